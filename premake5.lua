@@ -1,0 +1,229 @@
+-- The whole build. Premake 5 and Debian's Premake 4.3 (which runs Lua 5.1) both read it; see docs/building.md.
+
+newoption { trigger = "to", value = "DIR", description = "Write everything under DIR instead of build/" }
+newoption { trigger = "werror", description = "Treat warnings as errors" }
+newoption { trigger = "no-lto", description = "Leave link-time optimization out of Release" }
+
+if not _ACTION then
+  return
+end
+
+local OUTPUT = path.getabsolute(_OPTIONS["to"] or "build")
+local CONFIGURATIONS = { "Release", "Debug", "Sanitize" }
+
+-- Premake 4 -----------------------------------------------------------------------------------------------------------
+
+if not workspace then
+  workspace = solution
+
+  function filter(terms)
+    configuration(terms == "" and {} or terms:match("^configurations:(.*)"))
+  end
+
+  function symbols()
+    flags "Symbols"
+  end
+
+  local write_makefile = premake.make_cpp
+  function premake.make_cpp(prj)
+    -- It names an object after its source's base name, so collision/level.c and world/level.c would clash.
+    local getbasename = path.getbasename
+    function path.getbasename(file)
+      local source = path.getrelative(os.getcwd(), path.getabsolute(path.join(prj.location, file)))
+      return (source:gsub("%.%a+$", ""):gsub("%.%./", ""):gsub("/", "."):gsub("^%.", ""))
+    end
+    write_makefile(prj)
+    path.getbasename = getbasename
+    -- Its makefiles also race with their own mkdir when run in parallel.
+    io.printf("%s", "$(OBJECTS) $(TARGET): | $(OBJDIR) $(TARGETDIR)")
+  end
+end
+
+-- Files ---------------------------------------------------------------------------------------------------------------
+
+-- The sorted files that match a glob and none of the Lua patterns in `except`.
+local function glob(wildcard, except)
+  local found = {}
+  for _, file in ipairs(os.matchfiles(wildcard)) do
+    local wanted = path.getextension(file) == path.getextension(wildcard)
+    for _, pattern in ipairs(except or {}) do
+      wanted = wanted and not file:find(pattern)
+    end
+    if wanted then
+      table.insert(found, file)
+    end
+  end
+  table.sort(found)
+  return found
+end
+
+local function read(name)
+  local file = io.open(name, "rb")
+  if not file then
+    return nil
+  end
+  local text = file:read("*a")
+  file:close()
+  return text
+end
+
+-- Leaves an unchanged file alone, so that its date causes no rebuild.
+local function write(name, text)
+  if read(name) ~= text then
+    os.mkdir(path.getdirectory(name))
+    local file = assert(io.open(name, "wb"))
+    file:write(text)
+    file:close()
+  end
+  return name
+end
+
+-- Embedded Lua --------------------------------------------------------------------------------------------------------
+
+local function find_lua_module(name)
+  for _, prefix in ipairs { "/usr", "/usr/local", (os.getenv("HOME") or "") .. "/.luarocks" } do
+    -- These modules suit every version, but older packages list only some.
+    for _, version in ipairs { "5.4", "5.3", "5.1" } do
+      local file = prefix .. "/share/lua/" .. version .. "/" .. name .. ".lua"
+      if read(file) then
+        return file
+      end
+    end
+  end
+  error("the Lua module " .. name .. " is not installed; `make deps` gets it", 0)
+end
+
+local function c_string(text)
+  -- A question mark could start a trigraph.
+  local escaped = text:gsub('[%c\128-\255"\\?]', function(byte)
+    return byte == "\n" and '\\n"\n"' or ("\\%03o"):format(byte:byte())
+  end)
+  return '"' .. escaped .. '"'
+end
+
+-- The C source of the table that bindings/embedded.h declares.
+local function embedded_source()
+  local lines = { '#include "embedded.h"', "const gait_embedded_file gait_embedded_files[] = {" }
+  local function embed(name, file)
+    local text = assert(read(file), file)
+    table.insert(lines, ("{%s,\n"):format(c_string(name)) .. c_string(text) .. (", %d},"):format(#text))
+  end
+  for _, name in ipairs { "argparse", "dkjson", "luaunit" } do
+    embed("lib/" .. name .. ".lua", find_lua_module(name))
+  end
+  for _, file in ipairs(glob("scripts/**.lua", { "^scripts/meta/", "^scripts/scenarios/" })) do
+    embed(file, file)
+  end
+  table.insert(lines, "{NULL, NULL, 0}};\n")
+  return table.concat(lines, "\n")
+end
+
+-- Flags ---------------------------------------------------------------------------------------------------------------
+
+-- The first two keep fused multiply-adds out, so that every compiler and CPU gives the same bits.
+local FLOAT_FLAGS = { "-ffp-contract=off", "-fno-tree-vectorize", "-fno-math-errno" }
+local C_FLAGS = { "-std=c17", "-D_POSIX_C_SOURCE=200809L", "-Wall", "-Wextra", "-Wshadow", "-Wstrict-prototypes" }
+local SANITIZERS = { "-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all" }
+local INCLUDES = { "runtime", "runtime/include" }
+local RUNTIME = { "libgait_adapters", "libgait", "libgait_avx2", "assimp", "m" }
+
+local LUA = os.isdir("/usr/include/lua5.4") and "lua5.4" or "lua"
+local LUA_FLAGS = { "-isystem/usr/include/" .. LUA }
+
+local function compiles_for_x86_64()
+  local compiler = io.popen((os.getenv("CC") or "cc") .. " -dumpmachine")
+  local machine = compiler:read("*a")
+  compiler:close()
+  return machine:find("^x86_64") ~= nil
+end
+
+-- For clang-tidy and clangd.
+local function compile_flags()
+  local lines = table.join(C_FLAGS, FLOAT_FLAGS, LUA_FLAGS)
+  for _, folder in ipairs(table.join(INCLUDES, { "bindings" })) do
+    table.insert(lines, "-I" .. path.getabsolute(folder))
+  end
+  return table.concat(lines, "\n") .. "\n"
+end
+
+write(OUTPUT .. "/compile_flags.txt", compile_flags())
+
+-- Projects ------------------------------------------------------------------------------------------------------------
+
+workspace "gait"
+configurations(CONFIGURATIONS)
+location(OUTPUT .. "/make")
+includedirs(INCLUDES)
+buildoptions(FLOAT_FLAGS)
+linkoptions(FLOAT_FLAGS)
+symbols "On"
+if _OPTIONS["werror"] then
+  buildoptions "-Werror"
+end
+
+filter "configurations:Release"
+buildoptions "-O2"
+if not _OPTIONS["no-lto"] then
+  buildoptions "-flto=auto"
+  linkoptions { "-O2", "-flto=auto" }
+end
+
+filter "configurations:Sanitize"
+buildoptions { "-O1", "-fno-omit-frame-pointer", SANITIZERS }
+linkoptions(SANITIZERS)
+
+-- Starts a project. Release goes to build/FOLDER and the others to build/CONFIGURATION/FOLDER.
+local function target(name, target_kind, folder, sources)
+  project(name)
+  kind(target_kind)
+  location(OUTPUT .. "/make")
+  files(sources)
+  for _, config in ipairs(CONFIGURATIONS) do
+    local root = config == "Release" and OUTPUT or OUTPUT .. "/" .. config:lower()
+    filter("configurations:" .. config)
+    targetdir(root .. "/" .. folder)
+    objdir(root .. "/obj/" .. name)
+  end
+  filter ""
+end
+
+local function c_target(...)
+  target(...)
+  language "C"
+  buildoptions(C_FLAGS)
+end
+
+local function library(name, sources)
+  c_target("lib" .. name, "StaticLib", "lib", sources)
+  targetname(name)
+end
+
+library("gait", glob("runtime/**.c", { "^runtime/adapters/", "^runtime/collision/avx2/" }))
+
+library("gait_adapters", glob("runtime/adapters/**.c"))
+
+-- A library of its own because Premake 4 ignores per-file flags.
+library("gait_avx2", glob("runtime/collision/avx2/**.c"))
+if compiles_for_x86_64() then
+  buildoptions "-mavx2"
+end
+
+c_target("gait", "ConsoleApp", "bin", glob("bindings/**.c"))
+files { write(OUTPUT .. "/generated/embedded_files.c", embedded_source()) }
+includedirs "bindings"
+buildoptions(LUA_FLAGS)
+-- Lua is linked statically so that its `^` reaches our portable pow.
+linkoptions "-Wl,--wrap=pow"
+links { ":lib" .. LUA .. ".a", RUNTIME, "dl" }
+
+for _, test in ipairs(glob("tests/c/*_test.c")) do
+  c_target(path.getbasename(test), "ConsoleApp", "tests", { test, glob("tests/c/*.c", { "_test%.c$" }) })
+  links { RUNTIME, "cmocka" }
+end
+
+if os.isfile("tests/bench/bullet.cpp") then
+  target("bench-bullet", "ConsoleApp", "bin", { "tests/bench/bullet.cpp" })
+  language "C++"
+  buildoptions { "-std=c++17", "-Wall", "-Wextra", "-isystem/usr/include/bullet" }
+  links { RUNTIME, "BulletDynamics", "BulletCollision", "LinearMath" }
+end
