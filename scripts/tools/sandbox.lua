@@ -1,0 +1,149 @@
+-- Runs a designer's level or scenario file, out of reach of files and the OS and within limits of time and memory.
+local native = require "gait.native"
+local paths = require "tools.paths"
+local schema = require "loader.schema"
+
+local sandbox = {}
+
+---Lua instructions: a second or two of work.
+sandbox.INSTRUCTIONS = 200000000
+
+---Where a designer's `print` goes. A command whose output has a format of its own replaces it.
+---@type fun(text: string)
+sandbox.write = function(text)
+  io.stdout:write(text)
+end
+
+---@param ... any
+local function designer_print(...)
+  local words = table.pack(...)
+  for index = 1, words.n do
+    words[index] = tostring(words[index])
+  end
+  sandbox.write(table.concat(words, "\t") .. "\n")
+end
+
+---Raises an error at the designer's line that is running.
+---@param format string
+---@param ... any
+function sandbox.fail(format, ...)
+  schema.fail(schema.here "", format, ...)
+end
+
+---An error as "file:line: cause", where the file is a designer's. Call it from a message handler.
+---@param problem any
+---@return string
+function sandbox.locate(problem)
+  local readable, text = pcall(tostring, problem)
+  local message = readable and text or "an error that cannot be shown"
+  for level = 2, 200 do
+    local frame = debug.getinfo(level, "Sl")
+    if not frame then
+      break
+    end
+    local position = ("%s:%d: "):format(frame.short_src, frame.currentline)
+    if message:sub(1, #position) == position then
+      -- Lua cuts a long path short, and a line of Gait's own means nothing to a designer.
+      local is_designers = frame.source:sub(1, 1) == "@"
+      message = (is_designers and ("%s:%d: "):format(frame.source:sub(2), frame.currentline) or "")
+        .. message:sub(#position + 1)
+      break
+    end
+  end
+  local place = schema.here ""
+  local is_located = message:find "^[^\n]-:%d+: " or place.line == 0
+  return is_located and message or schema.located(place, message)
+end
+
+---@param environment table
+---@param modules table<string, any>
+---@return fun(name: string): any
+local function sibling_require(environment, modules)
+  local loaded, loading = {}, {}
+  return function(name)
+    if modules[name] then
+      return modules[name]
+    elseif type(name) ~= "string" or not name:find "^[%w_][%w_./ -]*$" or name:find "%.%." then
+      sandbox.fail("require takes the name of a file in or below this one's folder, not '%s'", tostring(name))
+    end
+    local path = paths.resolve(schema.here("").file, name:gsub("%.lua$", ""):gsub("%.", "/") .. ".lua")
+    if loading[path] then
+      sandbox.fail("'%s' is required while it is still loading", name)
+    elseif loaded[path] == nil then
+      if not native.file_kind(path) then
+        sandbox.fail("cannot require '%s': there is no file %s", name, path)
+      end
+      local chunk, message = native.load_script(path, environment)
+      if not chunk then
+        error(message, 0)
+      end
+      loading[path] = true
+      local _ <close> = setmetatable({}, {
+        __close = function()
+          loading[path] = nil
+        end,
+      })
+      local module = chunk(name)
+      loaded[path] = module == nil or module
+    end
+    return loaded[path]
+  end
+end
+
+---@param message string
+---@param globals table
+---@return string
+local function with_nearest_global(message, globals)
+  local missing = message:match "a nil value %(global '([%w_]+)'%)$"
+  local hint = missing and #missing > 2 and native.suggest(missing, schema.sorted_names(globals)) or ""
+  return hint:find "did you mean" and message .. hint or message
+end
+
+---@param path string
+---@param ok boolean
+---@param ... any
+---@return any ...
+local function results_or_raise(path, ok, ...)
+  if not ok then
+    local message = tostring((...))
+    error(message:find "^[^\n]-:%d+: " and message or path .. ": " .. message, 0)
+  end
+  return ...
+end
+
+---@class sandbox.Options
+---@field allow_global? fun(name: any): boolean asked at each write to a global; without it, every write is an error
+---@field modules? table<string, any> what `require` gives in place of a file
+
+---Gives the file's results, or raises "file:line: cause".
+---@param path string
+---@param install fun(globals: table) adds the file's vocabulary; the globals that the file writes land there too
+---@param options? sandbox.Options
+---@return any ...
+function sandbox.run_file(path, install, options)
+  local allow_global, modules = options and options.allow_global, options and options.modules
+  local globals = native.sandbox()
+  local environment = setmetatable({}, {
+    __index = globals,
+    __newindex = function(_, name, value)
+      if not (allow_global and allow_global(name)) then
+        sandbox.fail("cannot write the global '%s'; declare it with 'local'", tostring(name))
+      end
+      globals[name] = value
+    end,
+    __metatable = false,
+  })
+  globals._G, globals.print, globals.require = environment, designer_print, sibling_require(environment, modules or {})
+  install(globals)
+
+  local chunk, message = native.load_script(path, environment)
+  if not chunk then
+    error(message, 0)
+  end
+  local function explain(problem)
+    return with_nearest_global(sandbox.locate(problem), globals)
+  end
+  return results_or_raise(path, native.limited({ instructions = sandbox.INSTRUCTIONS }, chunk, explain))
+end
+
+return sandbox
