@@ -1,0 +1,136 @@
+-- Runs the program as a user would. Tests start in the repository's root, with the program's path in GAIT.
+local lu = require "luaunit"
+
+local support = {}
+
+local SECONDS_BEFORE_GIVING_UP = 120
+
+---@param word string
+---@return string # safe as one word of a shell command
+function support.quote(word)
+  return "'" .. word:gsub("'", [['\'']]) .. "'"
+end
+
+---@param command string
+---@return string
+local function first_line_of(command)
+  local pipe <close> = assert(io.popen(command))
+  return assert(pipe:read "l", command)
+end
+
+support.root = first_line_of "pwd"
+
+---@param path string
+---@return string
+local function absolute(path)
+  return path:sub(1, 1) == "/" and path or support.root .. "/" .. path
+end
+
+support.program = absolute(os.getenv "GAIT" or "build/bin/gait")
+
+---@param path string
+---@return string? # nil when there is no such file
+function support.read(path)
+  local file <close> = io.open(path, "rb")
+  return file and file:read "a"
+end
+
+---The path of a file among the third-party samples. Skips the test when GAIT_CORPUS does not name their folder.
+---@param name string
+---@return string
+function support.corpus(name)
+  local folder = os.getenv "GAIT_CORPUS" or ""
+  lu.skipIf(folder == "", "GAIT_CORPUS is not set")
+  return absolute(folder .. "/" .. name)
+end
+
+---@class support.Result
+---@field status integer
+---@field stdout string
+---@field stderr string
+---@field output string both
+
+---@param arguments string[]
+---@param options? { directory?: string, environment?: table<string, string> }
+---@return support.Result
+function support.run(arguments, options)
+  local words = { "cd", support.quote(options and options.directory or support.root), "&& env" }
+  for name, value in pairs(options and options.environment or {}) do
+    words[#words + 1] = support.quote(name .. "=" .. value)
+  end
+  words[#words + 1] = ("timeout %d %s"):format(SECONDS_BEFORE_GIVING_UP, support.quote(support.program))
+  for _, argument in ipairs(arguments) do
+    words[#words + 1] = support.quote(argument)
+  end
+  local stderr_path = os.tmpname()
+  local pipe = assert(io.popen(table.concat(words, " ") .. " </dev/null 2>" .. support.quote(stderr_path)))
+  local stdout = pipe:read "a"
+  local _, _, status = pipe:close()
+  local stderr = assert(support.read(stderr_path))
+  os.remove(stderr_path)
+  return { status = status or -1, stdout = stdout, stderr = stderr, output = stdout .. stderr }
+end
+
+---Asserts the exit status, and that the output holds each piece of text.
+---@param result support.Result
+---@param status integer
+---@param ... string
+function support.expect(result, status, ...)
+  lu.assertEquals(result.status, status, result.output)
+  for _, text in ipairs { ... } do
+    lu.assertStrContains(result.output, text)
+  end
+end
+
+---@class support.Folder
+---@field path string
+local Folder = {}
+Folder.__index = Folder
+
+---@param name string may lie in folders that do not exist yet
+---@param text string
+---@return string path
+function Folder:write(name, text)
+  local path = self.path .. "/" .. name
+  if name:find "/" then
+    assert(os.execute("mkdir -p " .. support.quote(path:match "^(.*)/")))
+  end
+  local file <close> = assert(io.open(path, "wb"))
+  assert(file:write(text))
+  return path
+end
+
+---@param name string
+---@return string?
+function Folder:read(name)
+  return support.read(self.path .. "/" .. name)
+end
+
+---Runs the program in this folder.
+---@param ... string
+---@return support.Result
+function Folder:run(...)
+  return support.run({ ... }, { directory = self.path })
+end
+
+function Folder:__gc()
+  os.execute("rm -rf " .. support.quote(self.path))
+end
+
+---A temporary folder, removed once nothing refers to it or when `support.main` ends.
+---@param files? table<string, string> the text of each file, by name
+---@return support.Folder
+function support.folder(files)
+  local folder = setmetatable({ path = first_line_of "mktemp -d" }, Folder)
+  for name, text in pairs(files or {}) do
+    folder:write(name, text)
+  end
+  return folder
+end
+
+---The last line of a test file.
+function support.main()
+  os.exit(lu.LuaUnit.run() == 0, true)
+end
+
+return support
