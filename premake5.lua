@@ -17,7 +17,7 @@ if not workspace then
   workspace = solution
 
   function filter(terms)
-    configuration(terms == "" and {} or terms:match("^configurations:(.*)"))
+    configuration(type(terms) == "string" and terms:match("^configurations:(.*)") or terms)
   end
 
   function symbols()
@@ -184,7 +184,7 @@ local function target(name, target_kind, folder, sources)
     targetdir(root .. "/" .. folder)
     objdir(root .. "/obj/" .. name)
   end
-  filter ""
+  filter {}
 end
 
 local function c_target(...)

@@ -1,0 +1,51 @@
+-- Each kind of file has the globals that Gait gives it, so a level that calls `scenario` or a mode that prints is caught.
+
+local function words(text)
+  local list = {}
+  for word in text:gmatch("%S+") do
+    list[#list + 1] = word
+  end
+  return list
+end
+
+stds.vectors = { read_globals = { "vec3" } }
+stds.simulation = {
+  read_globals = words "mode behavior montage hook fsm ability task tree integer choice array anchor character",
+}
+stds.level = { read_globals = words "level box ramp stairs cylinder mesh water trigger start" }
+stds.scenario = { read_globals = { "scenario" } }
+stds.premake = {
+  -- These it defines or replaces for Premake 4.
+  globals = words "workspace filter symbols premake path",
+  read_globals = words [[
+    _ACTION _OPTIONS newoption solution configuration configurations project kind language location files flags
+    includedirs buildoptions linkoptions links targetdir targetname objdir
+  ]],
+}
+
+local OUTSIDE_SANDBOX = "io os debug package load loadfile dofile"
+
+std = "lua54+vectors"
+max_line_length = 120
+self = false
+
+-- A callback names all of its arguments, used or not.
+local function designer_file(globals, forbidden)
+  return { std = "lua54+vectors+" .. globals, unused_args = false, not_globals = words(forbidden or "") }
+end
+
+files["scripts/{modes,montages,states}/**"] = designer_file("simulation", OUTSIDE_SANDBOX .. " print")
+files["scripts/scenarios/**"] = designer_file("scenario+level+simulation", OUTSIDE_SANDBOX)
+files["levels/**"] = designer_file("level", OUTSIDE_SANDBOX)
+files["tests/**"] = designer_file("scenario+level+simulation")
+
+-- LuaUnit finds its tests among the globals.
+files["tests/**"].ignore = { "11[123]/[Tt]est.*" }
+
+-- Definitions declare globals and functions without bodies, and nothing here uses them.
+files["scripts/meta/**"] = { allow_defined_top = true, unused = false, ignore = { "12.", "131", "241" } }
+
+files["premake5.lua"] = {
+  std = "min+premake",
+  read_globals = words "io.printf table.join os.getcwd os.isdir os.isfile os.matchfiles os.mkdir",
+}
