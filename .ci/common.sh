@@ -1,6 +1,7 @@
 # Shared by the format and lint scripts. Sourcing it resolves FILE arguments and moves to the top of the project.
 
-readonly LUA_TOOLS=(stylua=2.5.2 lua-language-server=3.17.1)
+readonly STYLUA_VERSION=2.5.2 LANGUAGE_SERVER_VERSION=3.17.1
+readonly CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/gait
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
 named_files=()
@@ -21,18 +22,30 @@ select_files() {
   mapfile -t files < <(printf '%s\n' "${all[@]}" | grep -E "$1")
 }
 
-# Puts a tool that Debian does not package on PATH, installing it from conda-forge the first time.
-need_lua_tool() {
-  command -v "$1" >/dev/null && return
-  local versions="${LUA_TOOLS[*]}"
-  local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/gait/${versions//[ =]/-}
+# Debian packages neither of the next two tools. Each function puts one on PATH, installing it the first time.
+
+# conda-forge's build reads only Lua 5.1, so this takes the one that StyLua's authors publish on npm.
+need_stylua() {
+  local prefix=$CACHE/stylua-$STYLUA_VERSION
+  stylua --syntax Lua54 - </dev/null &>/dev/null && return
+  PATH=$prefix/node_modules/.bin:$PATH
+  [[ -x $prefix/node_modules/.bin/stylua ]] && return
+  echo "No stylua for Lua 5.4 is on PATH; installing $STYLUA_VERSION with npm in $prefix" >&2
+  command -v npm >/dev/null || .ci/install npm
+  npm install --loglevel error --no-audit --no-fund --ignore-scripts --prefix "$prefix" \
+    "@johnnymorganz/stylua-bin@$STYLUA_VERSION" >/dev/null
+}
+
+need_language_server() {
+  local prefix=$CACHE/lua-language-server-$LANGUAGE_SERVER_VERSION
   PATH=$PATH:$prefix/bin
-  command -v "$1" >/dev/null && return
+  command -v lua-language-server >/dev/null && return
   if ! command -v micromamba >/dev/null; then
-    echo "$1 is missing. Put these on PATH: ${LUA_TOOLS[*]}" >&2
-    echo "Or install micromamba, and the next run gets them from conda-forge." >&2
+    echo "lua-language-server is missing. Put version $LANGUAGE_SERVER_VERSION on PATH," \
+      "or install micromamba and the next run gets it from conda-forge." >&2
     exit 2
   fi
-  echo "Installing ${LUA_TOOLS[*]} in $prefix" >&2
-  micromamba create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "${LUA_TOOLS[@]}" >&2
+  echo "Installing lua-language-server $LANGUAGE_SERVER_VERSION with micromamba in $prefix" >&2
+  micromamba create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge \
+    "lua-language-server=$LANGUAGE_SERVER_VERSION" >&2
 }
