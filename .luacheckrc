@@ -34,7 +34,9 @@ local function designer_file(globals, forbidden)
   return { std = "lua54+vectors+" .. globals, unused_args = false, not_globals = words(forbidden or "") }
 end
 
-files["scripts/{modes,montages,states}/**"] = designer_file("simulation", OUTSIDE_SANDBOX .. " print")
+for _, folder in ipairs(words "modes montages states") do
+  files["scripts/" .. folder .. "/**"] = designer_file("simulation", OUTSIDE_SANDBOX .. " print")
+end
 files["scripts/scenarios/**"] = designer_file("scenario+level+simulation", OUTSIDE_SANDBOX)
 files["levels/**"] = designer_file("level", OUTSIDE_SANDBOX)
 files["tests/**"] = designer_file("scenario+level+simulation")
