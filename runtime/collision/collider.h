@@ -1,0 +1,47 @@
+/* One character's view of the scene: sweeps, overlaps and rays. Positions are the capsule's lowest point. */
+#pragma once
+
+#include "collision/pack.h"
+
+typedef struct gait_filter {
+    uint32_t ignored_channels;
+    gait_owner ignored[2];
+    gait_owner only; /* when set, nothing else is met */
+} gait_filter;
+
+typedef struct gait_collider {
+    const gait_scene *scene;
+    gait_owner self;
+    double radius, half_height;
+    gait_filter filter;
+    bool found_overlap;     /* a sweep began deep in the skin of the level; stays set until cleared */
+    bool ran_out_of_memory; /* likewise; sweeps then block at once, so nothing is passed through */
+    uint64_t moving_version;
+    gait_pack still, moving;
+} gait_collider;
+
+typedef struct gait_hit {
+    gait_vec3 point;
+    gait_vec3 normal;         /* of the contact: at an edge it leans toward the capsule */
+    gait_vec3 surface_normal; /* of the face */
+    double fraction;          /* of the move that is free */
+    gait_owner owner;
+} gait_hit;
+
+static inline bool gait_hit_is_on_face(const gait_hit *hit) {
+    return v3_dot(hit->normal, hit->surface_normal) > 1 - 1e-10;
+}
+
+void gait_collider_free(gait_collider *collider);
+bool gait_collider_meets(const gait_collider *collider, gait_owner owner);
+
+bool gait_sweep(gait_collider *collider, gait_vec3 from, gait_vec3 delta, gait_hit *hit);
+
+typedef void gait_contact_visitor(void *context, const gait_triangle *triangle, const gait_contact *contact);
+/* Visits, in no fixed order, each triangle that is less than `gap` from the capsule. */
+void gait_visit_contacts(gait_collider *collider, gait_vec3 at, double gap, gait_contact_visitor *visit, void *context);
+/* How deep the capsule is in the nearest surface, or 0. */
+double gait_overlap_depth(gait_collider *collider, gait_vec3 at);
+
+/* Rays meet the level and its movers, and pass through characters. */
+bool gait_trace(const gait_collider *collider, gait_vec3 from, gait_vec3 delta, gait_hit *hit);

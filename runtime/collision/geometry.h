@@ -1,0 +1,99 @@
+/* What a finished level holds. */
+#pragma once
+
+#include "collision/kernels.h"
+#include "collision/level.h"
+
+/* Vertices are whole numbers of 1/1024 cm: as small as floats, and as precise 20 km out as at the origin. */
+#define GAIT_GRID 1024.0
+
+enum { GAIT_MAX_CHANNELS = 32, GAIT_CHANNEL_STATIC = 0, GAIT_CHANNEL_DYNAMIC, GAIT_CHANNEL_PAWN };
+
+/* What a surface belongs to: a solid's index + 1, a character's negated id, or 0 for nothing. */
+typedef int32_t gait_owner;
+
+typedef struct gait_stored_triangle {
+    int32_t corner[3][3];
+    uint32_t owner : 31;
+    uint32_t faces_outward : 1; /* part of a hull; otherwise it has two sides */
+} gait_stored_triangle;
+
+typedef GAIT_ARRAY(gait_stored_triangle) gait_stored_triangles;
+
+typedef struct gait_hull {
+    gait_owner owner;
+    uint32_t first_plane, plane_count;
+    gait_box bounds;
+} gait_hull;
+
+typedef struct gait_solid {
+    gait_solid_kind kind;
+    char *name; /* or NULL */
+    GAIT_ARRAY(char *) tags;
+    uint32_t channel;
+    gait_box bounds; /* as built, before any motion */
+    uint32_t first_hull, hull_count;
+    int32_t mover; /* its index among the level's movers, or -1 */
+    gait_motion motion;
+    bool is_line;
+    gait_vec3 line[2];
+    /* Only for movers and volumes; the triangles of still, blocking solids are the level's. */
+    gait_stored_triangles triangles;
+    gait_bvh tree;
+} gait_solid;
+
+typedef struct gait_start {
+    char *name; /* or NULL */
+    gait_vec3 at;
+    double yaw;
+} gait_start;
+
+/* A tree over a list of indices. */
+typedef struct gait_index_tree {
+    GAIT_ARRAY(uint32_t) indices;
+    gait_bvh tree;
+} gait_index_tree;
+
+struct gait_level {
+    gait_allocator allocator;
+    const gait_kernels *kernels;
+    gait_stored_triangles triangles;
+    gait_bvh tree;
+    GAIT_ARRAY(gait_solid) solids;
+    GAIT_ARRAY(gait_hull) hulls;
+    GAIT_ARRAY(gait_plane) planes;
+    GAIT_ARRAY(gait_owner) movers;
+    gait_index_tree still_hulls; /* of blocking solids */
+    gait_index_tree volumes;     /* owners: water and triggers */
+    gait_index_tree tagged;      /* owners: whatever has tags and stands still */
+    GAIT_ARRAY(gait_start) starts;
+    GAIT_ARRAY(char *) channels;
+    gait_box bounds;
+    double kill_z;
+    size_t triangles_added;
+    bool has_kill_z, finished;
+};
+
+/* NULL unless the owner is a solid. */
+static inline const gait_solid *gait_solid_of(const gait_level *level, gait_owner owner) {
+    return owner > 0 ? &level->solids.items[owner - 1] : NULL;
+}
+
+static inline bool gait_is_mover(const gait_level *level, gait_owner owner) {
+    return owner > 0 && level->movers.count > 0 && level->solids.items[owner - 1].mover >= 0;
+}
+
+static inline gait_vec3 gait_stored_corner(const gait_stored_triangle *triangle, int corner) {
+    const int32_t *grid = triangle->corner[corner];
+    return v3_scale(v3(grid[0], grid[1], grid[2]), 1 / GAIT_GRID);
+}
+
+/* Whether it has this tag or one under it, ignoring case. */
+bool gait_solid_has_tag(const gait_level *level, gait_owner owner, const char *tag);
+/* -1 when the level has no such channel. */
+int gait_find_channel(const gait_level *level, const char *name);
+
+typedef void gait_index_visitor(void *context, uint32_t index);
+/* Visits at least the entries whose bounds overlap the box. */
+void gait_visit_indices(const gait_level *level, const gait_index_tree *tree, gait_box box, gait_index_visitor *visit,
+                        void *context);

@@ -1,0 +1,80 @@
+/* A register of floats: eight with GAIT_LANES_AVX2 defined, otherwise four on SSE2, NEON or any other target. */
+#pragma once
+
+#include <stdint.h>
+#include <string.h>
+
+#if defined(GAIT_LANES_AVX2)
+#include <immintrin.h>
+enum { LANES = 8 };
+#elif defined(__SSE2__)
+#include <emmintrin.h>
+enum { LANES = 4 };
+#else
+enum { LANES = 4 };
+#endif
+
+typedef float lanes __attribute__((vector_size(LANES * sizeof(float))));
+typedef int32_t lane_mask __attribute__((vector_size(LANES * sizeof(int32_t))));
+
+static inline lanes load(const float *values) {
+    lanes loaded;
+    memcpy(&loaded, values, sizeof loaded);
+    return loaded;
+}
+
+static inline lanes splat(float value) {
+    return value - (lanes){0};
+}
+
+static inline lanes choose(lane_mask mask, lanes where_set, lanes elsewhere) {
+    return (lanes)(((lane_mask)where_set & mask) | ((lane_mask)elsewhere & ~mask));
+}
+
+#if defined(GAIT_LANES_AVX2)
+#define lanes_min _mm256_min_ps
+#define lanes_max _mm256_max_ps
+#define lanes_sqrt _mm256_sqrt_ps
+#define mask_bits(mask) ((unsigned)_mm256_movemask_ps((lanes)(mask)))
+#elif defined(__SSE2__)
+#define lanes_min _mm_min_ps
+#define lanes_max _mm_max_ps
+#define lanes_sqrt _mm_sqrt_ps
+#define mask_bits(mask) ((unsigned)_mm_movemask_ps((lanes)(mask)))
+#else
+static inline lanes lanes_min(lanes a, lanes b) {
+    return choose(a < b, a, b);
+}
+
+static inline lanes lanes_max(lanes a, lanes b) {
+    return choose(a > b, a, b);
+}
+
+static inline lanes lanes_sqrt(lanes v) {
+    return (lanes){__builtin_sqrtf(v[0]), __builtin_sqrtf(v[1]), __builtin_sqrtf(v[2]), __builtin_sqrtf(v[3])};
+}
+
+static inline unsigned mask_bits(lane_mask mask) {
+    return (unsigned)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
+}
+#endif
+
+typedef struct lanes3 {
+    lanes x, y, z;
+} lanes3;
+
+static inline lanes3 splat3(const float v[3]) {
+    return (lanes3){splat(v[0]), splat(v[1]), splat(v[2])};
+}
+
+static inline lanes3 sub3(lanes3 a, lanes3 b) {
+    return (lanes3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static inline lanes dot3(lanes3 a, lanes3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline lanes3 choose3(lane_mask mask, lanes3 a, lanes3 b) {
+    return (lanes3){choose(mask, a.x, b.x), choose(mask, a.y, b.y), choose(mask, a.z, b.z)};
+}

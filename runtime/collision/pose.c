@@ -1,0 +1,62 @@
+#include "collision/pose.h"
+
+#include "core/portable_math.h"
+
+static double time_on_path(const gait_motion *motion, double seconds) {
+    double duration = motion->keys[motion->key_count - 1].time;
+    if (motion->path_end == GAIT_PATH_STOP || duration == 0) {
+        return seconds;
+    }
+    if (motion->path_end == GAIT_PATH_PING_PONG) {
+        return duration - fabs(fmod(seconds, 2 * duration) - duration);
+    }
+    return fmod(seconds, duration);
+}
+
+static gait_path_key sample_path(const gait_motion *motion, double seconds) {
+    double time = time_on_path(motion, seconds);
+    uint32_t low = 0, high = motion->key_count - 1;
+    while (high - low > 1) {
+        uint32_t middle = (low + high) / 2;
+        *(motion->keys[middle].time <= time ? &low : &high) = middle;
+    }
+    gait_path_key from = motion->keys[low], to = motion->keys[high];
+    double fraction = low == high ? 0 : gait_clamp((time - from.time) / (to.time - from.time), 0, 1);
+    return (gait_path_key){time, v3_lerp(from.offset, to.offset, fraction), from.yaw + (to.yaw - from.yaw) * fraction};
+}
+
+gait_pose gait_pose_at(const gait_motion *motion, double seconds) {
+    gait_path_key key = motion->key_count ? sample_path(motion, seconds) : (gait_path_key){0};
+    double yaw = key.yaw + motion->spin * seconds;
+    return (gait_pose){motion->pivot, v3_add_scaled(key.offset, motion->velocity, seconds), gait_heading(yaw), yaw};
+}
+
+gait_vec3 gait_pose_apply(const gait_pose *pose, gait_vec3 point) {
+    return v3_add(v3_add(v3_turned(v3_sub(point, pose->pivot), pose->heading), pose->pivot), pose->offset);
+}
+
+gait_vec3 gait_pose_undo(const gait_pose *pose, gait_vec3 point) {
+    return v3_add(v3_unturned(v3_sub(v3_sub(point, pose->offset), pose->pivot), pose->heading), pose->pivot);
+}
+
+static gait_box box_around(gait_vec3 center, gait_box turned, gait_vec3 heading) {
+    gait_vec3 half = v3_scale(v3_sub(turned.max, turned.min), 0.5);
+    double cosine = fabs(heading.x), sine = fabs(heading.y);
+    gait_vec3 reach = v3(half.x * cosine + half.y * sine, half.x * sine + half.y * cosine, half.z);
+    return box_grown((gait_box){v3_sub(center, reach), v3_add(center, reach)}, 1 / GAIT_GRID);
+}
+
+gait_box gait_pose_apply_box(const gait_pose *pose, gait_box box) {
+    return box_around(gait_pose_apply(pose, box_center(box)), box, pose->heading);
+}
+
+gait_box gait_pose_undo_box(const gait_pose *pose, gait_box box) {
+    return box_around(gait_pose_undo(pose, box_center(box)), box, pose->heading);
+}
+
+void gait_pose_apply_triangle(const gait_pose *pose, gait_triangle *triangle) {
+    for (int i = 0; i < 3; i++) {
+        triangle->corner[i] = gait_pose_apply(pose, triangle->corner[i]);
+    }
+    triangle->normal = v3_turned(triangle->normal, pose->heading);
+}

@@ -1,0 +1,18 @@
+/* Where a mover is. A pose is a function of time alone, so movers have no state to roll back. */
+#pragma once
+
+#include "collision/triangle.h"
+
+typedef struct gait_pose {
+    gait_vec3 pivot, offset;
+    gait_vec3 heading;
+    double yaw;
+} gait_pose;
+
+gait_pose gait_pose_at(const gait_motion *motion, double seconds);
+/* From where the solid was built to where it is now, and back. */
+gait_vec3 gait_pose_apply(const gait_pose *pose, gait_vec3 point);
+gait_vec3 gait_pose_undo(const gait_pose *pose, gait_vec3 point);
+gait_box gait_pose_apply_box(const gait_pose *pose, gait_box box);
+gait_box gait_pose_undo_box(const gait_pose *pose, gait_box box);
+void gait_pose_apply_triangle(const gait_pose *pose, gait_triangle *triangle);

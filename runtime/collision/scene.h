@@ -1,0 +1,41 @@
+/* Everything that a capsule can meet at one tick: the level, its movers in their poses, and the crowd. */
+#pragma once
+
+#include "collision/crowd.h"
+#include "collision/pose.h"
+
+typedef struct gait_mover {
+    gait_pose before, now; /* at the start and the end of the tick */
+    gait_box bounds;       /* covers both */
+} gait_mover;
+
+typedef struct gait_scene {
+    const gait_allocator *allocator;
+    const gait_level *level;
+    double tick_rate;
+    int64_t tick;
+    gait_mover *movers;
+    gait_crowd crowd;
+    uint64_t version; /* changes whenever a mover or the crowd does */
+} gait_scene;
+
+/* A point on a solid or a character that moves with it. All zeros is no anchor. */
+typedef struct gait_anchor {
+    gait_vec3 local;
+    gait_owner owner;
+    int32_t is_set;
+} gait_anchor;
+
+bool gait_scene_init(gait_scene *scene, const gait_allocator *allocator, const gait_level *level, double tick_rate);
+void gait_scene_free(gait_scene *scene);
+/* Puts the movers where they are once `tick` ticks are done. */
+void gait_scene_seek(gait_scene *scene, int64_t tick);
+/* NULL unless the owner is a solid that moves. */
+const gait_mover *gait_mover_of(const gait_scene *scene, gait_owner owner);
+/* Where this tick takes a point that is fixed to the mover. */
+gait_vec3 gait_mover_carry(const gait_mover *mover, gait_vec3 point);
+/* The velocity of the owner's surface at a point, as of the end of the tick. */
+gait_vec3 gait_surface_velocity(const gait_scene *scene, gait_owner owner, gait_vec3 point);
+
+gait_anchor gait_anchor_at(const gait_scene *scene, gait_owner owner, gait_vec3 point);
+gait_vec3 gait_anchor_point(const gait_scene *scene, gait_anchor anchor);

@@ -1,0 +1,183 @@
+#include "collision/volumes.h"
+
+/* The part of a segment that is inside a hull, as fractions of it. */
+typedef struct span {
+    double enter, leave;
+} span;
+
+static bool clip_segment(const gait_level *level, const gait_hull *hull, gait_vec3 from, gait_vec3 delta,
+                         span *inside) {
+    for (uint32_t i = hull->first_plane; i < hull->first_plane + hull->plane_count; i++) {
+        gait_plane plane = level->planes.items[i];
+        double height = v3_dot(plane.normal, from) - plane.offset, rate = v3_dot(plane.normal, delta);
+        if (rate > 0) {
+            inside->leave = gait_min(inside->leave, -height / rate);
+        } else if (rate < 0) {
+            inside->enter = gait_max(inside->enter, -height / rate);
+        } else if (height > 0) {
+            return false;
+        }
+    }
+    return inside->enter <= inside->leave;
+}
+
+static bool hull_holds(const gait_level *level, const gait_hull *hull, gait_axis axis) {
+    return box_overlaps(hull->bounds, (gait_box){axis.base, v3_raised(axis.base, axis.length)}) &&
+           clip_segment(level, hull, axis.base, v3(0, 0, axis.length), &(span){0, 1});
+}
+
+static bool solid_holds(const gait_level *level, const gait_solid *solid, gait_axis axis) {
+    for (uint32_t i = solid->first_hull; i < solid->first_hull + solid->hull_count; i++) {
+        if (hull_holds(level, &level->hulls.items[i], axis)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+gait_plane gait_posed_plane(gait_plane plane, const gait_pose *pose) {
+    if (!pose) {
+        return plane;
+    }
+    gait_vec3 normal = v3_turned(plane.normal, pose->heading);
+    return (gait_plane){normal, v3_dot(normal, gait_pose_apply(pose, v3_scale(plane.normal, plane.offset)))};
+}
+
+typedef struct hull_search {
+    const gait_collider *collider;
+    gait_axis axis; /* in the hull's frame */
+    const gait_pose *pose;
+    gait_hull_visitor *visit;
+    void *context;
+} hull_search;
+
+static void visit_if_enclosing(void *context, uint32_t index) {
+    const hull_search *job = context;
+    const gait_level *level = job->collider->scene->level;
+    const gait_hull *hull = &level->hulls.items[index];
+    if (hull_holds(level, hull, job->axis) && gait_collider_meets(job->collider, hull->owner)) {
+        job->visit(job->context, &level->planes.items[hull->first_plane], hull->plane_count, job->pose);
+    }
+}
+
+void gait_visit_enclosing_hulls(const gait_collider *collider, gait_axis axis, gait_hull_visitor *visit,
+                                void *context) {
+    const gait_level *level = collider->scene->level;
+    gait_box bounds = {axis.base, v3_raised(axis.base, axis.length)};
+    hull_search job = {collider, axis, NULL, visit, context};
+    gait_visit_indices(level, &level->still_hulls, bounds, visit_if_enclosing, &job);
+    for (uint32_t mover = 0; mover < level->movers.count; mover++) {
+        if (box_overlaps(collider->scene->movers[mover].bounds, bounds)) {
+            const gait_solid *solid = gait_solid_of(level, level->movers.items[mover]);
+            job.pose = &collider->scene->movers[mover].now;
+            job.axis.base = gait_pose_undo(job.pose, axis.base);
+            for (uint32_t i = 0; i < solid->hull_count; i++) {
+                visit_if_enclosing(&job, solid->first_hull + i);
+            }
+        }
+    }
+}
+
+/* Water is measured on the vertical line through the capsule, as heights above the feet. */
+typedef struct sounding {
+    const gait_level *level;
+    gait_vec3 feet;
+    double height;
+    span wet;
+} sounding;
+
+static void sound_volume(void *context, uint32_t owner) {
+    sounding *job = context;
+    const gait_solid *solid = gait_solid_of(job->level, (gait_owner)owner);
+    for (uint32_t i = 0; solid->kind == GAIT_SOLID_WATER && i < solid->hull_count; i++) {
+        span wet = {0, HUGE_VAL};
+        if (clip_segment(job->level, &job->level->hulls.items[solid->first_hull + i], job->feet, GAIT_UP, &wet) &&
+            wet.enter < job->height) {
+            job->wet = (span){gait_min(job->wet.enter, wet.enter), gait_max(job->wet.leave, wet.leave)};
+        }
+    }
+}
+
+double gait_immersion(const gait_level *level, gait_vec3 feet, double half_height, double *surface_z) {
+    sounding job = {level, feet, 2 * half_height, {HUGE_VAL, 0}};
+    if (level->volumes.indices.count > 0) {
+        gait_visit_indices(level, &level->volumes, (gait_box){feet, v3_raised(feet, job.height)}, sound_volume, &job);
+    }
+    *surface_z = feet.z + job.wet.leave;
+    return gait_max(0, gait_min(job.wet.leave, job.height) - job.wet.enter) / job.height;
+}
+
+bool gait_touches_volume(const gait_level *level, const gait_solid *volume, gait_axis axis, double radius,
+                         gait_vec3 delta) {
+    gait_box bounds = box_grown((gait_box){axis.base, v3_raised(axis.base, axis.length)}, radius);
+    if (!box_overlaps(volume->bounds, box_swept(bounds, delta))) {
+        return false;
+    }
+    if (solid_holds(level, volume, axis)) {
+        return true;
+    }
+    for (uint32_t i = 0; i < volume->triangles.count; i++) {
+        gait_triangle triangle = gait_unpack_triangle(&volume->triangles.items[i], i);
+        gait_impact impact;
+        double start_distance;
+        if (gait_sweep_triangle(&triangle, axis, delta, radius, &impact, &start_distance) || start_distance < radius) {
+            return true;
+        }
+    }
+    return false;
+}
+
+typedef struct nearest_search {
+    const gait_stored_triangle *source;
+    gait_owner owner;
+    gait_axis point;
+    gait_contact best;
+    bool found;
+} nearest_search;
+
+static void keep_if_nearer(nearest_search *job, gait_triangle triangle) {
+    gait_contact contact = gait_closest_contact(&triangle, job->point);
+    if (contact.distance < job->best.distance || (!job->found && contact.distance == job->best.distance)) {
+        job->best = contact;
+        job->found = true;
+    }
+}
+
+static void search_leaf(void *context, uint32_t first, uint32_t count) {
+    nearest_search *job = context;
+    for (uint32_t i = first; i < first + count; i++) {
+        if ((gait_owner)job->source[i].owner == job->owner) {
+            keep_if_nearer(job, gait_unpack_triangle(&job->source[i], i));
+        }
+    }
+}
+
+bool gait_nearest_point(const gait_scene *scene, gait_owner owner, gait_vec3 from, double radius, gait_hit *nearest) {
+    const gait_level *level = scene->level;
+    const gait_solid *solid = gait_solid_of(level, owner);
+    const gait_mover *mover = gait_mover_of(scene, owner);
+    gait_vec3 local = mover ? gait_pose_undo(&mover->now, from) : from;
+    nearest_search job = {.owner = owner, .point = {local, 0}, .best.distance = radius};
+    gait_box reach = box_grown((gait_box){local, local}, radius);
+    if (!box_overlaps(reach, solid->bounds)) {
+        return false;
+    }
+    if (solid_holds(level, solid, job.point)) {
+        job.best = (gait_contact){local, GAIT_UP, 0};
+        job.found = true;
+    } else if (solid->is_line) {
+        keep_if_nearer(&job, gait_segment_triangle(solid->line[0], solid->line[1], 0, owner));
+    } else {
+        bool has_own_tree = solid->triangles.count > 0;
+        gait_box own = box_grown(solid->bounds, 1);
+        reach = (gait_box){v3_max(reach.min, own.min), v3_min(reach.max, own.max)};
+        job.source = has_own_tree ? solid->triangles.items : level->triangles.items;
+        level->kernels->visit_box(has_own_tree ? &solid->tree : &level->tree, gait_round_outward(reach), search_leaf,
+                                  &job);
+    }
+    gait_vec3 normal = v3_is_zero(job.best.normal) ? GAIT_UP : job.best.normal;
+    normal = mover ? v3_turned(normal, mover->now.heading) : normal;
+    *nearest = (gait_hit){mover ? gait_pose_apply(&mover->now, job.best.point) : job.best.point, normal, normal,
+                          radius > 0 ? job.best.distance / radius : 0, owner};
+    return job.found;
+}
