@@ -1,0 +1,186 @@
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#include "adapters/ini/ini.h"
+#include "core/error.h"
+#include "core/os.h"
+#include "core/portable_math.h"
+
+#define SAMPLE "[S]\n+Key=(A=1,B=(\"x\",y))\nOther=2\n"
+#define SAMPLE_READ "2 S +Key {A:<1> B:{<x> <y> } } \n3 S =Other <2> \n"
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the value
+static void describe_value(const gait_ini *ini, uint32_t index, gait_error *out) {
+    const gait_ini_value *value = &ini->values.items[index];
+    gait_error_append(out, "%.*s%s", (int)value->name.length, value->name.start, value->name.length ? ":" : "");
+    gait_error_append(out, "%s%.*s", value->is_group ? "{" : "<", (int)value->text.length, value->text.start);
+    for (uint32_t item = value->first_item; item != 0; item = ini->values.items[item].next_item) {
+        describe_value(ini, item, out);
+    }
+    gait_error_append(out, "%s", value->is_group ? "} " : "> ");
+}
+
+/* One line for each entry, or the error. */
+static gait_error describe(const char *bytes, size_t size) {
+    gait_error out = {""};
+    gait_ini ini;
+    if (!gait_ini_parse(&ini, NULL, "a.ini", bytes, size, &out)) {
+        return out;
+    }
+    for (uint32_t i = 0; i < ini.entries.count; i++) {
+        const gait_ini_entry *entry = &ini.entries.items[i];
+        gait_error_append(&out, "%u %.*s %c%.*s ", entry->line, (int)entry->section.length, entry->section.start,
+                          entry->operation, (int)entry->key.length, entry->key.start);
+        if (!entry->problem) {
+            describe_value(&ini, entry->value, &out);
+        }
+        gait_error_append(&out, "%s\n", entry->problem ? entry->problem : "");
+    }
+    gait_ini_free(&ini);
+    return out;
+}
+
+static void expect_bytes(const char *bytes, size_t size, const char *expected) {
+    gait_error described = describe(bytes, size);
+    assert_string_equal(described.message, expected);
+}
+
+#define EXPECT(literal, expected) expect_bytes(literal, sizeof(literal) - 1, expected)
+
+static void reads_sections_operators_and_nested_values(void **state) {
+    (void)state;
+    EXPECT(SAMPLE, SAMPLE_READ);
+    EXPECT("", "");
+    EXPECT("A=1\n[S]\n-B=\n.C=()\n!D\n[T]\n!E=ClearArray",
+           "1  =A <1> \n3 S -B <> \n4 S .C {} \n5 S !D <> \n7 T !E <ClearArray> \n");
+}
+
+static void ignores_spacing_comments_and_line_ends(void **state) {
+    (void)state;
+    EXPECT(" [ S ] ; note\n\t+ Key = ( A = 1 , B = ( \"x\" , y , ) ) ; note\nOther = 2 // note\n# A=1\n;B=2",
+           SAMPLE_READ);
+    EXPECT("\xEF\xBB\xBF[S]\r\n+Key=(A=1,B=(\"x\",y))\r\nOther=2\r\n", SAMPLE_READ);
+    EXPECT("[S]\r+Key=(A=1,B=(\"x\",y))\rOther=2\xC2\xA0", SAMPLE_READ);
+}
+
+static void keeps_punctuation_that_belongs_to_a_value(void **state) {
+    (void)state;
+    EXPECT("A=\"a;b,(\\\"c\\\\\"", "1  =A <a;b,(\"c\\> \n");
+    EXPECT("A=x://y#z,(=)", "1  =A <x://y#z,(=)> \n");
+    EXPECT("A=(T=NSLOCTEXT(\"a)\", \"b\"),U=1)", "1  =A {T:<NSLOCTEXT(\"a)\", \"b\")> U:<1> } \n");
+}
+
+static void continues_a_line_only_inside_parentheses(void **state) {
+    (void)state;
+    EXPECT("A=(X=1, \\\n  Y=2)\nB=C:\\\nD=1", "1  =A {X:<1> Y:<2> } \n3  =B <C:\\> \n4  =D <1> \n");
+}
+
+static void a_malformed_value_spoils_only_its_own_entry(void **state) {
+    (void)state;
+    EXPECT("A=(X=1\nB=\"x\nC\nD=(1))\nE=(\"a\" b)\n=1\nF=1",
+           "1  =A a closing ')' is missing\n2  =B the closing quote is missing\n3  =C expected Key=Value\n"
+           "4  =D there is more text after the value\n5  =E a ',' is missing between two items\n"
+           "6  = expected Key=Value\n7  =F <1> \n");
+}
+
+static void reads_utf16_in_both_orders_with_or_without_a_mark(void **state) {
+    (void)state;
+    EXPECT("\xFF\xFEK\0=\0\xE9\0\xAC\x20\x3D\xD8\x00\xDE", "1  =K <\xC3\xA9\xE2\x82\xAC\xF0\x9F\x98\x80> \n");
+    EXPECT("\xFE\xFF\0K\0=\0\xE9\0\r\0\n\0L\0=", "1  =K <\xC3\xA9> \n2  =L <> \n");
+    EXPECT("K\0=\0x\0", "1  =K <x> \n");
+    EXPECT("\0K\0=\0x", "1  =K <x> \n");
+    EXPECT("\xFF\xFEK\0=\0\x3D\xD8", "1  =K <\xEF\xBF\xBD> \n");
+}
+
+static void refuses_what_is_not_an_ini_file(void **state) {
+    (void)state;
+    EXPECT("\xFF\xFEK\0=", "a.ini: the file ends in the middle of a UTF-16 character");
+    EXPECT("Key=\0x", "a.ini: not a text file in UTF-8 or UTF-16");
+    EXPECT("\n[S\nA=1", "a.ini:2: the section's closing ']' is missing");
+}
+
+static void names_its_limits(void **state) {
+    (void)state;
+    char nested[2 + GAIT_INI_MAX_DEPTH + 1] = "A=";
+    memset(nested + 2, '(', GAIT_INI_MAX_DEPTH + 1);
+    expect_bytes(nested, sizeof nested - 1, "1  =A a closing ')' is missing\n");
+    expect_bytes(nested, sizeof nested, "a.ini:1: parentheses nest deeper than the limit of 64");
+
+    static char large[GAIT_MAX_SCRIPT_BYTES + 1];
+    memset(large, '\n', sizeof large);
+    expect_bytes(large, sizeof large - 1, "");
+    expect_bytes(large, sizeof large, "a.ini: the file is over the limit of 4 MiB");
+}
+
+typedef struct rationed_memory {
+    int allocations_left, live_blocks;
+} rationed_memory;
+
+static void *resize_rationed(void *context, void *block, size_t size) {
+    rationed_memory *memory = context;
+    if (size == 0) {
+        memory->live_blocks -= block != NULL;
+        free(block);
+        return NULL;
+    }
+    if (memory->allocations_left-- <= 0) {
+        return NULL;
+    }
+    memory->live_blocks += block == NULL;
+    return realloc(block, size);
+}
+
+static void frees_everything_when_memory_runs_out(void **state) {
+    (void)state;
+    bool is_read = false;
+    for (int ration = 0; !is_read; ration++) {
+        rationed_memory memory = {ration, 0};
+        gait_allocator allocator = {resize_rationed, &memory};
+        gait_ini ini;
+        gait_error error;
+        is_read = gait_ini_parse(&ini, &allocator, "a.ini", SAMPLE, strlen(SAMPLE), &error);
+        if (is_read) {
+            gait_ini_free(&ini);
+        } else {
+            assert_string_equal(error.message, "out of memory");
+        }
+        assert_int_equal(memory.live_blocks, 0);
+    }
+}
+
+static void random_punctuation_gives_entries_or_a_message(void **state) {
+    (void)state;
+    static const char alphabet[] = "[]()(),,==\"'\\;#/+! \n\raK\xFF";
+    uint64_t seed = 1;
+    for (int round = 0; round < 20000; round++) {
+        char text[32] = "K=";
+        for (size_t i = 2; i < sizeof text; i++) {
+            text[i] = alphabet[(size_t)(gait_random(&seed) * (double)(sizeof alphabet - 1))];
+        }
+        gait_error described = describe(text, sizeof text);
+        assert_true(strncmp(described.message, "1  =K ", 6) == 0 || strncmp(described.message, "a.ini:", 6) == 0);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(reads_sections_operators_and_nested_values),
+        cmocka_unit_test(ignores_spacing_comments_and_line_ends),
+        cmocka_unit_test(keeps_punctuation_that_belongs_to_a_value),
+        cmocka_unit_test(continues_a_line_only_inside_parentheses),
+        cmocka_unit_test(a_malformed_value_spoils_only_its_own_entry),
+        cmocka_unit_test(reads_utf16_in_both_orders_with_or_without_a_mark),
+        cmocka_unit_test(refuses_what_is_not_an_ini_file),
+        cmocka_unit_test(names_its_limits),
+        cmocka_unit_test(frees_everything_when_memory_runs_out),
+        cmocka_unit_test(random_punctuation_gives_entries_or_a_message),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
