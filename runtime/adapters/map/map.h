@@ -1,0 +1,12 @@
+/* Quake .map files, as TrenchBroom saves them in the Standard and Valve 220 formats. */
+#pragma once
+
+#include "adapters/common/placement.h"
+#include "collision/level.h"
+
+/* Adds the map's solids, water, triggers and player starts to an unfinished level. By default a map is Z up, at 32
+ * units to the meter. Its solids take their tags and channel from `def`, the blocking ones its motion too, and those
+ * with no targetname its name. Clip brushes are on the channel "Clip". An error names the file and line, and leaves
+ * part of the map in the level. */
+bool gait_level_add_map(gait_level *level, const gait_allocator *allocator, const char *path, gait_placement placement,
+                        const gait_solid_def *def, gait_error *error);

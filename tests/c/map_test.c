@@ -1,0 +1,332 @@
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#include "adapters/map/map.h"
+#include "collision/geometry.h"
+#include "core/os.h"
+#include "test_files.h"
+
+#define STANDARD " 0 0 0 1 1\n"
+#define VALVE " [ 1 0 -0 0 ] [ 0 -1 0 0 ] 0 1 1\n"
+
+/* From (0, 0, 0) to (64, 32, 16) in map units. */
+#define WALLS_AND_BOTTOM(rest)                                                                                         \
+    "( 0 0 0 ) ( 0 1 0 ) ( 0 0 1 ) " rest "( 0 0 0 ) ( 0 0 1 ) ( 1 0 0 ) " rest "( 0 0 0 ) ( 1 0 0 ) ( 0 1 0 ) " rest  \
+    "( 64 32 0 ) ( 65 32 0 ) ( 64 32 1 ) " rest "( 64 32 0 ) ( 64 32 1 ) ( 64 33 0 ) " rest
+#define TOP(rest) "( 0 0 16 ) ( 0 1 16 ) ( 1 0 16 ) " rest
+#define BRUSH_WITH(rest) "{\n" WALLS_AND_BOTTOM(rest) TOP(rest) "}\n"
+#define BRUSH(texture) BRUSH_WITH(texture STANDARD)
+#define ENTITY(class_name, contents) "{\n\"classname\" \"" class_name "\"\n" contents "}\n"
+#define WORLD(contents) ENTITY("worldspawn", contents)
+#define BLOCK_AND(face) WORLD("{\n" WALLS_AND_BOTTOM("a" STANDARD) face "}\n")
+
+static gait_level *try_to_load(const char *path, gait_placement placement, gait_solid_def def, gait_error *error) {
+    gait_level *level = gait_level_create(NULL, error);
+    if (gait_level_add_map(level, NULL, path, placement, &def, error) && gait_level_finish(level, error)) {
+        return level;
+    }
+    gait_level_destroy(level);
+    return NULL;
+}
+
+static gait_level *load_as(const char *path, gait_placement placement, gait_solid_def def) {
+    gait_error error;
+    gait_level *level = try_to_load(path, placement, def, &error);
+    if (!level) {
+        fail_msg("%s", error.message);
+        abort();
+    }
+    return level;
+}
+
+static gait_level *load(const char *path) {
+    return load_as(path, (gait_placement){0}, (gait_solid_def){0});
+}
+
+static gait_level *load_text(const char *text) {
+    return load(write_text("a.map", text));
+}
+
+static void expect_point(gait_vec3 found, double x, double y, double z) {
+    if (found.x != x || found.y != y || found.z != z) {
+        fail_msg("expected (%g, %g, %g), not (%.17g, %.17g, %.17g)", x, y, z, found.x, found.y, found.z);
+    }
+}
+
+/* Destroys `variant`. */
+static void expect_same_level(gait_level *variant, const gait_level *level) {
+    assert_int_equal(variant->triangles.count, level->triangles.count);
+    assert_memory_equal(variant->triangles.items, level->triangles.items,
+                        level->triangles.count * sizeof(gait_stored_triangle));
+    assert_int_equal(variant->solids.count, level->solids.count);
+    for (uint32_t i = 0; i < level->solids.count; i++) {
+        assert_int_equal(variant->solids.items[i].kind, level->solids.items[i].kind);
+        assert_int_equal(variant->solids.items[i].channel, level->solids.items[i].channel);
+    }
+    assert_int_equal(variant->starts.count, level->starts.count);
+    for (uint32_t i = 0; i < level->starts.count; i++) {
+        gait_start start = level->starts.items[i];
+        expect_point(variant->starts.items[i].at, start.at.x, start.at.y, start.at.z);
+    }
+    gait_level_destroy(variant);
+}
+
+/* A plane that cut into its own hull would leave part of the brush hollow. */
+static void expect_planes_around_their_hulls(const gait_level *level) {
+    assert_int_equal(level->hulls.count, 1);
+    for (uint32_t i = 0; i < level->planes.count; i++) {
+        for (uint32_t corner = 0; corner < 3 * level->triangles.count; corner++) {
+            gait_vec3 point = gait_stored_corner(&level->triangles.items[corner / 3], (int)(corner % 3));
+            assert_true(v3_dot(level->planes.items[i].normal, point) - level->planes.items[i].offset < 0.05);
+        }
+    }
+}
+
+static void turns_a_brush_into_an_exact_hull(void **state) {
+    (void)state;
+    gait_level *level = load_text(WORLD(BRUSH("stone")));
+    expect_point(level->bounds.min, 0, -100, 0);
+    expect_point(level->bounds.max, 200, 0, 50);
+    assert_int_equal(level->triangles.count, 12);
+    assert_int_equal(level->planes.count, 6);
+    expect_planes_around_their_hulls(level);
+    gait_level_destroy(level);
+}
+
+static void reads_a_brush_however_it_is_written(void **state) {
+    (void)state;
+    gait_level *level = load_text(WORLD(BRUSH("stone")));
+    const char *const variants[] = {
+        WORLD(BRUSH_WITH("stone" VALVE)),
+        WORLD(BRUSH_WITH("e1u1/floor 0 0 0 1 1 0 0 0\n")),
+        WORLD(BRUSH_WITH("{fence 0 0 0 1 1 // note\n")),
+        WORLD(BRUSH_WITH("\"old stone (2)\" [1 0 0 1e-05][0 -1 0 .5] 0 1 1 ")),
+        WORLD(BRUSH("clipboard")),
+        "// Game: Quake\n" WORLD("\"wad\" \"C:\\wads\\\"\n\"message\" \"a \\\"}\\\" // b\"\n" BRUSH("skip")),
+        BLOCK_AND("(0 0 1.6e1)(0 1 +16.)(1 0 16.000)a 0 0 0 1 1"),
+        BLOCK_AND(TOP("a" STANDARD) TOP("twice" STANDARD)),
+        BLOCK_AND(TOP("a" STANDARD) "( 0 0 99 ) ( 0 1 99 ) ( 1 0 99 ) far_above" STANDARD),
+        BLOCK_AND(TOP("a" STANDARD) "( 0 0 16 ) ( 0 1 16 ) ( 1 0 17 ) along_an_edge" STANDARD),
+    };
+    for (size_t i = 0; i < GAIT_COUNT_OF(variants); i++) {
+        expect_same_level(load_text(variants[i]), level);
+    }
+    gait_level_destroy(level);
+}
+
+/* Many planes through one apex, with their points rounded as an editor rounds them. */
+static void keeps_rounded_cones_convex_and_closed(void **state) {
+    (void)state;
+    uint64_t seed = 1;
+    for (int trial = 0; trial < 200; trial++) {
+        int sides = 3 + trial % 29, decimals = 3 + trial % 7;
+        gait_vec3 middle = {gait_random(&seed) * 4000, gait_random(&seed) * 4000, 0};
+        double height = 8 + gait_random(&seed) * 200, radius = 20 + gait_random(&seed) * 200;
+        FILE *file = fopen("a.map", "w");
+        fputs("{ { ( 0 0 0 ) ( 1 0 0 ) ( 0 1 0 ) a" STANDARD, file);
+        for (int side = 0; side < sides; side++) {
+            gait_vec3 from = v3_add_scaled(middle, gait_heading(360.0 * side / sides), radius);
+            gait_vec3 to = v3_add_scaled(middle, gait_heading(360.0 * (side + 1) / sides), radius);
+            gait_vec3 points[] = {to, from, v3_lerp(from, v3_raised(middle, height), 0.7)};
+            for (int i = 0; i < 3; i++) {
+                fprintf(file, "( %.*f %.*f %.*f ) ", decimals, points[i].x, decimals, points[i].y, decimals,
+                        points[i].z);
+            }
+            fputs("a" STANDARD, file);
+        }
+        fputs("} }", file);
+        fclose(file);
+
+        gait_level *level = load_as("a.map", (gait_placement){.scale = 1}, (gait_solid_def){0});
+        expect_planes_around_their_hulls(level);
+        double volume = 0;
+        for (uint32_t i = 0; i < level->triangles.count; i++) {
+            gait_vec3 inside = v3(middle.x, -middle.y, height / 4), corners[3];
+            for (int corner = 0; corner < 3; corner++) {
+                corners[corner] = v3_sub(gait_stored_corner(&level->triangles.items[i], corner), inside);
+            }
+            volume += v3_dot(corners[0], v3_cross(corners[1], corners[2])) / 6;
+        }
+        double base_area = sides * radius * radius * gait_heading(360.0 / sides).y / 2;
+        assert_float_equal(volume / (base_area * height / 3), 1, 2e-3);
+        gait_level_destroy(level);
+    }
+}
+
+static void sorts_brushes_by_texture_and_class(void **state) {
+    (void)state;
+    const struct {
+        const char *text;
+        gait_solid_kind kind;
+        const char *name, *channel;
+    } cases[] = {
+        {WORLD(BRUSH("CLIP")), GAIT_SOLID_BLOCKING, "", "Clip"},
+        {WORLD(BRUSH("common/playerclip")), GAIT_SOLID_BLOCKING, "", "Clip"},
+        {WORLD(BRUSH("*lava1")), GAIT_SOLID_WATER, "", "WorldStatic"},
+        {ENTITY("func_water", BRUSH("a")), GAIT_SOLID_WATER, "", "WorldStatic"},
+        {ENTITY("Trigger_Once", BRUSH("a") BRUSH("*teleport")), GAIT_SOLID_TRIGGER, "trigger_once", "WorldStatic"},
+        {ENTITY("trigger_once", "\"targetname\" \"Goal\"" BRUSH("a")), GAIT_SOLID_TRIGGER, "Goal", "WorldStatic"},
+        {ENTITY("my_gate", "\"targetname\" \"gate\"" BRUSH("a")), GAIT_SOLID_BLOCKING, "gate", "WorldStatic"},
+        {WORLD(BRUSH("a") BRUSH("hint") BRUSH("origin")) ENTITY("func_detail_illusionary", BRUSH("a")),
+         GAIT_SOLID_BLOCKING, "", "WorldStatic"},
+    };
+    for (size_t i = 0; i < GAIT_COUNT_OF(cases); i++) {
+        gait_level *level = load_text(cases[i].text);
+        assert_int_equal(level->solids.count, 1);
+        const gait_solid *solid = level->solids.items;
+        assert_int_equal(solid->kind, cases[i].kind);
+        assert_string_equal(solid->name ? solid->name : "", cases[i].name);
+        assert_string_equal(level->channels.items[solid->channel], cases[i].channel);
+        assert_int_equal(level->triangles.count, cases[i].kind == GAIT_SOLID_BLOCKING ? 12 : 0);
+        gait_level_destroy(level);
+    }
+}
+
+static void finds_the_players_starts(void **state) {
+    (void)state;
+    gait_level *level = load_text(WORLD(BRUSH("a")) ENTITY("info_player_deathmatch", "\"angles\" \"10 180 0\"")
+                                      ENTITY("info_player_deathmatch", "") ENTITY("light", "\"origin\" \"unread\"")
+                                          ENTITY("info_player_start", "\"origin\" \" 32 16  40\" \"angle\" \"90\""));
+    assert_int_equal(level->starts.count, 3);
+    const gait_start *starts = level->starts.items;
+    assert_string_equal(starts[0].name, "info_player_start");
+    expect_point(starts[0].at, 100, -50, 50);
+    assert_true(starts[0].yaw == -90 && starts[1].yaw == 180 && starts[2].yaw == 0);
+    assert_string_equal(starts[1].name, "info_player_deathmatch");
+    assert_string_equal(starts[2].name, "info_player_deathmatch_2");
+    gait_level_destroy(level);
+}
+
+static void takes_a_placement_and_labels(void **state) {
+    (void)state;
+    const char *path =
+        write_text("a.map", WORLD(BRUSH("a") BRUSH("*water")) ENTITY("info_player_start", "\"origin\" \"8 0 40\""));
+    gait_solid_def def = {.name = "ship", .tags = (const char *[]){"Wood"}, .tag_count = 1};
+    def.motion = &(gait_motion){.spin = 1};
+    gait_level *level = load_as(path, (gait_placement){.scale = 2, .yaw = 90, .at = {1000, 0, 0}}, def);
+    expect_point(level->bounds.max, 1064, 128, 32);
+    expect_point(level->starts.items[0].at, 1000, 16, 32);
+    assert_true(level->starts.items[0].yaw == 90);
+    assert_string_equal(level->solids.items[0].name, "ship");
+    assert_true(gait_solid_has_tag(level, 1, "Wood") && gait_is_mover(level, 1) && !gait_is_mover(level, 2));
+    gait_level_destroy(level);
+}
+
+static void expect_error(const char *path, const char *message) {
+    gait_error error;
+    assert_null(try_to_load(path, (gait_placement){0}, (gait_solid_def){0}, &error));
+    assert_contains(error.message, message);
+}
+
+static void names_the_line_and_cause_of_an_error(void **state) {
+    (void)state;
+    const char *const cases[][2] = {
+        {"", "a.map: the file is empty"},
+        {WORLD(""), "a.map: the map has no brushes"},
+        {"\nVersion 2\n", "a.map:2: expected '{' to begin an entity of a Quake map, not 'Version'"},
+        {WORLD("{\n}\n"), "a.map:3: a brush needs four faces or more, but this one has 0"},
+        {WORLD("{\npatchDef2\n"), "a.map:4: patchDef is not supported"},
+        {WORLD("\"key\" \"value\n"), "a.map:3: this quote is never closed"},
+        {BLOCK_AND(""), "a.map:3: this brush is open on one side"},
+        {BLOCK_AND("( 0 0 0 ) ( 0 1 0 ) ( 1 0 0 ) a" STANDARD), "a.map:3: this brush has no volume"},
+        {BLOCK_AND("( 0 0 -1 ) ( 0 1 -1 ) ( 1 0 -1 ) a" STANDARD), "a.map:3: this brush has no volume"},
+        {BLOCK_AND("( 0 0 7e5 ) ( 0 1 7e5 ) ( 1 0 7e5 ) a" STANDARD), "limit of 20 km"},
+        {BLOCK_AND("( 0 0 0 ) ( 1 1 1 ) ( 2 2 2 ) a" STANDARD), "a.map:9: the three points of this face do not span"},
+        {BLOCK_AND("( 0 0 1e300 ) ( 1e300 1 1 ) ( 2 2 2 ) a" STANDARD), "a.map:9: the three points of this face"},
+        {BLOCK_AND("( 0 nan 0 )"), "a.map:9: expected a finite number such as -1.5, not 'nan'"},
+        {BLOCK_AND("( 0 1,5 0 )"), "a.map:9: expected a finite number such as -1.5, not '1,5'"},
+        {BLOCK_AND("( 0 0 0 0 )"), "a.map:9: expected ')', not '0'"},
+        {WORLD(BRUSH("a")) ENTITY("info_player_start", "\"origin\" \"1 2\""), "a.map:14: \"origin\" must be three"},
+    };
+    for (size_t i = 0; i < GAIT_COUNT_OF(cases); i++) {
+        expect_error(write_text("a.map", cases[i][0]), cases[i][1]);
+    }
+    expect_error("missing.map", "missing.map: cannot read the file");
+}
+
+static void refuses_every_truncation(void **state) {
+    (void)state;
+    const char text[] = WORLD(BRUSH_WITH("stone" VALVE));
+    for (size_t size = 1; size < strlen(text) - 1; size++) {
+        expect_error(write_bytes("a.map", text, size), "cut off");
+    }
+}
+
+static uint32_t brushes_of_kind(const gait_level *level, gait_solid_kind kind) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < level->solids.count; i++) {
+        count += level->solids.items[i].kind == kind ? level->solids.items[i].hull_count : 0;
+    }
+    return count;
+}
+
+static void reads_the_corpus(void **state) {
+    (void)state;
+    gait_placement in_map_units = {.scale = 1};
+    gait_level *valve = load_as(corpus_file("levels/lqdm13.map"), in_map_units, (gait_solid_def){0});
+    expect_point(valve->bounds.min, -2048, -2048, -1664);
+    expect_point(valve->bounds.max, 2048, 2048, 2048);
+    expect_point(valve->starts.items[0].at, -384, -1088, 128);
+    assert_int_equal(valve->starts.count, 1 + 8);
+    assert_int_equal(valve->hulls.count, 246 - 3); /* all but the illusionary */
+    assert_int_equal(brushes_of_kind(valve, GAIT_SOLID_TRIGGER), 16);
+    assert_true(gait_find_channel(valve, "Clip") >= 0);
+    gait_level_destroy(valve);
+
+    gait_level *standard = load_as(corpus_file("levels/old-start.map"), in_map_units, (gait_solid_def){0});
+    expect_point(standard->bounds.min, -1152, -1920, -386);
+    expect_point(standard->bounds.max, 1024, 0, 320);
+    expect_point(standard->starts.items[0].at, -1094, -1728, 0);
+    assert_int_equal(standard->hulls.count, 208 - 5);
+    assert_int_equal(brushes_of_kind(standard, GAIT_SOLID_WATER), 15);
+    gait_level_destroy(standard);
+}
+
+static const char *write_in_upper_case(const char *name, const char *source) {
+    size_t size;
+    gait_error error;
+    char *text = gait_read_file(NULL, source, GAIT_MAX_LEVEL_BYTES, &size, &error);
+    for (size_t i = 0; i < size; i++) {
+        text[i] = (char)(text[i] >= 'a' && text[i] <= 'z' ? text[i] - 'a' + 'A' : text[i]);
+    }
+    write_bytes(name, text, size);
+    free(text);
+    return name;
+}
+
+static void reads_the_corpus_saved_in_other_ways(void **state) {
+    (void)state;
+    const char *const names[] = {"levels/lqdm13.map", "levels/old-start.map"};
+    for (size_t i = 0; i < GAIT_COUNT_OF(names); i++) {
+        const char *path = corpus_file(names[i]);
+        gait_level *level = load(path);
+        expect_same_level(load(write_variant("b.MAP", path, "\xEF\xBB\xBF", '\n', "\r\n")), level);
+        expect_same_level(load(write_variant("b.map", path, "", ' ', "\t  ")), level);
+        expect_same_level(load(write_variant("b.map", path, "", '\n', " \n\n\t")), level);
+        expect_same_level(load(write_in_upper_case("b.map", path)), level);
+        gait_level_destroy(level);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(turns_a_brush_into_an_exact_hull),
+        cmocka_unit_test(reads_a_brush_however_it_is_written),
+        cmocka_unit_test(keeps_rounded_cones_convex_and_closed),
+        cmocka_unit_test(sorts_brushes_by_texture_and_class),
+        cmocka_unit_test(finds_the_players_starts),
+        cmocka_unit_test(takes_a_placement_and_labels),
+        cmocka_unit_test(names_the_line_and_cause_of_an_error),
+        cmocka_unit_test(refuses_every_truncation),
+        cmocka_unit_test(reads_the_corpus),
+        cmocka_unit_test(reads_the_corpus_saved_in_other_ways),
+    };
+    return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
+}
