@@ -8,10 +8,18 @@ local sandbox = {}
 ---Lua instructions: a second or two of work.
 sandbox.INSTRUCTIONS = 200000000
 
----Where a designer's `print` goes. A command whose output has a format of its own replaces it.
 ---@type fun(text: string)
-sandbox.write = function(text)
+local write_printed = function(text)
   io.stdout:write(text)
+end
+
+---Sends what designers' files print elsewhere, for a command whose output has a format of its own.
+---@param write fun(text: string)
+---@return fun(text: string) previous
+function sandbox.redirect_print(write)
+  local previous = write_printed
+  write_printed = write
+  return previous
 end
 
 ---@param ... any
@@ -20,7 +28,7 @@ local function designer_print(...)
   for index = 1, words.n do
     words[index] = tostring(words[index])
   end
-  sandbox.write(table.concat(words, "\t") .. "\n")
+  write_printed(table.concat(words, "\t") .. "\n")
 end
 
 ---Raises an error at the designer's line that is running.

@@ -1,0 +1,96 @@
+---@meta
+-- What a scenario file can use, beside `vec3` and the words for levels. See docs/scenarios.md.
+
+---Declares a scenario: `scenario "name" { level = "gym.lua", run = function(s) ... end }`.
+---@param name string
+---@return fun(definition: ScenarioDefinition)
+function scenario(name) end
+
+---@class ScenarioDefinition
+---@field level string|table a file, relative to this one, or `level { ... }`
+---@field run fun(s: Scenario)
+---@field use? string[] simulation scripts: bare names of shipped ones, or paths relative to this file
+---@field params? table<string, any> for all its characters; a script's are nested under its name
+---@field tick_rate? integer ticks a second, from 1 to 1000; 60 by default
+---@field seed? integer 1 by default
+---@field net? false never run it over a network
+---@field version? 1 the version of the scenario format
+
+---@class SpawnOptions
+---@field at? vec3|number[]|string a point or the name of a start; by default the first start, or else the origin
+---@field yaw? number degrees, also for the look direction; by default the start's, or else 0
+---@field velocity? vec3|number[]
+---@field mode? string
+---@field params? table<string, any> over the scenario's
+---@field name? string for messages and traces; "hero", "hero2" and so on by default
+---@field tree? string the state tree that drives it
+
+---@class Scenario
+---@field tick integer the ticks done, from 0
+---@field net nil
+local Scenario = {}
+
+---@param options? SpawnOptions
+---@return Hero
+function Scenario:spawn(options) end
+
+---@param ticks? integer 1 by default
+function Scenario:step(ticks) end
+
+---@param seconds number rounded to the nearest tick
+function Scenario:wait(seconds) end
+
+---Steps until the condition holds, which is tried before the first step too. A timeout fails the scenario.
+---@param condition fun(): any
+---@param timeout? number seconds; 10 by default
+---@return number seconds how long it took
+function Scenario:wait_until(condition, timeout) end
+
+---@return string # hexadecimal, of the whole simulation state; comparable within one release
+function Scenario:hash() end
+
+---@return userdata # for `restore` in this scenario
+function Scenario:save() end
+
+---Goes back, or forward, to a saved tick: the state, the controls, the characters and their events.
+---@param saved userdata
+function Scenario:restore(saved) end
+
+---Records a result. A later value replaces an earlier one of the same name.
+---@param name string
+---@param value number
+function Scenario:measure(name, value) end
+
+---@class ScenarioEvent
+---@field tick integer `s.tick` once the event's tick was done
+---@field name string the event's, unless its payload has a `name`
+---@field [string] any the payload
+
+---A character that a scenario controls.
+---@class Hero: Character
+---@field id integer counts from 1, in order of spawning
+local Hero = {}
+
+---Stays in force until changed. Each axis runs from -1 to 1, relative to the look yaw.
+---@param forward number
+---@param right? number
+function Hero:steer(forward, right) end
+
+---Stays in force until changed.
+---@param yaw number degrees
+---@param pitch? number degrees
+function Hero:look(yaw, pitch) end
+
+---@param button string
+function Hero:hold(button) end
+
+---@param button string
+function Hero:release(button) end
+
+---Holds the button for the next tick only.
+---@param button string
+function Hero:tap(button) end
+
+---@param name? string without it, events of every name
+---@return ScenarioEvent[] # all so far, oldest first
+function Hero:events(name) end

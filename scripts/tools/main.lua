@@ -1,0 +1,52 @@
+-- The command line.
+local argparse = require "argparse"
+local native = require "gait.native"
+
+---A module of tools.commands. Every one is loaded at start-up, so it requires what it needs inside `run`.
+---@class tools.Command
+---@field summary string
+---@field declare fun(command: table) adds its arguments to an argparse command
+---@field run fun(options: table): integer gives the exit status; an error that it raises is shown, with status 2
+
+local COMMANDS = {
+  "run",
+  "settings",
+}
+
+local BAD_USAGE = 2
+
+---@param parser table the command's, when the mistake is in a command's arguments
+---@param message string
+local function refuse(parser, message)
+  error(("%s\n\n%s"):format(message, parser:get_usage()), 0)
+end
+
+---@param args string[]
+---@return integer
+local function dispatch(args)
+  local parser = argparse("gait", "Runs and examines character movement."):command_target "command"
+  parser:help_max_width(100):usage_max_width(100)
+  parser:flag("--version", "Show the version and exit."):action(function()
+    io.stdout:write("gait ", native.version, "\n")
+    os.exit(0, true)
+  end)
+  for _, name in ipairs(COMMANDS) do
+    local command = require("tools.commands." .. name)
+    command.declare(parser:command(name, command.summary))
+  end
+  parser.error = refuse
+  local options = parser:parse(args)
+  return require("tools.commands." .. options.command).run(options)
+end
+
+---@param args string[]
+---@return integer status
+return function(args)
+  local ok, result = pcall(dispatch, args)
+  local is_written, problem = io.stdout:flush()
+  if ok and is_written then
+    return result
+  end
+  io.stderr:write("gait: ", ok and "cannot write the output: " .. problem or tostring(result), "\n")
+  return BAD_USAGE
+end

@@ -1,0 +1,103 @@
+-- Checks a `scenario { ... }` table and loads what it names.
+local levels = require "tools.level"
+local libraries = require "tools.libraries"
+local native = require "gait.native"
+local paths = require "tools.paths"
+local schema = require "loader.schema"
+
+local definition = {}
+
+local VERSION = 1
+
+---@class scenario.Definition
+---@field name string
+---@field place schema.Place
+---@field level any a path from the working folder, or an inline level
+---@field use string[] bare names, and paths from the working folder
+---@field tick_rate integer
+---@field seed integer
+---@field params table<string, any> by dotted name
+---@field run fun(s: Scenario)
+
+---Nested parameters, by dotted name. The library checks the values.
+---@type schema.Check
+function definition.params(value, place)
+  local flat = {}
+  for name, given in pairs(schema.map(schema.any)(value, place)) do
+    if type(given) == "table" and given[1] == nil then
+      for inner_name, inner in pairs(schema.map(schema.any)(given, schema.inside(place, name))) do
+        flat[name .. "." .. inner_name] = inner
+      end
+    else
+      flat[name] = given
+    end
+  end
+  return flat
+end
+
+local check_level = schema.check("a file name or level { ... }", function(value)
+  return type(value) == "string" or levels.is_inline(value)
+end)
+
+local check_fields = schema.record({
+  version = schema.integer(1, VERSION),
+  level = function(value, place)
+    return type(check_level(value, place)) == "string" and paths.resolve(place.file, value) or value
+  end,
+  use = schema.list(function(value, place)
+    return schema.string(value, place):find "[./]" and paths.resolve(place.file, value) or value
+  end),
+  tick_rate = schema.integer(1, 1000),
+  seed = schema.integer(math.mininteger, math.maxinteger),
+  params = definition.params,
+  net = schema.check("false", function(value)
+    return value == false
+  end),
+  run = schema.callback,
+}, { "level", "run" })
+
+---Raises "file:line: cause".
+---@param name string
+---@param fields any
+---@param place schema.Place
+---@return scenario.Definition
+function definition.check(name, fields, place)
+  -- First, since a newer file is likely to have keys that would be called unknown.
+  local version = schema.table(fields, place).version
+  if schema.is_finite(version) and version > VERSION then
+    local message = "%s is of version %s, but Gait %s reads only version %d; it needs a newer Gait"
+    schema.fail(schema.inside(place, "version"), message, place.title, version, native.version, VERSION)
+  end
+  local checked = check_fields(fields, place)
+  checked.name, checked.place = name, place
+  checked.use, checked.params = checked.use or {}, checked.params or {}
+  checked.tick_rate, checked.seed = checked.tick_rate or 60, checked.seed or 1
+  return checked
+end
+
+---@param scenario scenario.Definition
+---@param key string
+---@param message any
+local function fail_to_load(scenario, key, message)
+  local place, cause = schema.inside(scenario.place, key), tostring(message)
+  error(cause:find "^[^\n]-:%d+: " and cause or schema.located(place, cause), 0)
+end
+
+---Raises "file:line: cause", at the scenario's line when the cause has none of its own.
+---@param scenario scenario.Definition
+---@return native.Level level, native.Library library
+function definition.load(scenario)
+  local library, message = libraries.load(scenario.use)
+  if not library then
+    fail_to_load(scenario, "use", message)
+  end
+  ---@cast library -nil
+  schema.succeed(schema.inside(scenario.place, "params"), library:check_params(scenario.params))
+  local ok, level = pcall(levels.load, scenario.level)
+  if not ok then
+    fail_to_load(scenario, "level", level)
+  end
+  return level, library
+end
+
+return definition

@@ -1,0 +1,201 @@
+-- Runs cases one after another, each within limits, and hands the results to a report.
+local libraries = require "tools.libraries"
+local native = require "gait.native"
+local printed = require "tools.scenario.printed"
+local sandbox = require "tools.sandbox"
+local session = require "tools.scenario.session"
+local unit_tests = require "tools.scenario.unit_tests"
+
+local runner = {}
+
+local LIMITS = { instructions = sandbox.INSTRUCTIONS, per_tick = 1000 }
+local MOST_CHARACTERS_SHOWN = 20
+
+---@alias scenario.Status "passed"|"skipped"|"failed"|"broken" the last when it could not be loaded
+
+local EXIT_STATUS = { passed = 0, skipped = 0, failed = 1, broken = 2 }
+
+---@class scenario.Outcome
+---@field status scenario.Status
+---@field message? string
+---@field line? string "file:line" in the case's own file, where it ended early
+---@field measures? { name: string, value: number }[]
+
+---@class scenario.Result: scenario.Outcome
+---@field name string
+---@field file string
+---@field printed string
+---@field seconds number
+
+---@class scenario.Report
+---@field start? fun(count: integer)
+---@field result? fun(result: scenario.Result, number: integer, previous: scenario.Result?)
+---@field finish fun(counts: table<scenario.Status, integer>, results: scenario.Result[])
+
+---@param file string
+---@return string? # "file:line" of the innermost line of that file that is running
+local function running_line(file)
+  for level = 2, 200 do
+    local frame = debug.getinfo(level, "Sl")
+    if not frame or frame.source == "@" .. file then
+      return frame and ("%s:%d"):format(file, frame.currentline)
+    end
+  end
+end
+
+---@param file string
+---@param fn function a designer's
+---@param ... any
+---@return scenario.Outcome
+local function attempt(file, fn, ...)
+  local line
+  local ok, problem = native.limited(LIMITS, fn, function(raised)
+    line = running_line(file)
+    return sandbox.locate(raised)
+  end, ...)
+  if ok then
+    return { status = "passed" }
+  end
+  local status, message = unit_tests.verdict(tostring(problem))
+  return { status = status, message = status ~= "passed" and message or nil, line = line }
+end
+
+---@param vector vec3
+---@return string
+local function shown(vector)
+  return (("(%.2f, %.2f, %.2f)"):format(vector.x, vector.y, vector.z):gsub("%-0%.00", "0.00"))
+end
+
+---@param running scenario.Session
+---@param line? string
+---@return string
+local function situation(running, line)
+  local place, members = running.scenario.place, running.members
+  local lines = { ("at %s, tick %d"):format(line or place.file .. ":" .. place.line, running.world:tick()) }
+  for id = 1, math.min(#members, MOST_CHARACTERS_SHOWN) do
+    local name, hero = members[id].name, members[id].hero
+    lines[id + 1] = ("%s: %s, position %s, velocity %s"):format(
+      name,
+      hero.mode,
+      shown(hero.position),
+      shown(hero.velocity)
+    )
+  end
+  lines[#lines + 1] = #members > MOST_CHARACTERS_SHOWN and ("and %d more"):format(#members - MOST_CHARACTERS_SHOWN)
+    or nil
+  return table.concat(lines, "\n")
+end
+
+---@param case scenario.Case
+---@param options scenario.Options
+---@return scenario.Outcome
+function runner.run_scenario(case, options)
+  local scenario = assert(case.scenario)
+  local ok, opened = pcall(session.open, scenario, options)
+  if not ok then
+    return { status = "broken", message = tostring(opened) }
+  end
+  local running <close> = opened
+  native.seed_random(scenario.seed)
+  local outcome = attempt(case.file, scenario.run, running:interface())
+  if outcome.status == "failed" then
+    outcome.message = outcome.message .. "\n" .. situation(running, outcome.line)
+  end
+  outcome.measures = running.measures
+  return outcome
+end
+
+---@param case? scenario.Case
+---@param depth integer
+---@return scenario.Fixture?
+local function fixture_of(case, depth)
+  return case and case.fixtures and case.fixtures[depth]
+end
+
+---A fixture is set up before the first of the neighboring tests that share it, and torn down after the last.
+---@param case scenario.Case
+---@param previous? scenario.Case
+---@param following? scenario.Case
+---@return scenario.Outcome
+local function run_test(case, previous, following)
+  native.seed_random(1)
+  local fixtures, outcome = assert(case.fixtures), nil
+  for depth, fixture in ipairs(fixtures) do
+    if not outcome and fixture.setup and fixture ~= fixture_of(previous, depth) then
+      local setup = attempt(case.file, fixture.setup)
+      fixture.failure = setup.status ~= "passed" and setup or nil
+    end
+    outcome = outcome or fixture.failure
+  end
+  outcome = outcome or attempt(case.file, assert(case.test))
+  for depth = #fixtures, 1, -1 do
+    if fixtures[depth].teardown and fixtures[depth] ~= fixture_of(following, depth) then
+      local teardown = attempt(case.file, fixtures[depth].teardown)
+      outcome = outcome.status == "passed" and teardown or outcome
+    end
+  end
+  return outcome
+end
+
+---@param cases scenario.Case[]
+---@param number integer
+---@param options scenario.Options
+---@return scenario.Result
+local function run_case(cases, number, options)
+  local case, started = cases[number], native.clock()
+  local output <close> = printed.capture()
+  local outcome = case.scenario and runner.run_scenario(case, options)
+    or case.test and run_test(case, cases[number - 1], cases[number + 1])
+    or { status = "broken", message = case.problem }
+  return {
+    name = case.name,
+    file = case.file,
+    status = outcome.status,
+    message = outcome.message,
+    measures = outcome.measures,
+    printed = (case.printed or "") .. output:text(),
+    seconds = native.clock() - started,
+  }
+end
+
+---Raises, before anything runs, when a parameter from the command line suits none of the scenarios.
+---@param cases scenario.Case[]
+---@param settings tools.Settings
+function runner.check_settings(cases, settings)
+  if not settings:has_params() then
+    return
+  end
+  local used, seen, is_incomplete = {}, {}, false
+  for _, case in ipairs(cases) do
+    local library = libraries.load(case.scenario and case.scenario.use or {})
+    is_incomplete = is_incomplete or case.problem ~= nil or not library
+    if library and not seen[library] then
+      used[#used + 1], seen[library] = library, true
+    end
+  end
+  settings:check(#used > 0 and used or { (libraries.load {}) }, is_incomplete)
+end
+
+---@param cases scenario.Case[]
+---@param report scenario.Report
+---@param options scenario.Options
+---@return integer # the exit status
+function runner.run(cases, report, options)
+  local results, counts, status = {}, { passed = 0, skipped = 0, failed = 0, broken = 0 }, 0
+  if report.start then
+    report.start(#cases)
+  end
+  for number = 1, #cases do
+    local result = run_case(cases, number, options)
+    results[number], counts[result.status] = result, counts[result.status] + 1
+    status = math.max(status, EXIT_STATUS[result.status])
+    if report.result then
+      report.result(result, number, results[number - 1])
+      io.stdout:flush()
+    end
+  end
+  report.finish(counts, results)
+  return status
+end
+
+return runner

@@ -1,0 +1,267 @@
+-- One run of one scenario: its world, and the object `s` that its `run` function drives.
+local definition = require "tools.scenario.definition"
+local event_log = require "tools.scenario.event_log"
+local native = require "gait.native"
+local sandbox = require "tools.sandbox"
+local schema = require "loader.schema"
+
+local session = {}
+
+local MOST_TICKS = 5000000 -- 23 hours at 60 Hz; what ends `while true do s:step() end`
+local DEFAULT_TIMEOUT = 10 -- seconds
+
+---@class scenario.Observer
+---@field after_tick fun(self: any, session: scenario.Session, events: table<integer, native.Event[]>)
+
+---@class scenario.Options
+---@field settings tools.Settings
+---@field check_rollback? boolean
+---@field observer? scenario.Observer
+
+---@class scenario.Member
+---@field name string
+---@field hero Hero
+
+---@class scenario.Session
+---@field scenario scenario.Definition
+---@field world native.World
+---@field members scenario.Member[] by id
+---@field measures { name: string, value: number }[] in the order first given
+---@field package level native.Level
+---@field package options scenario.Options
+---@field package resolve_params fun(scenario_params: table, spawn_params: table): table<string, any>
+---@field package events scenario.EventLog
+---@field package ticks_left integer restoring gives none back
+---@field package saves table<userdata, { members: scenario.Member[], events: scenario.SavedEvents }>
+---@field package measured table<string, integer> each name's index in `measures`
+local Session = {}
+Session.__index = Session
+
+---The methods that `s` has too. scripts/meta/scenario.lua describes them.
+local OFFERED = { "hash", "measure", "restore", "save", "spawn", "step", "wait", "wait_until" }
+
+---Finding the designer's line takes longer than a tick, so it is done only for an argument that is wrong.
+---@param is_right any
+---@param check schema.Check
+---@param value any
+---@param title string
+---@return any
+local function argument(is_right, check, value, title)
+  return is_right and value or check(value, schema.here(title))
+end
+
+---@param ok any
+---@param message? string
+local function raise_unless(ok, message)
+  if not ok then
+    error(message, 0)
+  end
+end
+
+---@param self scenario.Session
+---@param ticks number
+local function advance(self, ticks)
+  if ticks > self.ticks_left then
+    sandbox.fail("the scenario runs past the limit of %d ticks; is there an endless loop?", MOST_TICKS)
+  end
+  self.ticks_left = self.ticks_left - ticks
+  local world, observer = self.world, self.options.observer
+  if not observer then
+    return raise_unless(world:step(ticks --[[@as integer]]))
+  end
+  for _ = 1, ticks do
+    local ok, message = world:step(1)
+    observer:after_tick(self, self.events:read_new())
+    raise_unless(ok, message)
+  end
+end
+
+---@param self scenario.Session
+---@param seconds any
+---@param title string
+---@return number # whole
+local function ticks_in(self, seconds, title)
+  argument(schema.is_finite(seconds) and seconds >= 0, schema.not_negative, seconds, title)
+  return math.floor(seconds * 1.0 * self.scenario.tick_rate + 0.5)
+end
+
+local check_ticks = schema.check("a whole number of 0 or more", function(value)
+  return schema.is_finite(value) and value >= 0 and value % 1 == 0
+end)
+
+function Session:step(ticks)
+  if ticks == nil then
+    return advance(self, 1)
+  end
+  advance(self, argument(math.type(ticks) == "integer" and ticks >= 0, check_ticks, ticks, "the ticks of s:step"))
+end
+
+function Session:wait(seconds)
+  advance(self, ticks_in(self, seconds, "the seconds of s:wait"))
+end
+
+function Session:wait_until(condition, timeout)
+  argument(type(condition) == "function", schema.callback, condition, "the condition of s:wait_until")
+  timeout = timeout == nil and DEFAULT_TIMEOUT or timeout
+  local most, waited = ticks_in(self, timeout, "the timeout of s:wait_until"), 0
+  while not condition() do
+    if waited >= most then
+      sandbox.fail("s:wait_until reached its timeout: timed out after %g s", timeout)
+    end
+    advance(self, 1)
+    waited = waited + 1
+  end
+  return waited / self.scenario.tick_rate
+end
+
+local check_spawn = schema.record {
+  at = function(value, place)
+    return type(value) == "string" and value or schema.vector(value, place)
+  end,
+  yaw = schema.number,
+  velocity = schema.vector,
+  mode = schema.string,
+  tree = schema.string,
+  name = schema.string,
+  params = definition.params,
+}
+
+---@param level native.Level
+---@param at? string|vec3
+---@param place schema.Place
+---@return vec3 at, number yaw
+local function find_start(level, at, place)
+  if at and type(at) ~= "string" then
+    return at, 0
+  end
+  local names = {}
+  for _, start in ipairs(level:starts()) do
+    if at == nil or start.name == at then
+      return start.at, start.yaw
+    end
+    names[#names + 1] = start.name ~= "" and start.name or nil
+  end
+  if at then
+    schema.fail(schema.inside(place, "at"), "the level has no start '%s'%s", at, native.suggest(tostring(at), names))
+  end
+  return vec3(0, 0, 0), 0
+end
+
+function Session:spawn(fields)
+  local place = schema.here "s:spawn"
+  local spawn, id = check_spawn(fields == nil and {} or fields, place), #self.members + 1
+  local at, yaw = find_start(self.level, spawn.at, place)
+  spawn.at, spawn.yaw = at, spawn.yaw or yaw
+  spawn.name = spawn.name or (id == 1 and "hero" or "hero" .. id)
+  spawn.params = self.resolve_params(self.scenario.params, spawn.params or {})
+  spawn.methods = {
+    events = function(receiver, name)
+      if type(receiver) ~= "userdata" then
+        sandbox.fail "write hero:events(...), with a colon"
+      end
+      argument(name == nil or type(name) == "string", schema.string, name, "the name of hero:events")
+      return self.events:list(id, name)
+    end,
+  }
+  local hero = schema.succeed(place, self.world:spawn(spawn))
+  self.members[id] = { name = spawn.name, hero = hero }
+  for _, channel in ipairs(next(self.options.settings.channels) and self.level:channels() or {}) do
+    if not self.options.settings:blocks(channel) then
+      hero:ignore_channel(channel, true)
+    end
+  end
+  return hero
+end
+
+function Session:hash()
+  return self.world:hash()
+end
+
+function Session:save()
+  local events, saved = self.events:save(), self.world:save()
+  self.saves[saved] = { events = events, members = table.move(self.members, 1, #self.members, 1, {}) }
+  return saved
+end
+
+function Session:restore(saved)
+  local past = self.saves[saved]
+  if not past then
+    sandbox.fail "s:restore takes what s:save gave in this scenario"
+  end
+  raise_unless(self.world:restore(saved))
+  self.events:restore(past.events)
+  self.members = table.move(past.members, 1, #past.members, 1, {})
+end
+
+function Session:measure(name, value)
+  argument(type(name) == "string", schema.string, name, "the name of s:measure")
+  argument(schema.is_finite(value), schema.number, value, ("the measure '%s'"):format(name))
+  self.measured[name] = self.measured[name] or #self.measures + 1
+  self.measures[self.measured[name]] = { name = name, value = value }
+end
+
+---The designer's view of the session, through which nothing else can be reached.
+---@return Scenario
+function Session:interface()
+  local s, bound = {}, {}
+  for _, name in ipairs(OFFERED) do
+    local method = self[name]
+    bound[name] = function(receiver, ...)
+      if receiver ~= s then
+        sandbox.fail("write s:%s(...), with a colon", name)
+      end
+      return method(self, ...)
+    end
+  end
+  local function read_field(_, key)
+    if key == "tick" then
+      return self.world:tick()
+    elseif key ~= "net" then
+      local names = { "tick", "net", table.unpack(OFFERED) }
+      sandbox.fail("no field '%s' in the scenario%s", tostring(key), native.suggest(tostring(key), names))
+    end
+  end
+  return setmetatable(s, {
+    __index = setmetatable(bound, { __index = read_field }),
+    __newindex = function(_, key)
+      sandbox.fail("cannot write s.%s; the scenario is read-only", tostring(key))
+    end,
+    __metatable = false,
+    __name = "scenario",
+  })
+end
+
+function Session:__close()
+  self.world:close()
+end
+
+---Raises "file:line: cause" when the level or a script cannot be loaded. Hold the result in a `<close>` variable.
+---@param scenario scenario.Definition
+---@param options scenario.Options
+---@return scenario.Session
+function session.open(scenario, options)
+  local level, library = definition.load(scenario)
+  local world, message = native.world {
+    level = level,
+    library = library,
+    tick_rate = scenario.tick_rate,
+    seed = scenario.seed,
+    check_rollback = options.check_rollback,
+  }
+  world = schema.succeed(scenario.place, world, message)
+  return setmetatable({
+    scenario = scenario,
+    world = world,
+    members = {},
+    measures = {},
+    level = level,
+    options = options,
+    resolve_params = options.settings:resolver(library),
+    events = event_log.new(world, options.observer ~= nil),
+    ticks_left = MOST_TICKS,
+    saves = setmetatable({}, { __mode = "k" }),
+    measured = {},
+  }, Session)
+end
+
+return session

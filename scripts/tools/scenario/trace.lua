@@ -1,0 +1,136 @@
+-- Writes one row for each character after each tick, as JSON Lines or CSV.
+local json = require "tools.json"
+local paths = require "tools.paths"
+local text = require "tools.text"
+
+local trace = {}
+
+local VERSION = 1
+
+---@param value string
+---@return string
+local function csv_cell(value)
+  -- A spreadsheet takes a cell that starts like this for a formula.
+  local cell = text.printable(value):gsub("^%s*[=+@\t\n-]", "'%0")
+  return cell:find '[",;\t\n]' and '"' .. cell:gsub('"', '""') .. '"' or cell
+end
+
+---@param vector vec3
+---@return string
+local function components(vector)
+  return text.exact(vector.x) .. "," .. text.exact(vector.y) .. "," .. text.exact(vector.z)
+end
+
+---@class scenario.TraceFormat
+---@field header string
+---@field row string takes the same values in each format
+---@field name fun(name: string): string
+---@field nested fun(encoded: string): string
+
+---@type table<string, scenario.TraceFormat>
+local FORMATS = {
+  jsonl = {
+    header = "",
+    row = '{"version":%d,"scenario":%s,"tick":%d,"character":%s,"id":%d,"mode":%s,'
+      .. '"position":[%s],"velocity":[%s],"yaw":%s,"grounded":%s,"state":%s,"events":%s}\n',
+    name = json.encode,
+    nested = tostring,
+  },
+  csv = {
+    header = "version,scenario,tick,character,id,mode,position_x,position_y,position_z,"
+      .. "velocity_x,velocity_y,velocity_z,yaw,grounded,state,events\n",
+    row = "%d,%s,%d,%s,%d,%s,%s,%s,%s,%s,%s,%s\n",
+    name = csv_cell,
+    nested = csv_cell,
+  },
+}
+
+---@param events? native.Event[]
+---@return string
+local function encode_events(events)
+  if not events then
+    return "[]"
+  end
+  local objects = {}
+  for index, event in ipairs(events) do
+    objects[index] = { name = event.name }
+    for key, value in pairs(event.payload) do
+      objects[index][key == "name" and "payload_name" or key] = value
+    end
+  end
+  return json.encode(objects)
+end
+
+---@class scenario.Trace: scenario.Observer
+---@field private path string
+---@field private partial_path string where the rows go until the trace is whole
+---@field private file file*
+---@field private format scenario.TraceFormat
+---@field private problem? string why a write failed; it is not the scenario's fault, so `finish` reports it
+local Trace = {}
+Trace.__index = Trace
+
+---@param session scenario.Session
+---@param events table<integer, native.Event[]>
+function Trace:after_tick(session, events)
+  local format, world = self.format, session.world
+  local scenario, tick = format.name(session.scenario.name), world:tick()
+  for id, member in ipairs(session.members) do
+    local hero = member.hero
+    local row = format.row:format(
+      VERSION,
+      scenario,
+      tick,
+      format.name(member.name),
+      id,
+      format.name(hero.mode),
+      components(hero.position),
+      components(hero.velocity),
+      text.exact(hero.yaw),
+      hero.grounded,
+      format.nested(json.encode(world:state_of(hero))),
+      format.nested(encode_events(events[id]))
+    )
+    self.problem = self.problem or select(2, self.file:write(row))
+  end
+end
+
+---@param path string
+---@param problem string
+local function fail_to_write(path, problem)
+  error(("%s: cannot write the trace: %s"):format(path, problem:match "([^: ][^:]*)$"), 0)
+end
+
+---Gives the file its name, or raises.
+function Trace:finish()
+  local problem = self.problem or select(2, self.file:close()) or select(2, os.rename(self.partial_path, self.path))
+  if problem then
+    fail_to_write(self.path, problem)
+  end
+end
+
+function Trace:__close()
+  if io.type(self.file) == "file" then
+    self.file:close()
+  end
+  os.remove(self.partial_path)
+end
+
+---Raises when the file cannot be written. Hold the result in a `<close>` variable.
+---@param path string
+---@return scenario.Trace
+function trace.open(path)
+  local format, partial_path = FORMATS[paths.extension(path)], path .. ".partial"
+  if not format then
+    error(("--trace takes a file that ends in .jsonl or .csv, not '%s'"):format(path), 0)
+  end
+  local file, problem = io.open(partial_path, "wb")
+  if not file then
+    fail_to_write(path, problem --[[@as string]])
+  end
+  ---@cast file -nil
+  file:write(format.header)
+  return setmetatable({ path = path, partial_path = partial_path, file = file, format = format }, Trace)
+end
+
+return trace

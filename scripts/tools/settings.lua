@@ -1,0 +1,133 @@
+-- The values that come from outside a scenario: ini files, which lie under its own, and --set, which lies over them.
+local libraries = require "tools.libraries"
+local native = require "gait.native"
+local net = require "tools.settings.net"
+local schema = require "loader.schema"
+local values = require "tools.settings.values"
+
+local settings = {}
+
+---@class tools.Settings
+---@field ini_params table<string, any>
+---@field origins table<string, string> "file:line" of each of `ini_params`
+---@field assigned table<string, string> from --set, as text: the type comes from each scenario's scripts
+---@field net table<string, any>
+---@field channels table<string, table<string, any>> by lower-case name
+local Settings = {}
+Settings.__index = Settings
+
+---@param ... table<string, any> later ones win
+---@return table<string, any>
+local function merged(...)
+  local result = {}
+  for _, layer in ipairs { ... } do
+    for name, value in pairs(layer) do
+      result[name] = value
+    end
+  end
+  return result
+end
+
+---Raises at the origin of the value that the library refuses.
+---@param library native.Library
+---@param params table<string, any>
+---@param origins table<string, string>
+local function check_ranges(library, params, origins)
+  local ok, message = library:check_params(params)
+  if ok then
+    return
+  end
+  for _, name in ipairs(schema.sorted_names(params)) do
+    local others = merged(params)
+    others[name] = nil
+    if select(2, library:check_params(others)) ~= message then
+      error(origins[name] .. ": " .. message, 0)
+    end
+  end
+  error(message, 0)
+end
+
+---@param library native.Library
+---@return table<string, any> # the values of --set for the parameters that this library has
+function Settings:overrides(library)
+  local overrides = {}
+  for _, param in ipairs(next(self.assigned) and library:params() or {}) do
+    if self.assigned[param.name] then
+      local value, problem = values.parse(param, self.assigned[param.name])
+      if problem then
+        error(("--set: %s %s"):format(param.name, problem), 0)
+      end
+      overrides[param.name] = value
+    end
+  end
+  return overrides
+end
+
+---@param library native.Library
+---@return fun(scenario_params: table<string, any>, spawn_params: table<string, any>): table<string, any>
+function Settings:resolver(library)
+  local overrides = self:overrides(library)
+  return function(scenario_params, spawn_params)
+    return merged(self.ini_params, scenario_params, spawn_params, overrides)
+  end
+end
+
+---Raises unless every value suits each library that has its parameter, and every --set names a parameter of one.
+---@param used native.Library[]
+---@param is_incomplete? boolean some scripts did not load, so a script's parameter may be unknown for that reason
+function Settings:check(used, is_incomplete)
+  local known, origins = {}, merged(self.origins)
+  for name in pairs(self.assigned) do
+    origins[name] = "--set"
+  end
+  for _, library in ipairs(used) do
+    check_ranges(library, self:resolver(library)({}, {}), origins)
+    for _, param in ipairs(library:params()) do
+      known[param.name] = true
+    end
+  end
+  for _, name in ipairs(schema.sorted_names(self.assigned)) do
+    local script = name:match "^(.-)%."
+    if not known[name] and not (script and is_incomplete) then
+      local hint = native.suggest(name, schema.sorted_names(known))
+      if script and not hint:find "did you mean" then
+        hint = ("; no script in use declares it under '%s'"):format(script)
+      end
+      error(("--set: unknown parameter '%s'%s"):format(name, hint), 0)
+    end
+  end
+end
+
+---@return boolean # whether any parameter is given
+function Settings:has_params()
+  return next(self.ini_params) ~= nil or next(self.assigned) ~= nil
+end
+
+---@param channel string
+---@return boolean # false when the ini files give the channel a default response other than blocking
+function Settings:blocks(channel)
+  local configured = self.channels[channel:lower()]
+  return not configured or configured.default_response == "ECR_Block"
+end
+
+---Raises a message that names the file and line, or the argument.
+---@param ini_paths string[]
+---@param assignments string[] each "NAME=VALUE"
+---@return tools.Settings
+function settings.load(ini_paths, assignments)
+  local self = { ini_params = {}, origins = {}, assigned = {}, net = net.defaults(), channels = {} }
+  setmetatable(self, Settings)
+  for _, assignment in ipairs(assignments) do
+    local name, value = assignment:match "^%s*([^=%s]+)%s*=%s*(.-)%s*$"
+    if not name then
+      error(("--set takes NAME=VALUE, such as max_walk_speed=450, not '%s'"):format(assignment), 0)
+    end
+    self.assigned[name] = value
+  end
+  if #ini_paths > 0 then
+    require("tools.settings.ini").read(ini_paths, assert(libraries.load {}):params(), self)
+  end
+  return self
+end
+
+return settings

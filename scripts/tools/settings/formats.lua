@@ -1,0 +1,115 @@
+-- Resolved settings as text, JSON or ini.
+local json = require "tools.json"
+local net = require "tools.settings.net"
+local schema = require "loader.schema"
+local text = require "tools.text"
+local unreal = require "tools.settings.unreal"
+local values = require "tools.settings.values"
+
+---@type table<string, fun(settings: tools.Settings, library: native.Library): string>
+local formats = {}
+
+---@param settings tools.Settings
+---@param library native.Library
+---@return { params: table<string, any>, net: table<string, any>, channels: table<string, any>[] }
+local function resolved(settings, library)
+  local params, channels = settings:resolver(library)({}, {}), json.list {}
+  for _, param in ipairs(library:params()) do
+    if params[param.name] == nil then
+      params[param.name] = param.default
+    end
+  end
+  for index, name in ipairs(schema.sorted_names(settings.channels)) do
+    channels[index] = settings.channels[name]
+  end
+  return { params = params, net = settings.net, channels = channels }
+end
+
+function formats.json(settings, library)
+  return json.encode(resolved(settings, library), "") .. "\n"
+end
+
+---@param lines string[]
+---@param prefix string
+---@param group table<string, any>
+local function list_values(lines, prefix, group)
+  for _, name in ipairs(schema.sorted_names(group)) do
+    local value = group[name]
+    if type(value) == "table" then
+      list_values(lines, prefix .. name .. ".", value)
+    else
+      local shown = type(value) == "string" and value or json.encode(value)
+      lines[#lines + 1] = text.one_line(prefix .. name .. " = " .. shown) .. "\n"
+    end
+  end
+end
+
+function formats.text(settings, library)
+  local all, lines = resolved(settings, library), {}
+  list_values(lines, "", all.params)
+  list_values(lines, "net.", all.net)
+  for _, channel in ipairs(all.channels) do
+    list_values(lines, "channels.", { [channel.name] = channel.default_response })
+  end
+  return table.concat(lines)
+end
+
+---@param field settings.Field
+---@param value any
+---@return string # "Key=Value"
+local function assignment(field, value)
+  local written
+  if field.name == "rotation_rate" then
+    written = ("(Pitch=0,Yaw=%s,Roll=0)"):format(text.exact(value))
+  elseif field.type == "vec3" then
+    written = ("(X=%s,Y=%s,Z=%s)"):format(text.exact(value.x), text.exact(value.y), text.exact(value.z))
+  elseif field.type == "boolean" or field.type == "choice" then
+    written = tostring(value):gsub("^%l.*", values.pascal_case)
+  elseif field.type == "name" then
+    written = value:find "^[%w_]+$" and value or '"' .. value:gsub('["\\]', "\\%0") .. '"'
+  else
+    written = text.exact(value)
+  end
+  return values.unreal_name(field) .. "=" .. written
+end
+
+---@param fields settings.Field[]
+---@param struct table<string, any>
+---@return string[]
+local function assignments(fields, struct)
+  local written = {}
+  for _, field in ipairs(fields) do
+    written[#written + 1] = struct[field.name] ~= nil and assignment(field, struct[field.name]) or nil
+  end
+  return written
+end
+
+function formats.ini(settings, library)
+  local all, movement, physics, channels = resolved(settings, library), {}, {}, {}
+  for _, param in ipairs(library:params()) do
+    local is_physics = unreal.PHYSICS_PARAMS[param.name]
+    local line = (is_physics and "Default" or "") .. assignment(param, all.params[param.name])
+    table.insert(is_physics and physics or movement, line)
+  end
+  local network = assignments(net.FIELDS, all.net)
+  for _, tier in ipairs(net.TIERS) do
+    local policy = table.concat(assignments(net.POLICY_FIELDS, all.net.tiers[tier]), ",")
+    network[#network + 1] = ("%sPolicy=(%s)"):format(values.pascal_case(tier), policy)
+  end
+  for index, channel in ipairs(all.channels) do
+    local fields = table.concat(assignments(unreal.CHANNEL_FIELDS, channel), ",")
+    channels[index] = ("+DefaultChannelResponses=(%s)"):format(fields)
+  end
+
+  local sections = {}
+  local function add_section(class, lines)
+    sections[#sections + 1] = #lines > 0 and ("[/Script/%s]\n%s\n"):format(class, table.concat(lines, "\n")) or nil
+  end
+  add_section("Engine.CharacterMovementComponent", movement)
+  add_section("Engine.PhysicsSettings", physics)
+  add_section("Gait.CATNetworkSettings", network)
+  add_section("Engine.CollisionProfile", channels)
+  return table.concat(sections, "\n")
+end
+
+return formats
