@@ -1,0 +1,117 @@
+---@meta
+-- The level builder, in the tools' VM.
+
+---@class gait.native
+local native = {}
+
+---An unfinished level with nothing in it.
+---@return native.Level? level, string? message
+function native.level() end
+
+---@class native.Triangles
+
+---Checks and copies a mesh. Each triangle is three places in `vertices`, counted from 1.
+---@param vertices (vec3|number[])[]
+---@param triangles integer[][]
+---@return native.Triangles? mesh
+---@return "vertices"|"triangles"|nil bad_list
+---@return integer? bad_index
+function native.triangles(vertices, triangles) end
+
+---Exact at multiples of 90.
+---@param degrees number
+---@return number cosine, number sine
+function native.heading(degrees) end
+
+---Wraps a function so that a tail call to it leaves the caller's line for `schema.here` to find.
+---@generic F: function
+---@param fn F
+---@return F
+function native.keeping_caller(fn) end
+
+---Applied in this order.
+---@class native.Placement
+---@field up? "x"|"y"|"z" a right-handed file's up axis; by default its format's
+---@field scale? number by default 1, or a file's format's
+---@field yaw? number
+---@field at? vec3
+
+---@class native.Motion
+---@field velocity? vec3
+---@field spin? number
+---@field path? { time: number, offset?: vec3, yaw?: number }[]
+---@field ends? "loop"|"ping_pong"|"stop"
+---@field pivot? vec3 by default the middle of the solid's bounds
+
+---@class native.SolidDef
+---@field kind? "blocking"|"water"|"trigger"|"marker"
+---@field name? string
+---@field tags? string[]
+---@field channel? string
+---@field motion? native.Motion
+
+---Built by its `add_` methods, then finished; only a finished level can be read or given to a world.
+---@class native.Level
+local Level = {}
+
+---Begins a solid. The geometry added next belongs to it.
+---@param def native.SolidDef
+---@return true? ok, string? message
+function Level:add_solid(def) end
+
+---@param surface native.Triangles closed and convex, in any winding
+---@param placement native.Placement
+---@return true? ok, string? message
+function Level:add_hull(surface, placement) end
+
+---@param mesh native.Triangles
+---@param placement native.Placement
+---@return true? ok, string? message
+function Level:add_triangles(mesh, placement) end
+
+---@param from vec3
+---@param to vec3
+---@return true? ok, string? message
+function Level:add_line(from, to) end
+
+---Adds the triangles of an OBJ, glTF, GLB or FBX file to the current solid.
+---@param path string
+---@param placement native.Placement
+---@return true? ok
+---@return string? message names the file
+function Level:add_mesh_file(path, placement) end
+
+---Adds the solids and starts of a Quake map. They take their tags, channel and motion from `def`.
+---@param path string
+---@param placement native.Placement
+---@param def native.SolidDef
+---@return true? ok
+---@return string? message names the file and line
+function Level:add_map_file(path, placement, def) end
+
+---@param name string?
+---@param at vec3
+---@param yaw number
+---@return true? ok, string? message
+function Level:add_start(name, at, yaw) end
+
+---@param z number
+function Level:set_kill_z(z) end
+
+---@return true? ok, string? message
+function Level:finish() end
+
+---@return { name?: string, at: vec3, yaw: number }[]
+function Level:starts() end
+
+---@return string[] # the names of its collision channels
+function Level:channels() end
+
+---@return vec3 min, vec3 max
+function Level:bounds() end
+
+---@return integer
+function Level:triangle_count() end
+
+---@return number
+function Level:kill_z() end

@@ -1,0 +1,135 @@
+---@meta
+-- The words for levels, in level files and scenario files. See docs/levels.md. Lengths are centimeters, angles degrees.
+
+---@alias LevelPoint vec3|number[]
+
+---@class Level
+---@class LevelItem
+
+---@alias LevelItems LevelItem|LevelItems[]
+
+---@class LevelDefinition
+---@field [integer] LevelItems shapes, volumes and starts, and lists of them
+---@field kill_z? number below it a character stops and gets `fell_out`; by default 100 m under the lowest point
+---@field version? 1 the version of the level format
+
+---A level file ends with `return level { ... }`.
+---@param definition LevelDefinition
+---@return Level
+function level(definition) end
+
+---@class LevelLabels
+---@field name? string shows in hits and trigger events
+---@field tags? string[] such as "Surface.NoClimb"
+---@field channel? string its collision channel; by default WorldStatic, or WorldDynamic if it moves
+
+---@class PathKey
+---@field time number seconds, later than the key before
+---@field offset? LevelPoint from where the shape is written; none by default
+---@field at? LevelPoint instead of `offset`: where the shape's own `at` or center is at this time
+---@field yaw? number added to the shape's own
+
+---The parts add up. Turning is about the vertical axis through the shape's `at` or center.
+---@class Motion
+---@field velocity? LevelPoint centimeters a second
+---@field spin? number degrees a second
+---@field path? PathKey[] two keys or more, joined by straight lines
+---@field ends? "loop"|"ping_pong"|"stop" what follows the last key; "loop" by default
+
+---Give `min` and `max`, or `center` and `size`.
+---@class VolumeDefinition: LevelLabels
+---@field min? LevelPoint
+---@field max? LevelPoint
+---@field center? LevelPoint
+---@field size? LevelPoint
+---@field yaw? number about the center
+
+---@class BoxDefinition: VolumeDefinition
+---@field pitch? number raises the +X end
+---@field roll? number lowers the +Y side
+---@field motion? Motion
+
+---@param definition BoxDefinition
+---@return LevelItem
+function box(definition) end
+
+---@class PlacedDefinition: LevelLabels
+---@field at? LevelPoint the origin by default
+---@field yaw? number about `at`
+---@field motion? Motion
+
+---@class RampDefinition: PlacedDefinition
+---@field length number along the ground
+---@field width number
+---@field height number
+
+---A wedge that rises along +X from `at`, the middle of its low edge.
+---@param definition RampDefinition
+---@return LevelItem
+function ramp(definition) end
+
+---@class StairsDefinition: PlacedDefinition
+---@field steps integer
+---@field rise number the height of one step
+---@field run number the depth of one step
+---@field width number
+
+---Solid steps that rise along +X from `at`, the middle of the low edge.
+---@param definition StairsDefinition
+---@return LevelItem
+function stairs(definition) end
+
+---@class CylinderDefinition: PlacedDefinition
+---@field radius number
+---@field height number
+
+---An upright cylinder; `at` is the middle of its base.
+---@param definition CylinderDefinition
+---@return LevelItem
+function cylinder(definition) end
+
+---Give `file`, or `vertices` and `triangles`.
+---@class MeshDefinition: PlacedDefinition
+---@field file? string .obj, .gltf, .glb, .fbx or .map, relative to the file that names it
+---@field vertices? LevelPoint[]
+---@field triangles? integer[][] each is three places in `vertices`, counted from 1
+---@field up? "x"|"y"|"z" the up axis of right-handed coordinates; by default the file format's
+---@field scale? number centimeters in one unit; by default the file format's, or 1
+
+---Triangles that block from both sides, or the contents of a Quake map.
+---@param definition MeshDefinition
+---@return LevelItem
+function mesh(definition) end
+
+---@param definition VolumeDefinition
+---@return LevelItem
+function water(definition) end
+
+---A volume that gives the events `trigger_entered` and `trigger_left`.
+---@param definition VolumeDefinition
+---@return LevelItem
+function trigger(definition) end
+
+---A volume that does nothing, for scripts to find by its tags.
+---@param definition VolumeDefinition
+---@return LevelItem
+function marker(definition) end
+
+---@class LineDefinition: LevelLabels
+---@field from LevelPoint
+---@field to LevelPoint
+
+---A segment that does nothing, for scripts to find by its tags: a zipline or a rail.
+---@param definition LineDefinition
+---@return LevelItem
+function line(definition) end
+
+---@class StartDefinition
+---@field at LevelPoint where the feet go
+---@field name? string for `s:spawn { at = name }`
+---@field yaw? number
+
+---A place to spawn. The level's first is the default.
+---@param definition StartDefinition
+---@return LevelItem
+function start(definition) end

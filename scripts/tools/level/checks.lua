@@ -1,0 +1,87 @@
+-- Checks of the values that several of a level's items share.
+local schema = require "loader.schema"
+
+local checks = {}
+
+local LIMIT = 2000000 -- cm from the origin along each axis
+
+---@param value number
+---@param limit number
+---@param place schema.Place
+local function check_within(value, limit, place)
+  if math.abs(value) > limit then
+    schema.fail(place, "%s reaches past the limit of 20 km from the origin", schema.describe(place))
+  end
+end
+
+---@type schema.Check
+function checks.point(value, place)
+  local point = schema.vector(value, place)
+  check_within(math.max(math.abs(point.x), math.abs(point.y), math.abs(point.z)), LIMIT, place)
+  return point
+end
+
+---@type schema.Check
+function checks.length(value, place)
+  check_within(schema.positive(value, place), 2 * LIMIT, place)
+  return value
+end
+
+---@type schema.Check
+function checks.size(value, place)
+  local size = schema.vector(value, place)
+  for index, length in ipairs { size.x, size.y, size.z } do
+    checks.length(length, schema.inside(place, index))
+  end
+  return size
+end
+
+checks.text = schema.check("a string that is not empty", function(value)
+  return type(value) == "string" and value:find "^[^%c]+$"
+end)
+
+checks.tags = schema.list(schema.check('a tag such as "Surface.NoClimb"', function(value)
+  return type(value) == "string" and not ("." .. value .. "."):find "%.%." and not value:find "[%s%c,]"
+end))
+
+local path_keys = schema.list(
+  schema.record(
+    { time = schema.not_negative, offset = checks.point, at = checks.point, yaw = schema.number },
+    { "time" }
+  )
+)
+
+---@type schema.Check
+local function path(value, place)
+  local keys = path_keys(value, place)
+  if #keys < 2 then
+    schema.fail(place, "%s needs two keys or more", schema.describe(place))
+  end
+  for index, key in ipairs(keys) do
+    local key_place = schema.inside(place, index)
+    if key.at and key.offset then
+      schema.fail(key_place, "%s takes 'at' or 'offset', not both", schema.describe(key_place))
+    elseif index > 1 and key.time <= keys[index - 1].time then
+      schema.fail(key_place, "%s must have a later time than the key before it", schema.describe(key_place))
+    end
+  end
+  return keys
+end
+
+local motion_fields = schema.record {
+  velocity = schema.vector,
+  spin = schema.number,
+  path = path,
+  ends = schema.one_of { "loop", "ping_pong", "stop" },
+}
+
+---@type schema.Check
+function checks.motion(value, place)
+  local motion = motion_fields(value, place)
+  if motion.ends and not motion.path then
+    schema.fail(place, "%s has 'ends' but no 'path'", schema.describe(place))
+  end
+  return motion
+end
+
+return checks

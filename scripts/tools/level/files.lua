@@ -1,0 +1,35 @@
+-- Chooses the reader for a file of geometry.
+local paths = require "tools.paths"
+
+local files = {}
+
+local MESH_EXTENSIONS = { obj = true, gltf = true, glb = true, fbx = true }
+
+files.EXTENSIONS = ".obj, .gltf, .glb, .fbx or .map"
+
+---@param path string
+---@return boolean
+function files.is_geometry(path)
+  local extension = paths.extension(path)
+  return MESH_EXTENSIONS[extension] or extension == "map"
+end
+
+---@param level native.Level
+---@param path string
+---@param placement native.Placement
+---@param def native.SolidDef
+---@return true? ok, string? message
+function files.add(level, path, placement, def)
+  if not files.is_geometry(path) then
+    return nil, ("%s: a mesh file must end in %s"):format(path, files.EXTENSIONS)
+  elseif paths.extension(path) == "map" then
+    return level:add_map_file(path, placement, def)
+  end
+  local ok, message = level:add_solid(def)
+  if not ok then
+    return nil, message
+  end
+  return level:add_mesh_file(path, placement)
+end
+
+return files

@@ -1,0 +1,215 @@
+-- The things that a level is made of. Each checks a designer's table at once and gives an item that is built later.
+local checks = require "tools.level.checks"
+local files = require "tools.level.files"
+local hulls = require "tools.level.hulls"
+local native = require "gait.native"
+local paths = require "tools.paths"
+local schema = require "loader.schema"
+
+---@class level.Item
+---@field place schema.Place
+---@field build fun(level: native.Level) raises at `place`
+---@field start? { name?: string }
+
+---@type table<string, fun(definition: any, place: schema.Place): level.Item>
+local items = {}
+
+local MOST_STEPS = 10000
+
+local LABELS = { name = checks.text, tags = checks.tags, channel = checks.text }
+local MOVING = { motion = checks.motion }
+local PLACED = { at = checks.point, yaw = schema.number }
+local EXTENT =
+  { min = checks.point, max = checks.point, center = checks.point, size = checks.size, yaw = schema.number }
+
+---@param required string[]
+---@param ... table<string, schema.Check>
+---@return schema.Check
+local function record_of(required, ...)
+  local fields = {}
+  for _, group in ipairs { ... } do
+    for key, check in pairs(group) do
+      fields[key] = check
+    end
+  end
+  return schema.record(fields, required)
+end
+
+---@param shape table checked
+---@param kind "blocking"|"water"|"trigger"|"marker"
+---@param axis? vec3 the shape's own place: it turns about it, and a path key's `at` moves it
+---@return native.SolidDef
+local function solid_def(shape, kind, axis)
+  local motion = shape.motion
+  if motion then
+    motion.pivot = axis
+    for _, key in ipairs(motion.path or {}) do
+      key.offset = key.at and axis and key.at - axis or key.at or key.offset
+    end
+  end
+  return { kind = kind, name = shape.name, tags = shape.tags, channel = shape.channel, motion = motion }
+end
+
+---@param place schema.Place
+---@param def native.SolidDef
+---@param surfaces native.Triangles[]
+---@param placement native.Placement
+---@return level.Item
+local function hull_item(place, def, surfaces, placement)
+  local function build(level)
+    schema.succeed(place, level:add_solid(def))
+    for _, surface in ipairs(surfaces) do
+      schema.succeed(place, level:add_hull(surface, placement))
+    end
+  end
+  return { place = place, build = build }
+end
+
+-- Boxes and volumes ---------------------------------------------------------------------------------------------------
+
+---@param box table checked
+---@param place schema.Place
+---@return vec3 center, vec3 size
+local function extent_of(box, place)
+  if box.center and box.size and not (box.min or box.max) then
+    return box.center, box.size
+  elseif not (box.min and box.max) or box.center or box.size then
+    schema.fail(place, "%s needs either 'min' and 'max', or 'center' and 'size'", place.title)
+  end
+  for _, axis in ipairs { "x", "y", "z" } do
+    if box.max[axis] <= box.min[axis] then
+      local problem = "'max' in %s must be above 'min' along every axis, but %s goes from %g to %g"
+      schema.fail(schema.inside(place, "max"), problem, place.title, axis, box.min[axis], box.max[axis])
+    end
+  end
+  return (box.min + box.max) * 0.5, box.max - box.min
+end
+
+---@param kind "blocking"|"water"|"trigger"|"marker"
+---@param check schema.Check
+---@return fun(definition: any, place: schema.Place): level.Item
+local function box_of_kind(kind, check)
+  return function(definition, place)
+    local box = check(definition, place)
+    local center, size = extent_of(box, place)
+    local def = solid_def(box, kind, center)
+    if box.min and not (box.yaw or box.pitch or box.roll) then
+      -- Going by way of the center would round, and boxes that should meet would not.
+      return hull_item(place, def, { hulls.box(box.min, box.max) }, {})
+    end
+    local surface = hulls.box(size * -0.5, size * 0.5, box.pitch, box.roll)
+    return hull_item(place, def, { surface }, { at = center, yaw = box.yaw })
+  end
+end
+
+local TILTED = { pitch = schema.number, roll = schema.number }
+items.box = box_of_kind("blocking", record_of({}, EXTENT, TILTED, LABELS, MOVING))
+items.water = box_of_kind("water", record_of({}, EXTENT, LABELS))
+items.trigger = box_of_kind("trigger", record_of({}, EXTENT, LABELS))
+items.marker = box_of_kind("marker", record_of({}, EXTENT, LABELS))
+
+-- Shapes that stand on `at` -------------------------------------------------------------------------------------------
+
+---@param dimensions table<string, schema.Check> all required
+---@param surfaces_of fun(shape: table): native.Triangles[]
+---@return fun(definition: any, place: schema.Place): level.Item
+local function standing_shape(dimensions, surfaces_of)
+  local check = record_of(schema.sorted_names(dimensions), dimensions, PLACED, LABELS, MOVING)
+  return function(definition, place)
+    local shape = check(definition, place)
+    local at = shape.at or schema.vector({ 0, 0, 0 }, place)
+    return hull_item(place, solid_def(shape, "blocking", at), surfaces_of(shape), { at = at, yaw = shape.yaw })
+  end
+end
+
+items.ramp = standing_shape({ length = checks.length, width = checks.length, height = checks.length }, function(ramp)
+  return { hulls.ramp(ramp) }
+end)
+
+items.stairs = standing_shape(
+  { steps = schema.integer(1, MOST_STEPS), rise = checks.length, run = checks.length, width = checks.length },
+  hulls.stairs
+)
+
+items.cylinder = standing_shape({ radius = checks.length, height = checks.length }, function(cylinder)
+  return { hulls.cylinder(cylinder) }
+end)
+
+-- Meshes --------------------------------------------------------------------------------------------------------------
+
+local check_mesh = record_of({}, PLACED, LABELS, MOVING, {
+  file = checks.text,
+  up = schema.one_of { "x", "y", "z" },
+  scale = schema.positive,
+  vertices = schema.table,
+  triangles = schema.table,
+})
+
+---The lists can be huge, so native code goes through them, and only the item that it refuses is looked at here.
+---@param mesh table checked, but for its lists
+---@param place schema.Place
+---@return native.Triangles
+local function inline_triangles(mesh, place)
+  if #mesh.triangles == 0 or #mesh.vertices == 0 then
+    schema.fail(place, "mesh needs at least one triangle and its vertices")
+  end
+  local triangles, list, index = native.triangles(mesh.vertices, mesh.triangles)
+  if list and index then
+    local bad_place = schema.inside(schema.inside(place, list), index)
+    if list == "vertices" then
+      schema.vector(mesh.vertices[index], bad_place)
+      schema.fail(bad_place, "%s must be a list of three finite numbers", schema.describe(bad_place))
+    end
+    schema.fail(bad_place, "%s must be three whole numbers from 1 to %d", schema.describe(bad_place), #mesh.vertices)
+  end
+  return (assert(triangles))
+end
+
+function items.mesh(definition, place)
+  local mesh = check_mesh(definition, place)
+  local placement = { up = mesh.up, scale = mesh.scale, yaw = mesh.yaw, at = mesh.at }
+  if mesh.file and not (mesh.vertices or mesh.triangles) then
+    local path = paths.resolve(place.file, mesh.file)
+    local def = solid_def(mesh, "blocking", mesh.at or schema.vector({ 0, 0, 0 }, place))
+    local function build(level)
+      schema.succeed(schema.inside(place, "file"), files.add(level, path, placement, def))
+    end
+    return { place = place, build = build }
+  elseif mesh.file or not (mesh.vertices and mesh.triangles) then
+    schema.fail(place, "mesh needs either 'file', or 'vertices' and 'triangles'")
+  end
+  local triangles, def = inline_triangles(mesh, place), solid_def(mesh, "blocking", mesh.at)
+  local function build(level)
+    schema.succeed(place, level:add_solid(def))
+    schema.succeed(place, level:add_triangles(triangles, placement))
+  end
+  return { place = place, build = build }
+end
+
+-- Lines and starts ----------------------------------------------------------------------------------------------------
+
+local check_line = record_of({ "from", "to" }, { from = checks.point, to = checks.point }, LABELS)
+
+function items.line(definition, place)
+  local line = check_line(definition, place)
+  if (line.to - line.from):length() == 0 then
+    schema.fail(place, "line needs two different points")
+  end
+  local function build(level)
+    schema.succeed(place, level:add_solid(solid_def(line, "marker")))
+    schema.succeed(place, level:add_line(line.from, line.to))
+  end
+  return { place = place, build = build }
+end
+
+local check_start = record_of({ "at" }, PLACED, { name = checks.text })
+
+function items.start(definition, place)
+  local start = check_start(definition, place)
+  local function build(level)
+    schema.succeed(place, level:add_start(start.name, start.at, start.yaw or 0))
+  end
+  return { place = place, build = build, start = start }
+end
+
+return items
