@@ -183,15 +183,3 @@ void gait_visit_contacts(gait_collider *collider, gait_vec3 at, double gap, gait
         }
     }
 }
-
-static void keep_nearest(void *context, const gait_triangle *triangle, const gait_contact *contact) {
-    (void)triangle;
-    double *nearest = context;
-    *nearest = gait_min(*nearest, contact->distance);
-}
-
-double gait_overlap_depth(gait_collider *collider, gait_vec3 at) {
-    double nearest = collider->radius;
-    gait_visit_contacts(collider, at, 0, keep_nearest, &nearest);
-    return collider->radius - nearest;
-}

@@ -40,8 +40,6 @@ bool gait_sweep(gait_collider *collider, gait_vec3 from, gait_vec3 delta, gait_h
 typedef void gait_contact_visitor(void *context, const gait_triangle *triangle, const gait_contact *contact);
 /* Visits, in no fixed order, each triangle that is less than `gap` from the capsule. */
 void gait_visit_contacts(gait_collider *collider, gait_vec3 at, double gap, gait_contact_visitor *visit, void *context);
-/* How deep the capsule is in the nearest surface, or 0. */
-double gait_overlap_depth(gait_collider *collider, gait_vec3 at);
 
 /* Rays meet the level and its movers, and pass through characters. */
 bool gait_trace(const gait_collider *collider, gait_vec3 from, gait_vec3 delta, gait_hit *hit);

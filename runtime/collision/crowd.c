@@ -63,6 +63,15 @@ void gait_crowd_append(gait_crowd *crowd, gait_body body) {
     }
 }
 
+void gait_crowd_replace_last(gait_crowd *crowd, gait_body body) {
+    const uint32_t id = crowd->bodies.count;
+    gait_body *last = &crowd->bodies.items[id - 1];
+    *bucket_of(crowd, cell_at(last->position)) = crowd->next_in_bucket.items[id - 1]; /* it heads its chain */
+    crowd->blocking_count -= last->blocks;
+    *last = body;
+    index_body(crowd, id);
+}
+
 static bool body_overlaps(const gait_body *body, gait_box box) {
     return box_overlaps(gait_capsule_box(body->position, body->radius, body->half_height), box);
 }

@@ -6,6 +6,7 @@
 typedef struct gait_body {
     gait_vec3 position; /* the feet */
     double radius, half_height;
+    gait_owner base; /* what it stands on; a character is not blocked by its own riders */
     bool blocks;
 } gait_body;
 
@@ -30,6 +31,7 @@ void gait_crowd_free(const gait_allocator *allocator, gait_crowd *crowd);
 void gait_crowd_index(gait_crowd *crowd);
 /* Adds one body to those already indexed. */
 void gait_crowd_append(gait_crowd *crowd, gait_body body);
+void gait_crowd_replace_last(gait_crowd *crowd, gait_body body);
 /* Visits the id of each body whose bounds overlap the box. */
 void gait_crowd_visit(const gait_crowd *crowd, gait_box box, gait_index_visitor *visit, void *context);
 gait_triangle gait_body_triangle(const gait_crowd *crowd, uint32_t id);

@@ -65,7 +65,9 @@ static bool is_inside_solid(const gait_collider *collider, gait_vec3 at) {
 }
 
 bool gait_fits(gait_collider *collider, gait_vec3 at) {
-    return gait_overlap_depth(collider, at) == 0 && !is_inside_solid(collider, at);
+    overlaps found;
+    find_overlaps(collider, at, 0, &found);
+    return found.count == 0 && !is_inside_solid(collider, at);
 }
 
 /* A small push that satisfies every overlap, treating each as a plane. */

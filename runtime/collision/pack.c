@@ -131,7 +131,8 @@ void gait_pack_still(gait_pack *pack, const gait_scene *scene, gait_box region) 
 
 static void add_body(void *context, uint32_t id) {
     gathering *job = context;
-    if (-(gait_owner)id != job->self && job->scene->crowd.bodies.items[id - 1].blocks) {
+    const gait_body *body = &job->scene->crowd.bodies.items[id - 1];
+    if (body->blocks && -(gait_owner)id != job->self && body->base != job->self) {
         gait_triangle triangle = gait_body_triangle(&job->scene->crowd, id);
         add(job->pack, job->scene->allocator, &triangle);
     }

@@ -31,6 +31,15 @@ gait_pose gait_pose_at(const gait_motion *motion, double seconds) {
     return (gait_pose){motion->pivot, v3_add_scaled(key.offset, motion->velocity, seconds), gait_heading(yaw), yaw};
 }
 
+bool gait_path_jumps(const gait_motion *motion, double from, double to) {
+    if (motion->key_count < 2 || motion->path_end != GAIT_PATH_LOOP) {
+        return false;
+    }
+    gait_path_key first = motion->keys[0], last = motion->keys[motion->key_count - 1];
+    bool is_closed = v3_distance(first.offset, last.offset) < 0.01 && gait_wrap_degrees(last.yaw - first.yaw) == 0;
+    return !is_closed && time_on_path(motion, to) < time_on_path(motion, from);
+}
+
 gait_vec3 gait_pose_apply(const gait_pose *pose, gait_vec3 point) {
     return v3_add(v3_add(v3_turned(v3_sub(point, pose->pivot), pose->heading), pose->pivot), pose->offset);
 }

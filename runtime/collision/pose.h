@@ -10,6 +10,8 @@ typedef struct gait_pose {
 } gait_pose;
 
 gait_pose gait_pose_at(const gait_motion *motion, double seconds);
+/* Whether a looping path that does not end where it starts jumps back between these times. */
+bool gait_path_jumps(const gait_motion *motion, double from, double to);
 /* From where the solid was built to where it is now, and back. */
 gait_vec3 gait_pose_apply(const gait_pose *pose, gait_vec3 point);
 gait_vec3 gait_pose_undo(const gait_pose *pose, gait_vec3 point);

@@ -24,6 +24,9 @@ void gait_scene_seek(gait_scene *scene, int64_t tick) {
         double started = tick > 0 ? (double)(tick - 1) / scene->tick_rate : 0;
         mover->before = tick == scene->tick + 1 ? mover->now : gait_pose_at(&solid->motion, started);
         mover->now = gait_pose_at(&solid->motion, (double)tick / scene->tick_rate);
+        if (gait_path_jumps(&solid->motion, started, (double)tick / scene->tick_rate)) {
+            mover->before = mover->now; /* it must not fling its riders, or sweep the level on its way */
+        }
         mover->bounds = box_union(gait_pose_apply_box(&mover->before, solid->bounds),
                                   gait_pose_apply_box(&mover->now, solid->bounds));
     }

@@ -3,6 +3,7 @@
 
 #include "collision/crowd.h"
 #include "collision/pose.h"
+#include "core/fields.h"
 
 typedef struct gait_mover {
     gait_pose before, now; /* at the start and the end of the tick */
@@ -18,13 +19,6 @@ typedef struct gait_scene {
     gait_crowd crowd;
     uint64_t version; /* changes whenever a mover or the crowd does */
 } gait_scene;
-
-/* A point on a solid or a character that moves with it. All zeros is no anchor. */
-typedef struct gait_anchor {
-    gait_vec3 local;
-    gait_owner owner;
-    int32_t is_set;
-} gait_anchor;
 
 bool gait_scene_init(gait_scene *scene, const gait_allocator *allocator, const gait_level *level, double tick_rate);
 void gait_scene_free(gait_scene *scene);

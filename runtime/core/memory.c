@@ -1,5 +1,7 @@
 #include "core/memory.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,4 +50,58 @@ bool gait_grow(const gait_allocator *allocator, void *items, uint32_t *capacity,
     memcpy(items, &block, sizeof block);
     *capacity = (uint32_t)grown;
     return true;
+}
+
+typedef struct gait_arena_block {
+    struct gait_arena_block *older;
+    size_t size;
+    max_align_t bytes[];
+} gait_arena_block;
+
+void *gait_arena_allocate(gait_arena *arena, size_t count, size_t item_size) {
+    bool is_sane = item_size == 0 || count < SIZE_MAX / 2 / item_size;
+    gait_arena_block *block = is_sane ? gait_allocate(arena->allocator, 1, sizeof *block + count * item_size) : NULL;
+    if (!block) {
+        arena->failed = true;
+        return NULL;
+    }
+    block->older = arena->newest;
+    block->size = count * item_size;
+    arena->newest = block;
+    return block->bytes;
+}
+
+void *gait_arena_copy(gait_arena *arena, const void *items, size_t count, size_t item_size) {
+    void *copy = gait_arena_allocate(arena, count, item_size);
+    return copy && count ? memcpy(copy, items, count * item_size) : copy;
+}
+
+const char *gait_arena_format(gait_arena *arena, const char *format, ...) {
+    char text[512];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    return gait_arena_copy(arena, text, strlen(text) + 1, 1);
+}
+
+void gait_arena_free(gait_arena *arena) {
+    while (arena->newest) {
+        gait_arena_block *block = arena->newest;
+        arena->newest = block->older;
+        gait_free(arena->allocator, block);
+    }
+}
+
+static void *resize_in_arena(void *context, void *bytes, size_t size) {
+    void *resized = size ? gait_arena_allocate(context, size, 1) : NULL;
+    if (resized && bytes) {
+        const gait_arena_block *old = (void *)((char *)bytes - offsetof(gait_arena_block, bytes));
+        memcpy(resized, bytes, old->size < size ? old->size : size);
+    }
+    return resized;
+}
+
+gait_allocator gait_arena_allocator(gait_arena *arena) {
+    return (gait_allocator){resize_in_arena, arena};
 }

@@ -8,6 +8,20 @@ void *gait_resize(const gait_allocator *allocator, void *block, size_t size);
 void gait_free(const gait_allocator *allocator, void *block);
 char *gait_copy_text(const gait_allocator *allocator, const char *text);
 
+/* Owns many small blocks, to be freed together. */
+typedef struct gait_arena {
+    const gait_allocator *allocator;
+    struct gait_arena_block *newest;
+    bool failed; /* some allocation did */
+} gait_arena;
+
+void *gait_arena_allocate(gait_arena *arena, size_t count, size_t item_size);
+void *gait_arena_copy(gait_arena *arena, const void *items, size_t count, size_t item_size);
+const char *gait_arena_format(gait_arena *arena, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void gait_arena_free(gait_arena *arena);
+/* An allocator whose blocks the arena owns, so that arrays which grow in it need no freeing. */
+gait_allocator gait_arena_allocator(gait_arena *arena);
+
 /* `items` is the address of the array's pointer. On failure the array is unchanged. */
 bool gait_grow(const gait_allocator *allocator, void *items, uint32_t *capacity, size_t wanted, size_t item_size);
 

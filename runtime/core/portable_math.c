@@ -51,6 +51,9 @@ static gait_vec3 radians_heading(double radians) {
 }
 
 gait_vec3 gait_heading(double degrees) {
+    if (!isfinite(degrees)) {
+        return v3(NAN, NAN, 0);
+    }
     double wrapped = gait_wrap_degrees(degrees);
     int64_t quarters = nearest_whole(wrapped * (1 / 90.0));
     return quarter_turns(small_angle_heading((wrapped - (double)quarters * 90) * (GAIT_PI / 180)), quarters);
@@ -167,13 +170,14 @@ static double whole_power(double base, int exponent) {
 double gait_pow(double base, double exponent) {
     bool whole = exponent == floor(exponent);
     if (whole && fabs(exponent) <= 1023) {
-        return whole_power(base, (int)exponent);
+        double power = whole_power(base, (int)exponent);
+        return power == 0 && exponent < 0 ? whole_power(1 / base, (int)-exponent) : power; /* 10^-310 is not 0 */
     }
-    if (base < 0 && !whole) {
+    if (base < 0 && !whole && isfinite(base)) {
         return NAN;
     }
     if (exponent == 0.5) {
-        return sqrt(base);
+        return sqrt(fabs(base));
     }
     double size = fabs(base) == 1 ? 1 : gait_exp(exponent * gait_log(fabs(base)));
     return base < 0 && fabs(fmod(exponent, 2)) == 1 ? -size : size;

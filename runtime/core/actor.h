@@ -1,0 +1,100 @@
+/* The part of a character that every layer shares: its state block, its events, and calls to its definitions. */
+#pragma once
+
+#include "core/memory.h"
+#include "core/payload.h"
+
+/* The first error of a tick. */
+typedef struct gait_fault {
+    bool raised;
+    gait_error error;
+} gait_fault;
+
+typedef struct gait_event {
+    int64_t tick;
+    const char *name;
+    gait_bytes payload;
+} gait_event;
+
+typedef struct gait_event_record {
+    int64_t tick;
+    uint32_t start, size; /* in the log's bytes: the name, a zero, then the payload */
+} gait_event_record;
+
+/* Events wait here until the host takes them. */
+typedef struct gait_event_log {
+    GAIT_ARRAY(gait_event_record) records;
+    GAIT_ARRAY(uint8_t) bytes;
+    uint32_t heard; /* how many the character's own definitions have been told of */
+} gait_event_log;
+
+typedef struct gait_actor {
+    gait_character *character;
+    uint8_t *block;
+    const int64_t *tick; /* in the block */
+    uint64_t *random;    /* likewise */
+    double tick_rate;
+    gait_event_log events;
+    const gait_allocator *allocator;
+    gait_fault *fault;
+} gait_actor;
+
+typedef enum gait_call_kind {
+    GAIT_CAN_ENTER,
+    GAIT_ENTER,
+    GAIT_TICK,
+    GAIT_EXIT,
+    GAIT_ON_EVENT,
+    GAIT_CAN_JUMP,
+    GAIT_CALL_KINDS,
+} gait_call_kind;
+
+typedef enum gait_verdict { GAIT_NO_OPINION, GAIT_YES, GAIT_NO } gait_verdict;
+
+/* The arguments and results of a callback; each kind uses a few. */
+typedef struct gait_call {
+    gait_call_kind kind;
+    double dt;
+    const char *name; /* exit: the next mode */
+    const gait_event *event;
+    bool flag; /* enter: it came through the gates, so can_enter has just run */
+
+    gait_verdict verdict;
+    const char *answer; /* tick: the next mode's name, owned by the library */
+} gait_call;
+
+typedef void gait_callback(void *user, gait_character *character, gait_call *call);
+
+/* Native and scripted definitions are the same thing: a table of optional callbacks. */
+typedef struct gait_handler {
+    gait_callback *callbacks[GAIT_CALL_KINDS];
+    void *user;
+} gait_handler;
+
+/* A definition's own handler, then its hooks in load order. */
+typedef GAIT_ARRAY(gait_handler) gait_handlers;
+
+static inline void gait_call_handler(const gait_handler *handler, gait_actor *actor, gait_call *call) {
+    if (handler->callbacks[call->kind]) {
+        handler->callbacks[call->kind](handler->user, actor->character, call);
+    }
+}
+
+/* Calls each. The verdict is NO if any says so, else YES if any says so. */
+gait_verdict gait_call_all(const gait_handlers *handlers, gait_actor *actor, gait_call call);
+
+/* Records the fault, unless there is one already. Returns false. */
+bool gait_actor_fail(gait_actor *actor, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* Rounds to the nearest tick. */
+int32_t gait_ticks_in(const gait_actor *actor, double seconds);
+
+void gait_emit_bytes(gait_actor *actor, const char *name, gait_bytes payload);
+/* Entries whose text is NULL are left out. */
+void gait_emit_entries(gait_actor *actor, const char *name, const gait_entry *entries, size_t count);
+#define GAIT_EMIT(actor, name, ...)                                                                                    \
+    gait_emit_entries(actor, name, (gait_entry[]){__VA_ARGS__},                                                        \
+                      sizeof((gait_entry[]){__VA_ARGS__}) / sizeof(gait_entry))
+
+/* Valid until the next event is emitted. */
+gait_event gait_event_at(const gait_event_log *log, uint32_t index);
+void gait_keep_first_events(gait_event_log *log, uint32_t count);

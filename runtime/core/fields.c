@@ -1,0 +1,155 @@
+#include "core/fields.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include "core/error.h"
+
+size_t gait_type_size(gait_type type) {
+    switch (type) {
+    case GAIT_BOOLEAN:
+        return sizeof(bool);
+    case GAIT_INTEGER:
+    case GAIT_BITS64:
+    case GAIT_NUMBER:
+        return sizeof(int64_t);
+    case GAIT_VEC3:
+        return sizeof(gait_vec3);
+    case GAIT_ANCHOR:
+        return sizeof(gait_anchor);
+    default:
+        return sizeof(int32_t);
+    }
+}
+
+size_t gait_field_size(const gait_field *field) {
+    return gait_type_size(field->type) * (field->length ? field->length : 1);
+}
+
+static uint32_t add_room(gait_table *table, size_t size) {
+    gait_allocator allocator = gait_arena_allocator(table->arena);
+    uint32_t offset = table->defaults.count;
+    size_t end = offset + (size + 7) / 8 * 8;
+    if (GAIT_RESERVE(&allocator, table->defaults, end)) {
+        table->defaults.count = (uint32_t)end;
+    }
+    return offset;
+}
+
+static void add_field(gait_table *table, gait_field field) {
+    gait_allocator allocator = gait_arena_allocator(table->arena);
+    if (!table->arena->failed) {
+        (void)GAIT_PUSH(&allocator, table->fields, field);
+    }
+}
+
+uint32_t gait_table_add(gait_table *table, gait_field field) {
+    field.offset = add_room(table, gait_field_size(&field));
+    add_field(table, field);
+    return field.offset;
+}
+
+uint32_t gait_table_add_struct(gait_table *table, const char *prefix, gait_struct layout, uint32_t count) {
+    uint32_t copies = count ? count : 1, offset = add_room(table, layout.size * copies);
+    for (uint32_t copy = 0; copy < copies; copy++) {
+        for (size_t i = 0; i < layout.member_count; i++) {
+            gait_field field = layout.members[i];
+            field.offset += offset + copy * (uint32_t)layout.size;
+            if (count) {
+                field.name = gait_arena_format(table->arena, "%s[%u].%s", prefix, copy + 1, field.name);
+            } else if (prefix) {
+                field.name = gait_arena_format(table->arena, "%s.%s", prefix, field.name);
+            }
+            add_field(table, field);
+        }
+    }
+    return offset;
+}
+
+const gait_field *gait_table_find(const gait_table *table, const char *name) {
+    for (uint32_t i = 0; i < table->fields.count; i++) {
+        if (strcmp(table->fields.items[i].name, name) == 0) {
+            return &table->fields.items[i];
+        }
+    }
+    return NULL;
+}
+
+const gait_field *gait_table_require(const gait_table *table, const char *name, const char *what, gait_error *error) {
+    const gait_field *field = gait_table_find(table, name);
+    if (!field) {
+        gait_suggestion suggestion = {.wrong = name};
+        for (uint32_t i = 0; i < table->fields.count; i++) {
+            gait_suggestion_offer(&suggestion, table->fields.items[i].name);
+        }
+        gait_fail(error, "no %s '%s'", what, name);
+        gait_suggestion_append(&suggestion, error);
+    }
+    return field;
+}
+
+uint64_t gait_table_hash(const gait_table *table, const void *block, uint64_t seed) {
+    for (uint32_t i = 0; i < table->fields.count;) {
+        size_t start = table->fields.items[i].offset, end = start;
+        for (; i < table->fields.count && table->fields.items[i].offset == end; i++) {
+            end += gait_field_size(&table->fields.items[i]);
+        }
+        seed = XXH64((const uint8_t *)block + start, end - start, seed);
+    }
+    return seed;
+}
+
+static void format_value(const gait_field *field, const void *value, char *text, size_t size) {
+    const gait_vec3 *vector = value;
+    const int32_t *small = value;
+    if (field->type == GAIT_BOOLEAN) {
+        (void)snprintf(text, size, "%s", *(const bool *)value ? "true" : "false");
+    } else if (field->type == GAIT_NUMBER) {
+        (void)snprintf(text, size, "%.17g", *(const double *)value);
+    } else if (field->type == GAIT_VEC3) {
+        (void)snprintf(text, size, "(%.17g, %.17g, %.17g)", vector->x, vector->y, vector->z);
+    } else if (field->type == GAIT_ANCHOR) {
+        (void)snprintf(text, size, "(%.17g, %.17g, %.17g) on solid %d", vector->x, vector->y, vector->z,
+                       ((const gait_anchor *)value)->owner);
+    } else if (field->type == GAIT_INTEGER || field->type == GAIT_BITS64) {
+        (void)snprintf(text, size, "%" PRId64, *(const int64_t *)value);
+    } else if (field->type == GAIT_CHOICE && (uint32_t)*small < field->choice_count) {
+        (void)snprintf(text, size, "%s", field->choices[*small]);
+    } else {
+        (void)snprintf(text, size, "%d", *small);
+    }
+}
+
+bool gait_table_difference(const gait_table *table, const void *a, const void *b, gait_difference *difference) {
+    if (memcmp(a, b, table->defaults.count) == 0) {
+        return false;
+    }
+    for (uint32_t i = 0; i < table->fields.count; i++) {
+        const gait_field *field = &table->fields.items[i];
+        size_t size = gait_type_size(field->type);
+        for (size_t at = 0; at < gait_field_size(field); at += size) {
+            const uint8_t *in_a = (const uint8_t *)a + field->offset + at;
+            const uint8_t *in_b = (const uint8_t *)b + field->offset + at;
+            if (memcmp(in_a, in_b, size) == 0) {
+                continue;
+            }
+            (void)snprintf(difference->field, sizeof difference->field, field->length ? "%s[%zu]" : "%s", field->name,
+                           at / size + 1);
+            format_value(field, in_a, difference->values[0], sizeof difference->values[0]);
+            format_value(field, in_b, difference->values[1], sizeof difference->values[1]);
+            return true;
+        }
+    }
+    return false;
+}
+
+void gait_remove_slot(void *slots, int32_t *count, int index, size_t slot_size) {
+    uint8_t *bytes = slots;
+    size_t last = (size_t)-- * count;
+    memmove(bytes + index * slot_size, bytes + (index + 1) * slot_size, (last - index) * slot_size);
+    memset(bytes + last * slot_size, 0, slot_size);
+}

@@ -1,0 +1,89 @@
+/* A field table describes a flat block of memory. It alone drives hashing, comparing, Lua access and traces. */
+#pragma once
+
+#include "core/memory.h"
+
+/* A point on a solid or a character that moves with it. All zeros is no anchor. */
+typedef struct gait_anchor {
+    gait_vec3 local;
+    int32_t owner;
+    int32_t is_set;
+} gait_anchor;
+
+typedef enum gait_type {
+    GAIT_BOOLEAN,
+    GAIT_INT32,
+    GAIT_BITS,
+    GAIT_INTEGER,
+    GAIT_BITS64,
+    GAIT_NUMBER,
+    GAIT_VEC3,
+    GAIT_CHOICE,
+    GAIT_ANCHOR,
+    GAIT_CHARACTER,
+} gait_type;
+
+/* How each type is stored. */
+typedef bool gait_stored_BOOLEAN;
+typedef int32_t gait_stored_INT32;
+typedef uint32_t gait_stored_BITS;
+typedef int64_t gait_stored_INTEGER;
+typedef uint64_t gait_stored_BITS64;
+typedef double gait_stored_NUMBER;
+typedef gait_vec3 gait_stored_VEC3;
+typedef int32_t gait_stored_CHOICE; /* an index into the field's choices */
+typedef gait_anchor gait_stored_ANCHOR;
+typedef int32_t gait_stored_CHARACTER; /* an id, or 0 */
+
+typedef struct gait_field {
+    const char *name; /* dotted, such as "glide.stamina" */
+    gait_type type;
+    uint32_t offset;
+    uint32_t length; /* of an array; 0 for a single value */
+    const char *const *choices;
+    uint32_t choice_count;
+    double low, high; /* the range of a native parameter; both 0 for no limit */
+} gait_field;
+
+/* Native structs list their members once, as X(TYPE, name), and expand the list with each of these. GAIT_DESCRIBE
+ * needs GAIT_DESCRIBED defined as the struct's type. */
+#define GAIT_DECLARE(TYPE, member) gait_stored_##TYPE member;
+#define GAIT_DESCRIBE(TYPE, member) {.name = #member, .type = GAIT_##TYPE, .offset = offsetof(GAIT_DESCRIBED, member)},
+
+typedef struct gait_table {
+    gait_arena *arena; /* owns all of it */
+    GAIT_ARRAY(gait_field) fields;
+    GAIT_ARRAY(uint8_t) defaults; /* a block with every field at its default; a multiple of 8 bytes */
+} gait_table;
+
+typedef struct gait_struct {
+    const gait_field *members;
+    size_t member_count, size;
+} gait_struct;
+
+#define GAIT_STRUCT(type, members) ((gait_struct){members, GAIT_COUNT_OF(members), sizeof(type)})
+
+size_t gait_type_size(gait_type type);
+size_t gait_field_size(const gait_field *field);
+
+/* Both append zeroed room and return its offset. When memory runs out they set `arena->failed`. */
+uint32_t gait_table_add(gait_table *table, gait_field field);
+/* Members are named "prefix.member", or "prefix[1].member" and so on when `count` is not 0. */
+uint32_t gait_table_add_struct(gait_table *table, const char *prefix, gait_struct layout, uint32_t count);
+
+const gait_field *gait_table_find(const gait_table *table, const char *name);
+/* Like gait_table_find, but a miss is an error that suggests a name. `what` is "parameter" or the like. */
+const gait_field *gait_table_require(const gait_table *table, const char *name, const char *what, gait_error *error);
+/* Mixes a block's fields into a hash. Padding between them does not count. */
+uint64_t gait_table_hash(const gait_table *table, const void *block, uint64_t seed);
+
+typedef struct gait_difference {
+    char field[160];
+    char values[2][128];
+} gait_difference;
+
+/* Finds the first field, or array element, whose bits differ. */
+bool gait_table_difference(const gait_table *table, const void *a, const void *b, gait_difference *difference);
+
+/* Closes the gap in a fixed array of state, and zeroes the freed slot so that equal states have equal bits. */
+void gait_remove_slot(void *slots, int32_t *count, int index, size_t slot_size);

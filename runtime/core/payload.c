@@ -1,0 +1,42 @@
+#include "core/payload.h"
+
+#include <string.h>
+
+static size_t fixed_size(gait_value_kind kind) {
+    if (kind == GAIT_VALUE_END || kind == GAIT_VALUE_TABLE) {
+        return 0;
+    }
+    return kind == GAIT_VALUE_VEC3 ? sizeof(gait_vec3) : sizeof(int64_t);
+}
+
+void gait_payload_write(gait_payload *payload, gait_value value) {
+    bool is_text = value.kind == GAIT_VALUE_TEXT;
+    size_t size = is_text ? strlen(value.text) + 1 : fixed_size(value.kind);
+    if (payload->size + 1 + size > GAIT_MAX_PAYLOAD) {
+        payload->size = GAIT_MAX_PAYLOAD + 1;
+        return;
+    }
+    payload->data[payload->size] = (uint8_t)value.kind;
+    memcpy(&payload->data[payload->size + 1], is_text ? (const void *)value.text : &value.vector, size);
+    payload->size += 1 + (uint32_t)size;
+}
+
+gait_value gait_payload_read(gait_bytes *bytes) {
+    if (bytes->size == 0 || bytes->data[0] > GAIT_VALUE_CHARACTER) {
+        return (gait_value){.kind = GAIT_VALUE_END};
+    }
+    gait_value value = {.kind = (gait_value_kind)bytes->data[0]};
+    const char *content = (const char *)bytes->data + 1;
+    bool is_text = value.kind == GAIT_VALUE_TEXT;
+    size_t size = is_text ? strnlen(content, bytes->size - 1) + 1 : fixed_size(value.kind);
+    if (size >= bytes->size) {
+        return (gait_value){.kind = GAIT_VALUE_END};
+    }
+    if (is_text) {
+        value.text = content;
+    } else {
+        memcpy(&value.vector, content, size);
+    }
+    *bytes = (gait_bytes){bytes->data + 1 + size, bytes->size - 1 - (uint32_t)size};
+    return value;
+}

@@ -1,0 +1,77 @@
+#include "movement/air.h"
+
+#include "movement/floor.h"
+#include "movement/planes.h"
+
+enum { MOST_HITS = 6 };
+
+#define LEFT_BEHIND 0.05 /* cm; after sliding this far, earlier surfaces may no longer be touched */
+
+/* Keeps only as much motion into a steep slope as the rise that the motion already has can pay for. */
+static gait_vec3 without_lift(gait_vec3 motion, gait_vec3 normal) {
+    gait_vec3 outward = v3_flat(normal);
+    double excess = -v3_dot(motion, outward) - gait_max(motion.z, 0) * normal.z;
+    return excess > 0 ? v3_add_scaled(motion, outward, excess / v3_length_squared(outward)) : motion;
+}
+
+static gait_vec3 clip(const gait_character *character, const gait_planes *planes, gait_vec3 wanted, unsigned options) {
+    bool may_lift = !(options & GAIT_SLIDE_NO_LIFT);
+    gait_vec3 motion = wanted;
+    for (int i = 0; !may_lift && i < planes->count; i++) {
+        gait_vec3 normal = planes->normals[i];
+        may_lift = normal.z >= character->walkable_z;
+        motion = normal.z > 0 && !may_lift ? without_lift(motion, normal) : motion;
+    }
+    motion = gait_planes_clip(planes, motion);
+    double highest = gait_max(wanted.z, 0);
+    return !may_lift && motion.z > highest + 1e-6 ? v3_scale(motion, highest / motion.z) : motion;
+}
+
+static bool land(gait_character *character, const gait_hit *hit, gait_vec3 move) {
+    bool is_rising_past_an_edge = move.z > 0 && hit->normal.z < character->walkable_z;
+    gait_floor floor;
+    if (is_rising_past_an_edge || !gait_floor_from_hit(character, character->state->position, hit, &floor)) {
+        return false;
+    }
+    gait_stand_on(character, &floor);
+    return true;
+}
+
+gait_air_result gait_move_in_air(gait_character *character, gait_vec3 delta, gait_vec3 *velocity, unsigned options) {
+    gait_state *state = character->state;
+    gait_air_result result = {.share_left = 1};
+    gait_planes planes;
+    planes.count = 0;
+    gait_vec3 unclipped_velocity = *velocity, clipped = delta;
+    for (int i = 0; i < MOST_HITS; i++) {
+        gait_vec3 move = v3_scale(clipped, result.share_left);
+        gait_hit hit;
+        bool is_blocked = gait_sweep(&character->collider, state->position, move, &hit);
+        state->position = v3_add_scaled(state->position, move, hit.fraction);
+        result.share_left *= 1 - hit.fraction;
+        if (!is_blocked) {
+            break;
+        }
+        double traveled = v3_length(move) * hit.fraction;
+        if (!result.first.has_hit) {
+            result.first = (gait_move_result){true, hit, traveled};
+        }
+        if ((options & GAIT_SLIDE_LANDS) && land(character, &hit, move)) {
+            break;
+        }
+        if (traveled > LEFT_BEHIND) {
+            planes.count = 0;
+            delta = clipped;
+            unclipped_velocity = *velocity;
+        }
+        result.slope_normal = hit.normal.z > 1e-3 ? hit.normal : result.slope_normal;
+        gait_planes_add(&planes, character, hit.normal);
+        clipped = clip(character, &planes, delta, options);
+        *velocity = clip(character, &planes, unclipped_velocity, options);
+    }
+    return result;
+}
+
+bool gait_shove(gait_character *character, gait_vec3 delta) {
+    return gait_move_in_air(character, delta, &(gait_vec3){0, 0, 0}, 0).first.has_hit;
+}

@@ -1,0 +1,116 @@
+#include "movement/character.h"
+
+#include "core/portable_math.h"
+#include "movement/modifiers.h"
+
+enum { MOST_EVENTS_TOLD = 1000 };
+
+/* Lets a slope of exactly the walkable angle pass, although its vertices were rounded. About 0.01 degree. */
+#define WALKABLE_TOLERANCE 1e-4
+
+void gait_character_refresh(gait_character *character) {
+    const gait_state *state = character->state;
+    character->params = state->modifier_count > 0 ? gait_apply_modifiers(character) : character->base_params;
+    const gait_params *params = character->params;
+    character->walkable_z = gait_max(gait_heading(params->walkable_floor_angle).x - WALKABLE_TOLERANCE, 0.01);
+    character->walkable_slope = sqrt(1 - character->walkable_z * character->walkable_z) / character->walkable_z;
+    character->collider.radius = params->capsule_radius;
+    character->collider.half_height = gait_half_height(params, state->crouched);
+    uint32_t pawns = params->collides_with_characters ? 0 : 1U << GAIT_CHANNEL_PAWN;
+    character->collider.filter = (gait_filter){state->ignored_channels | pawns, {state->crusher, 0}, 0};
+}
+
+gait_vec3 gait_aim(const gait_state *state) {
+    gait_vec3 pitch = gait_heading(state->look_pitch);
+    return v3_with_z(v3_scale(state->look_heading, pitch.x), pitch.y);
+}
+
+void gait_apply_input(gait_character *character, gait_input input) {
+    gait_state *state = character->state;
+    double yaw = gait_wrap_degrees((double)input.yaw / GAIT_STEPS_PER_DEGREE + state->base_turn);
+    if (yaw != state->look_yaw) {
+        state->look_yaw = yaw;
+        state->look_heading = gait_heading(yaw);
+    }
+    state->look_pitch = gait_clamp((double)input.pitch / GAIT_STEPS_PER_DEGREE, -90, 90);
+    state->input_forward = gait_clamp((double)input.forward / GAIT_AXIS_STEPS, -1, 1);
+    state->input_right = gait_clamp((double)input.right / GAIT_AXIS_STEPS, -1, 1);
+    gait_vec3 axes = v3_clamp_length(v3(state->input_forward, state->input_right, 0), 1);
+    state->move_input = v3_turned(axes, state->look_heading);
+    state->buttons = input.buttons;
+}
+
+void gait_set_yaw(gait_character *character, double yaw) {
+    character->state->yaw = gait_wrap_degrees(yaw);
+    character->state->yaw_was_set = true;
+}
+
+void gait_turn(gait_character *character) {
+    gait_state *state = character->state;
+    bool is_steered_by_script = state->yaw_was_set;
+    state->yaw_was_set = false;
+    if (is_steered_by_script || gait_mode_of(character)->keeps_yaw) {
+        return;
+    }
+    if (!character->params->orient_rotation_to_movement) {
+        state->yaw = state->look_yaw;
+    } else if (!v3_is_zero(state->move_input)) {
+        double rate = character->params->rotation_rate; /* as in Unreal, a negative rate turns at once */
+        state->yaw =
+            gait_turn_toward(state->yaw, gait_yaw_of(state->move_input), rate < 0 ? 180 : rate * character->dt);
+    }
+}
+
+static double room(gait_character *character, double height) {
+    gait_hit hit;
+    gait_sweep(&character->collider, character->state->position, v3(0, 0, height), &hit);
+    return fabs(height) * hit.fraction;
+}
+
+void gait_update_stance(gait_character *character) {
+    gait_state *state = character->state;
+    gait_stance stance = gait_mode_of(character)->stance;
+    bool crouches =
+        stance == GAIT_STANCE_BY_BUTTON ? gait_held(state, GAIT_BUTTON_CROUCH) : stance == GAIT_STANCE_CROUCHED;
+    if (crouches == state->crouched) {
+        return;
+    }
+    /* The feet stay put on the ground, and the center in the air. */
+    double change = gait_half_height(character->params, false) - gait_half_height(character->params, true);
+    if (crouches) {
+        state->position.z += state->grounded ? 0 : change;
+    } else {
+        double above = room(character, 2 * change), below = state->grounded ? 0 : room(character, -2 * change);
+        if (above + below < 2 * change) {
+            return;
+        }
+        state->position.z -= gait_clamp(change, 2 * change - above, below);
+    }
+    state->crouched = crouches;
+    character->collider.half_height = gait_half_height(character->params, crouches);
+}
+
+void gait_tell_new_events(gait_character *character) {
+    gait_event_log *log = &character->actor.events;
+    const gait_handlers *listeners = &character->library->listeners;
+    if (character->is_telling) {
+        return;
+    }
+    character->is_telling = true;
+    for (int told = 0; log->heard < log->records.count; told++) {
+        uint32_t index = log->heard++;
+        if (told == MOST_EVENTS_TOLD && listeners->count > 0) {
+            gait_actor_fail(&character->actor,
+                            "over the limit of %d events at once, at '%s'; does on_event emit in a loop?",
+                            MOST_EVENTS_TOLD, gait_event_at(log, index).name);
+            log->heard = log->records.count;
+            break;
+        }
+        for (uint32_t i = 0; i < listeners->count; i++) {
+            gait_event event = gait_event_at(log, index);
+            gait_call_handler(&listeners->items[i], &character->actor,
+                              &(gait_call){.kind = GAIT_ON_EVENT, .event = &event});
+        }
+    }
+    character->is_telling = false;
+}

@@ -1,0 +1,105 @@
+/* A character: its state block, and what is derived from that or lasts only within a tick. */
+#pragma once
+
+#include "collision/collider.h"
+#include "movement/library.h"
+#include "movement/state.h"
+
+#define GAIT_MAX_SPEED 1e6 /* cm/s */
+
+/* A velocity that replaces the mode's for this tick: an overriding layered move. */
+typedef struct gait_drive {
+    gait_vec3 velocity;
+    bool is_active, is_spent;
+    bool keeps_gravity; /* only its horizontal part counts */
+} gait_drive;
+
+/* For tests, which show that they notice when one of these is off. */
+enum { GAIT_WITHOUT_DEPENETRATION = 1, GAIT_WITHOUT_CREASES = 2 };
+
+struct gait_character {
+    gait_state *state;
+    const gait_params *params; /* with modifiers applied */
+    const gait_library *library;
+    const gait_scene *scene;
+    double dt;
+    gait_input next_input; /* set by the host */
+    uint32_t switched_off;
+
+    /* Derived from the state by gait_character_refresh */
+    double walkable_z;     /* the least normal.z of a floor */
+    double walkable_slope; /* rise over run */
+    gait_collider collider;
+
+    /* Within a tick */
+    gait_drive drive;
+    gait_vec3 inherited_velocity; /* from a base that has already carried it this tick */
+    int32_t redirected_mode;      /* chosen by an exit callback */
+    uint8_t mode_change_depth;
+    bool is_exiting, is_telling;
+
+    gait_actor actor;
+    gait_world *world;
+    int32_t id;
+    uint64_t serial; /* tells it from an earlier character with the same id */
+    char *name;
+    gait_params *base_params, *modified_params;
+    gait_state *published; /* the state block as other characters see it */
+};
+
+/* Call after the state block or the parameters were changed wholesale. */
+void gait_character_refresh(gait_character *character);
+
+static inline const gait_mode *gait_mode_of(const gait_character *character) {
+    return &character->library->modes[character->state->mode];
+}
+
+static inline double gait_half_height(const gait_params *params, bool crouched) {
+    double half_height = params->capsule_half_height;
+    return gait_max(crouched ? gait_min(params->crouched_half_height, half_height) : half_height,
+                    params->capsule_radius);
+}
+
+static inline gait_vec3 gait_center(const gait_state *state, const gait_params *params) {
+    return v3_raised(state->position, gait_half_height(params, state->crouched));
+}
+
+/* Crouching lowers the eyes in proportion. */
+static inline gait_vec3 gait_eye(const gait_state *state, const gait_params *params) {
+    double share = gait_half_height(params, state->crouched) / gait_half_height(params, false);
+    return v3_raised(gait_center(state, params), params->base_eye_height * share);
+}
+
+static inline double gait_gravity(const gait_params *params) {
+    return params->gravity_z * params->gravity_scale;
+}
+
+static inline bool gait_held(const gait_state *state, uint32_t button) {
+    return state->buttons & button;
+}
+
+static inline bool gait_pressed(const gait_state *state, uint32_t button) {
+    return state->buttons & ~state->previous_buttons & button;
+}
+
+static inline bool gait_released(const gait_state *state, uint32_t button) {
+    return ~state->buttons & state->previous_buttons & button;
+}
+
+gait_vec3 gait_aim(const gait_state *state);
+/* Makes this the input of the tick that is running. */
+void gait_apply_input(gait_character *character, gait_input input);
+void gait_set_yaw(gait_character *character, double yaw);
+/* Faces the look yaw, or turns toward the move input. */
+void gait_turn(gait_character *character);
+/* Crouches or stands as the mode and the button ask. Standing waits for headroom. */
+void gait_update_stance(gait_character *character);
+
+/* Tells the character's own definitions of the events that they have not heard yet. */
+void gait_tell_new_events(gait_character *character);
+
+static inline void gait_tell_events(gait_character *character) {
+    if (character->actor.events.heard < character->actor.events.records.count) {
+        gait_tell_new_events(character);
+    }
+}

@@ -1,0 +1,126 @@
+#include "movement/floor.h"
+
+#include "movement/planes.h"
+
+/* An edge supports only a capsule that overhangs it by some 0.04 cm, so the seams of a flush wall are not ledges. */
+#define LEAST_EDGE_Z 0.05
+
+bool gait_is_walkable(const gait_character *character, const gait_hit *hit) {
+    return hit->normal.z >= character->walkable_z ||
+           (hit->surface_normal.z >= character->walkable_z && hit->normal.z >= LEAST_EDGE_Z);
+}
+
+bool gait_has_floor_inside_rim(gait_character *character, const gait_floor *floor, double rim, double depth) {
+    gait_collider *collider = &character->collider;
+    const double radius = collider->radius, inner_radius = gait_max(radius - rim, 0.1);
+    if (v3_length(v3_flat(v3_sub(floor->point, floor->position))) <= inner_radius) {
+        return true;
+    }
+    collider->radius = inner_radius;
+    gait_hit hit;
+    gait_vec3 down = v3(0, 0, gait_min(floor->point.z - depth - floor->position.z, 0) - GAIT_TOUCHING);
+    bool found = gait_sweep(collider, floor->position, down, &hit) && gait_is_walkable(character, &hit);
+    collider->radius = radius;
+    return found;
+}
+
+bool gait_floor_from_hit(gait_character *character, gait_vec3 at, const gait_hit *hit, gait_floor *floor) {
+    if (!gait_is_walkable(character, hit)) {
+        return false;
+    }
+    const gait_params *params = character->params;
+    *floor = (gait_floor){.position = at,
+                          .point = hit->point,
+                          .normal = hit->surface_normal.z >= character->walkable_z ? hit->surface_normal : hit->normal,
+                          .slope = hit->normal.z >= character->walkable_z ? hit->normal : GAIT_UP,
+                          .owner = hit->owner,
+                          .is_edge = !gait_hit_is_on_face(hit)};
+    return params->perch_radius_threshold == 0 ||
+           gait_has_floor_inside_rim(character, floor, params->perch_radius_threshold,
+                                     params->max_step_height + params->perch_additional_height);
+}
+
+bool gait_find_floor(gait_character *character, gait_vec3 from, double distance, double sidestep, gait_floor *floor) {
+    gait_planes planes;
+    planes.count = 0;
+    gait_vec3 at = from, move = v3(0, 0, -distance);
+    gait_hit hit;
+    for (int i = 0; i < 4 && gait_sweep(&character->collider, at, move, &hit); i++) {
+        at = v3_add_scaled(at, move, hit.fraction);
+        if (gait_floor_from_hit(character, at, &hit, floor)) {
+            return true;
+        }
+        gait_planes_add(&planes, character, hit.normal);
+        gait_vec3 downhill = gait_planes_clip(&planes, v3(0, 0, -1));
+        gait_vec3 support = v3_normalized(v3_add(GAIT_UP, downhill));
+        if (planes.count > 1 && support.z >= character->walkable_z) {
+            *floor = (gait_floor){at, at, support, support, hit.owner, false};
+            return true;
+        }
+        if (downhill.z > -1e-6) {
+            return false;
+        }
+        double drop_left = gait_max(distance - (from.z - at.z), GAIT_TOUCHING);
+        double sidestep_left = gait_max(sidestep - v3_length(v3_flat(v3_sub(at, from))), 0);
+        move = v3_scale(downhill,
+                        gait_min(drop_left / -downhill.z, sidestep_left / (v3_length(v3_flat(downhill)) + 1e-9)));
+    }
+    return false;
+}
+
+gait_floor gait_current_floor(const gait_state *state) {
+    return (gait_floor){state->position,    state->floor_point, state->floor_normal,
+                        state->floor_slope, state->floor_owner, state->floor_is_edge};
+}
+
+gait_hit gait_floor_hit(const gait_floor *floor) {
+    return (gait_hit){floor->point, floor->normal, floor->normal, 0, floor->owner};
+}
+
+void gait_stand_on(gait_character *character, const gait_floor *floor) {
+    gait_state *state = character->state;
+    state->position = floor->position;
+    state->floor_point = floor->point;
+    state->floor_normal = floor->normal;
+    state->floor_slope = floor->slope;
+    state->floor_is_edge = floor->is_edge;
+    state->floor_owner = floor->owner;
+    if (floor->owner < 0) {
+        const gait_body *body = &character->scene->crowd.bodies.items[-floor->owner - 1];
+        state->base_top = v3_raised(body->position, 2 * body->half_height);
+    }
+    if (!state->grounded) {
+        /* On a base the velocity is relative to it. */
+        gait_vec3 left = gait_surface_velocity(character->scene, state->base, state->position);
+        gait_vec3 joined = gait_surface_velocity(character->scene, floor->owner, state->position);
+        GAIT_EMIT(&character->actor, "landed", GAIT_POINT("position", state->position),
+                  GAIT_AMOUNT("speed", gait_max(0, joined.z - state->velocity.z)));
+        state->velocity = v3_add(state->velocity, v3_flat(v3_sub(left, joined)));
+        state->grounded = true;
+        state->jumps_used = state->jump_hold_ticks = state->coyote_ticks = 0;
+    }
+    state->base = floor->owner;
+}
+
+gait_vec3 gait_leave_base(gait_character *character) {
+    gait_state *state = character->state;
+    gait_vec3 inherited = gait_surface_velocity(character->scene, state->base, state->position);
+    state->velocity = v3_add(state->velocity, inherited);
+    state->base = 0;
+    if (state->grounded) {
+        state->grounded = false;
+        state->jumps_used = 1;
+        state->coyote_ticks = gait_ticks_in(&character->actor, character->params->coyote_time);
+    }
+    return inherited;
+}
+
+void gait_touch_floor(gait_character *character, gait_vec3 motion) {
+    gait_floor floor;
+    if (gait_find_floor(character, character->state->position, GAIT_TOUCHING, GAIT_TOUCHING, &floor) &&
+        (motion.z <= 0 || v3_dot(motion, floor.slope) <= 1e-6 * motion.z)) {
+        gait_stand_on(character, &floor);
+    } else if (character->state->grounded) {
+        gait_leave_base(character);
+    }
+}

@@ -1,0 +1,171 @@
+#include "movement/ground.h"
+
+#include "movement/floor.h"
+#include "movement/planes.h"
+#include "movement/step.h"
+
+enum { MOST_HITS = 8 };
+
+/* Of the radius. Longer moves are cut into strides, so that steps and drops are judged alike at any speed. */
+#define LONGEST_STRIDE 0.5
+#define SHORTEST_MOVE 1e-6 /* cm */
+
+typedef struct stride {
+    gait_floor floor;  /* `position` is the capsule's, and `point.z` the height that steps are judged from */
+    bool is_resting;   /* it has not moved since `floor` was found */
+    gait_planes walls; /* horizontal normals */
+    gait_move_result *result;
+    gait_vec3 move_start;
+} stride;
+
+static gait_vec3 along_slope(gait_vec3 flat, gait_vec3 slope) {
+    return v3_with_z(flat, -(flat.x * slope.x + flat.y * slope.y) / slope.z);
+}
+
+/* Which horizontal moves enter a surface, given that they follow the slope. */
+static gait_vec3 wall_normal(gait_vec3 normal, gait_vec3 slope) {
+    return v3_normalized(v3_flat(v3_add_scaled(normal, slope, -normal.z / slope.z)));
+}
+
+static bool is_ramp(const gait_character *character, const stride *walk, const gait_hit *hit) {
+    bool is_low = hit->point.z - walk->floor.point.z <= character->params->max_step_height + GAIT_HEIGHT_SLACK;
+    return hit->normal.z >= character->walkable_z && (is_low || hit->surface_normal.z >= character->walkable_z);
+}
+
+static void note_hit(stride *walk, const gait_hit *hit) {
+    if (!walk->result->has_hit) {
+        *walk->result = (gait_move_result){true, *hit, v3_distance(walk->move_start, walk->floor.position)};
+    }
+}
+
+static void advance(gait_character *character, stride *walk, gait_vec3 wanted) {
+    gait_floor *floor = &walk->floor;
+    for (int i = 0; i < MOST_HITS; i++) {
+        gait_vec3 flat = walk->walls.count ? gait_planes_clip(&walk->walls, wanted) : wanted;
+        if (v3_length_squared(flat) < SHORTEST_MOVE * SHORTEST_MOVE) {
+            return;
+        }
+        gait_vec3 move = along_slope(flat, floor->slope);
+        gait_hit hit;
+        bool is_blocked = gait_sweep(&character->collider, floor->position, move, &hit);
+        floor->position = v3_add_scaled(floor->position, move, hit.fraction);
+        floor->point.z += floor->is_edge ? 0 : move.z * hit.fraction;
+        walk->is_resting &= hit.fraction == 0;
+        if (!is_blocked) {
+            return;
+        }
+        wanted = v3_scale(wanted, 1 - hit.fraction);
+        flat = v3_scale(flat, 1 - hit.fraction);
+        if (is_ramp(character, walk, &hit)) {
+            floor->slope = hit.normal;
+            floor->is_edge = !gait_hit_is_on_face(&hit);
+            floor->point.z = gait_max(floor->point.z, hit.point.z);
+            walk->is_resting = false;
+            continue;
+        }
+        double share_left;
+        if (gait_step_up(character, floor, &hit, flat, &share_left)) {
+            wanted = v3_scale(wanted, share_left);
+            walk->is_resting = true;
+        } else {
+            note_hit(walk, &hit);
+            gait_planes_add(&walk->walls, character, wall_normal(hit.normal, floor->slope));
+        }
+    }
+}
+
+/* Finds the floor under the end of a stride: one that slopes away gently, or lies at most a step lower. */
+static bool snap(gait_character *character, stride *walk, double traveled) {
+    const gait_vec3 at = walk->floor.position;
+    const double lowest_contact = walk->floor.point.z - character->params->max_step_height - GAIT_HEIGHT_SLACK;
+    const double gentle_drop = 2 * traveled * character->walkable_slope + GAIT_TOUCHING; /* over a crest */
+    /* On a slope the feet are lower than the contact. */
+    const double step_drop = at.z - lowest_contact + character->collider.radius * (1 - character->walkable_z);
+    gait_floor found;
+    if (!gait_find_floor(character, at, gait_max(gentle_drop, step_drop), traveled / 2 + GAIT_TOUCHING, &found)) {
+        return false;
+    }
+    bool is_gentle = !walk->floor.is_edge && at.z - found.position.z <= gentle_drop;
+    if (found.point.z < lowest_contact && !is_gentle && at.z - found.position.z > GAIT_TOUCHING) {
+        return false;
+    }
+    walk->floor = found;
+    return true;
+}
+
+static bool take_stride(gait_character *character, stride *walk, gait_vec3 delta, double length) {
+    walk->floor = gait_current_floor(character->state);
+    walk->is_resting = walk->floor.owner > 0 && !gait_is_mover(character->scene->level, walk->floor.owner);
+    gait_floor before = walk->floor;
+    advance(character, walk, delta);
+    if (walk->is_resting && v3_is_zero(v3_sub(walk->floor.position, before.position))) {
+        walk->floor = before;
+    }
+    return walk->is_resting || snap(character, walk, length);
+}
+
+static bool guards_ledges(const gait_character *character) {
+    const gait_params *params = character->params;
+    return character->state->mode == GAIT_WALKING && !character->drive.is_active &&
+           (!params->can_walk_off_ledges ||
+            (character->state->crouched && !params->can_walk_off_ledges_when_crouching));
+}
+
+static gait_vec3 overhang(gait_vec3 position, gait_vec3 contact) {
+    return v3_flat(v3_sub(position, contact));
+}
+
+/* A guarded character keeps the edge under the inner half of its capsule, or at least goes no farther out. */
+static bool is_safe(gait_character *character, const gait_floor *floor) {
+    const gait_state *state = character->state;
+    double before = state->floor_is_edge ? v3_length(overhang(state->position, state->floor_point)) : 0;
+    return !floor->is_edge || v3_length(overhang(floor->position, floor->point)) <= before + 1e-6 ||
+           gait_has_floor_inside_rim(character, floor, character->collider.radius / 2,
+                                     character->params->max_step_height);
+}
+
+/* Takes a stride that may not leave the floor: whole, else along the ledge, else not at all. Returns whether whole. */
+static bool take_guarded_stride(gait_character *character, stride *walk, gait_vec3 delta, double length) {
+    for (int attempt = 0; attempt < 3; attempt++) {
+        bool is_supported = take_stride(character, walk, delta, length);
+        if (is_supported && is_safe(character, &walk->floor)) {
+            gait_stand_on(character, &walk->floor);
+            return attempt == 0;
+        }
+        if (length == 0) {
+            gait_leave_base(character); /* the floor went away by itself */
+            break;
+        }
+        gait_floor edge = is_supported ? walk->floor : gait_current_floor(character->state);
+        gait_planes_add(&walk->walls, character, v3_negate(v3_normalized(overhang(edge.position, edge.point))));
+    }
+    return false;
+}
+
+bool gait_move_on_ground(gait_character *character, gait_vec3 delta, gait_move_result *result) {
+    gait_state *state = character->state;
+    const double length = v3_length(delta), longest = character->collider.radius * LONGEST_STRIDE;
+    const int strides = length <= longest ? 1 : (int)(length / longest) + 1;
+    const gait_vec3 each = strides == 1 ? delta : v3_scale(delta, 1.0 / strides);
+    stride walk;
+    walk.result = result;
+    walk.move_start = state->position;
+    result->has_hit = false;
+    bool is_cut_short = false;
+    for (int i = 0; i < strides; i++) {
+        walk.walls.count = 0;
+        if (!state->grounded) {
+            gait_hit hit;
+            gait_sweep(&character->collider, state->position, each, &hit);
+            state->position = v3_add_scaled(state->position, each, hit.fraction);
+        } else if (guards_ledges(character)) {
+            is_cut_short |= !take_guarded_stride(character, &walk, each, length / strides);
+        } else if (take_stride(character, &walk, each, length / strides)) {
+            gait_stand_on(character, &walk.floor);
+        } else {
+            state->position = walk.floor.position;
+            gait_leave_base(character);
+        }
+    }
+    return is_cut_short || result->has_hit;
+}

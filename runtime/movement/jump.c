@@ -1,0 +1,54 @@
+#include "movement/jump.h"
+
+#include "movement/floor.h"
+#include "movement/modes.h"
+
+static bool may_jump(gait_character *character) {
+    const gait_mode *mode = gait_mode_of(character);
+    const gait_call ask = {.kind = GAIT_CAN_JUMP};
+    gait_verdict of_behaviors = gait_call_all(&character->library->jump_judges, &character->actor, ask);
+    gait_verdict of_mode = gait_call_all(&mode->handlers, &character->actor, ask);
+    if (of_behaviors == GAIT_NO || of_mode == GAIT_NO) {
+        return false;
+    }
+    return of_behaviors == GAIT_YES || of_mode == GAIT_YES || (mode->allows_jump && mode->allows_jump(character));
+}
+
+void gait_jump(gait_character *character, gait_vec3 velocity) {
+    gait_state *state = character->state;
+    bool is_first = state->grounded || state->coyote_ticks > 0 || state->mode != GAIT_FALLING;
+    int32_t count = is_first ? 1 : (state->jumps_used > 1 ? state->jumps_used : 1) + 1;
+    state->velocity = velocity;
+    character->inherited_velocity = gait_leave_base(character);
+    GAIT_EMIT(&character->actor, "jumped", GAIT_COUNT("count", count));
+    gait_set_mode(character, GAIT_FALLING);
+    state->jumps_used = count;
+    state->coyote_ticks = state->jump_buffer_ticks = 0;
+}
+
+static gait_vec3 straight_up(gait_character *character) {
+    gait_vec3 velocity = character->state->velocity;
+    return v3_with_z(velocity, gait_max(velocity.z, character->params->jump_z_velocity));
+}
+
+void gait_update_jump(gait_character *character) {
+    gait_state *state = character->state;
+    const gait_params *params = character->params;
+    if (gait_pressed(state, GAIT_BUTTON_JUMP)) {
+        state->jump_buffer_ticks = 1 + gait_ticks_in(&character->actor, params->jump_buffer_time);
+    }
+    if (state->jump_hold_ticks > 0 && gait_held(state, GAIT_BUTTON_JUMP)) {
+        state->jump_hold_ticks--;
+        state->velocity = straight_up(character);
+    } else {
+        state->jump_hold_ticks = 0;
+    }
+    if (state->jump_buffer_ticks > 0 && may_jump(character)) {
+        const gait_mode *mode = gait_mode_of(character);
+        gait_jump(character, (mode->jump_velocity ? mode->jump_velocity : straight_up)(character));
+        int32_t hold_ticks = gait_ticks_in(&character->actor, params->jump_max_hold_time);
+        state->jump_hold_ticks = hold_ticks > 0 ? hold_ticks - 1 : 0; /* this tick is the first */
+    }
+    state->jump_buffer_ticks -= state->jump_buffer_ticks > 0;
+    state->coyote_ticks -= state->coyote_ticks > 0;
+}

@@ -1,0 +1,33 @@
+/* Timed motion laid over any mode: a constant velocity, a move to a point, or a jump arc. All three are a steady
+ * velocity plus a parabola, so one that is blocked for a while does not rush to catch up. */
+#pragma once
+
+#include "core/text.h"
+#include "movement/character.h"
+
+enum { GAIT_MAX_LAYERED_MOVES = 4 };
+
+#define GAIT_LAYERED_MOVE_FIELDS(X)                                                                                    \
+    X(VEC3, velocity)                                                                                                  \
+    X(NUMBER, height)     /* of the arc's middle above the straight line */                                            \
+    X(NUMBER, exit_speed) /* an overriding move leaves at most this much speed behind */                               \
+    X(BITS, name)                                                                                                      \
+    X(INT32, ticks)                                                                                                    \
+    X(INT32, ticks_done)                                                                                               \
+    X(BOOLEAN, is_additive)                                                                                            \
+    X(BOOLEAN, keeps_gravity)                                                                                          \
+    X(BOOLEAN, is_running) /* it has a part in this tick */
+
+typedef struct gait_layered_move {
+    GAIT_LAYERED_MOVE_FIELDS(GAIT_DECLARE)
+} gait_layered_move;
+
+uint32_t gait_declare_layered_moves(gait_table *state);
+/* Replaces one with the same name. */
+bool gait_add_layered_move(gait_character *character, gait_layered_move move, gait_error *error);
+bool gait_has_layered_move(const gait_character *character, gait_name name);
+bool gait_remove_layered_move(gait_character *character, gait_name name);
+/* Before the mode's tick: the latest overriding move becomes the drive. */
+void gait_begin_layered_moves(gait_character *character);
+/* After it: applies the additive moves, and ends those whose time is up. */
+void gait_finish_layered_moves(gait_character *character);

@@ -1,0 +1,150 @@
+#include "movement/library.h"
+
+#include <string.h>
+
+#include "core/error.h"
+#include "movement/layered_moves.h"
+#include "movement/modifiers.h"
+#include "movement/native_modes.h"
+
+#define GAIT_DESCRIBED gait_state
+static const gait_field STATE_FIELDS[] = {GAIT_STATE_FIELDS(GAIT_DESCRIBE)};
+
+static bool add_natives(gait_library *library, gait_error *error) {
+    gait_declare_params(&library->params);
+    gait_table_add_struct(&library->state, NULL, GAIT_STRUCT(gait_state, STATE_FIELDS), 0);
+    library->modifiers_offset = gait_declare_modifiers(&library->state);
+    library->moves_offset = gait_declare_layered_moves(&library->state);
+    const char *const buttons[] = {"jump", "crouch", "wall_run", "climb"};
+    for (size_t i = 0; i < GAIT_COUNT_OF(buttons); i++) {
+        gait_library_add_button(library, buttons[i], error);
+    }
+    const gait_native_mode *const modes[] = {&gait_walking, &gait_falling, &gait_swimming, &gait_flying,
+                                             &gait_wall_run};
+    for (size_t i = 0; i < GAIT_COUNT_OF(modes); i++) {
+        gait_library_add_mode(library, modes[i]->mode, modes[i]->handler, error);
+    }
+    return !library->arena.failed || gait_fail_memory(error);
+}
+
+gait_library *gait_library_create(const gait_allocator *allocator, gait_error *error) {
+    gait_library *library = gait_allocate(allocator, 1, sizeof *library);
+    if (!library) {
+        gait_fail_memory(error);
+        return NULL;
+    }
+    library->host_allocator = allocator ? *allocator : (gait_allocator){0};
+    library->arena.allocator = &library->host_allocator;
+    library->allocator = gait_arena_allocator(&library->arena);
+    library->state.arena = library->params.arena = &library->arena;
+    if (!add_natives(library, error)) {
+        gait_library_destroy(library);
+        return NULL;
+    }
+    return library;
+}
+
+void gait_library_destroy(gait_library *library) {
+    if (library) {
+        gait_allocator allocator = library->host_allocator;
+        gait_arena_free(&library->arena);
+        gait_free(&allocator, library);
+    }
+}
+
+static int32_t index_of(const char *const *names, uint32_t count, const char *name) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (strcmp(names[i], name) == 0) {
+            return (int32_t)i;
+        }
+    }
+    return -1;
+}
+
+int32_t gait_find_name(const char *const *names, uint32_t count, const char *name, const char *what,
+                       gait_error *error) {
+    int32_t index = index_of(names, count, name);
+    if (index < 0) {
+        gait_suggestion suggestion = {.wrong = name};
+        for (uint32_t i = 0; i < count; i++) {
+            gait_suggestion_offer(&suggestion, names[i]);
+        }
+        gait_fail(error, "no %s '%s'", what, name);
+        gait_suggestion_append(&suggestion, error);
+    }
+    return index;
+}
+
+uint32_t gait_library_add_button(gait_library *library, const char *name, gait_error *error) {
+    int32_t known = index_of(library->buttons, library->button_count, name);
+    if (known >= 0) {
+        return 1U << known;
+    }
+    if (library->button_count == GAIT_MAX_BUTTONS) {
+        return gait_fail(error, "button '%s' is over the limit of %d buttons", name, GAIT_MAX_BUTTONS);
+    }
+    library->buttons[library->button_count] = gait_arena_format(&library->arena, "%s", name);
+    return library->arena.failed ? gait_fail_memory(error) : 1U << library->button_count++;
+}
+
+bool gait_library_add_handler(gait_library *library, gait_handlers *handlers, gait_handler handler, gait_error *error) {
+    bool listens = handler.callbacks[GAIT_ON_EVENT];
+    return ((!listens || GAIT_PUSH(&library->allocator, library->listeners, handler)) &&
+            (!handlers || GAIT_PUSH(&library->allocator, *handlers, handler))) ||
+           gait_fail_memory(error);
+}
+
+int32_t gait_library_add_mode(gait_library *library, gait_mode mode, gait_handler handler, gait_error *error) {
+    if (index_of(library->mode_names, library->mode_count, mode.name) >= 0) {
+        gait_fail(error, "there is already a mode '%s'; use hook \"%s\" to add to it", mode.name, mode.name);
+        return -1;
+    }
+    if (library->mode_count == GAIT_MAX_MODES) {
+        gait_fail(error, "mode '%s' is over the limit of %d modes", mode.name, GAIT_MAX_MODES);
+        return -1;
+    }
+    mode.name = gait_arena_format(&library->arena, "%s", mode.name);
+    if (!mode.name || !gait_library_add_handler(library, &mode.handlers, handler, error)) {
+        gait_fail_memory(error);
+        return -1;
+    }
+    library->modes[library->mode_count] = mode;
+    library->mode_names[library->mode_count] = mode.name;
+    return (int32_t)library->mode_count++;
+}
+
+bool gait_library_add_behavior(gait_library *library, gait_behavior behavior, gait_error *error) {
+    gait_handlers *judges = behavior.handler.callbacks[GAIT_CAN_JUMP] ? &library->jump_judges : NULL;
+    bool ticks = behavior.handler.callbacks[GAIT_TICK];
+    return gait_library_add_handler(library, judges, behavior.handler, error) &&
+           (!ticks || GAIT_PUSH(&library->allocator, library->behaviors, behavior) || gait_fail_memory(error));
+}
+
+static void order_entries(gait_library *library) {
+    for (int32_t added = 0; added < (int32_t)library->mode_count; added++) {
+        const gait_mode *mode = &library->modes[added];
+        bool enters_by_itself = mode->button || mode->handlers.items[0].callbacks[GAIT_CAN_ENTER];
+        if (!enters_by_itself || !GAIT_PUSH(&library->allocator, library->entry_order, added)) {
+            continue;
+        }
+        int32_t *order = library->entry_order.items;
+        for (uint32_t at = library->entry_order.count - 1;
+             at > 0 && library->modes[order[at - 1]].priority <= mode->priority; at--) {
+            order[at] = order[at - 1];
+            order[at - 1] = added;
+        }
+    }
+}
+
+bool gait_library_seal(gait_library *library, gait_error *error) {
+    order_entries(library);
+    if (library->arena.failed) {
+        return gait_fail_memory(error);
+    }
+    gait_field *mode =
+        &library->state.fields.items[gait_table_find(&library->state, "mode") - library->state.fields.items];
+    mode->choices = library->mode_names;
+    mode->choice_count = library->mode_count;
+    library->sealed = true;
+    return true;
+}

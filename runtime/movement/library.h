@@ -1,0 +1,67 @@
+/* Everything that is defined: modes, behaviors, buttons, and the layout of state and parameters. Once sealed a library
+ * never changes, so any number of worlds can share it. */
+#pragma once
+
+#include "core/actor.h"
+#include "movement/input.h"
+#include "movement/params.h"
+
+enum { GAIT_MAX_MODES = 64, GAIT_MAX_STATE_BYTES = 65536 };
+
+/* The native modes come first, in this order. */
+enum { GAIT_WALKING, GAIT_FALLING, GAIT_SWIMMING, GAIT_FLYING, GAIT_WALL_RUN };
+
+typedef enum gait_stance { GAIT_STANCE_BY_BUTTON, GAIT_STANCE_CROUCHED, GAIT_STANCE_STANDING } gait_stance;
+
+typedef struct gait_mode {
+    const char *name;
+    gait_handlers handlers;
+    uint64_t from;   /* a bit for each mode that it may enter from by itself; 0 for any */
+    uint32_t button; /* must be held for that */
+    double priority;
+    gait_stance stance;
+    bool keeps_yaw; /* the character does not turn by itself */
+    /* Whether the mode allows a jump when no script has an opinion, and the velocity of one. Both may be NULL. */
+    bool (*allows_jump)(const gait_character *character);
+    gait_vec3 (*jump_velocity)(gait_character *character);
+} gait_mode;
+
+typedef struct gait_behavior {
+    gait_handler handler;
+    uint32_t button; /* when set, it ticks only while that is held and on the tick of its release */
+} gait_behavior;
+
+struct gait_library {
+    gait_allocator host_allocator;
+    gait_arena arena;
+    gait_allocator allocator; /* the arena's */
+    gait_table state, params;
+    uint32_t modifiers_offset, moves_offset;
+    gait_mode modes[GAIT_MAX_MODES];
+    const char *mode_names[GAIT_MAX_MODES];
+    uint32_t mode_count;
+    GAIT_ARRAY(int32_t) entry_order; /* the modes that enter by themselves, the winner of a tie first */
+    GAIT_ARRAY(gait_behavior) behaviors;
+    gait_handlers jump_judges; /* behaviors with can_jump */
+    gait_handlers listeners;   /* whatever has on_event */
+    const char *buttons[GAIT_MAX_BUTTONS];
+    uint32_t button_count;
+    bool reads_others; /* some definition may look at other characters */
+    bool sealed;
+};
+
+/* With the native modes and buttons. */
+gait_library *gait_library_create(const gait_allocator *allocator, gait_error *error);
+void gait_library_destroy(gait_library *library);
+
+/* Declaring a button twice gives the same bit. Returns 0 on failure. */
+uint32_t gait_library_add_button(gait_library *library, const char *name, gait_error *error);
+/* `mode.handlers` must be empty. Returns the mode's index, or -1. */
+int32_t gait_library_add_mode(gait_library *library, gait_mode mode, gait_handler handler, gait_error *error);
+bool gait_library_add_behavior(gait_library *library, gait_behavior behavior, gait_error *error);
+/* Appends to a definition's handlers; that is all a hook is. */
+bool gait_library_add_handler(gait_library *library, gait_handlers *handlers, gait_handler handler, gait_error *error);
+bool gait_library_seal(gait_library *library, gait_error *error);
+
+/* The index of a name in a list, or -1 with an error that suggests one. `what` is "mode" or the like. */
+int32_t gait_find_name(const char *const *names, uint32_t count, const char *name, const char *what, gait_error *error);

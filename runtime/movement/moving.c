@@ -1,0 +1,140 @@
+#include "movement/moving.h"
+
+#include "collision/depenetrate.h"
+#include "movement/floor.h"
+#include "movement/modes.h"
+
+#define SETTLING_DROP 2.5 /* cm; a floor this near the feet of a placed character is its floor */
+
+static gait_move_result slide_on_ground(gait_character *character, double dt) {
+    gait_state *state = character->state;
+    const gait_vec3 start = state->position, velocity = v3_flat(state->velocity);
+    gait_move_result result, pressed = {.has_hit = state->velocity.z < 0};
+    if (pressed.has_hit) {
+        gait_floor floor = gait_current_floor(state);
+        pressed.hit = gait_floor_hit(&floor);
+    }
+    state->velocity = velocity;
+    if (gait_move_on_ground(character, v3_scale(velocity, dt), &result) && dt > 0) {
+        gait_vec3 covered = v3_scale(v3_flat(v3_sub(state->position, start)), 1 / dt);
+        covered = v3_length_squared(covered) < 1e-6 ? GAIT_ZERO : v3_clamp_length(covered, v3_length(velocity));
+        state->velocity = v3_add(covered, v3_sub(state->velocity, velocity)); /* keeps what a base imparted */
+    }
+    return pressed.has_hit && state->grounded ? pressed : result;
+}
+
+static gait_move_result slide_in_air(gait_character *character, double dt, unsigned options) {
+    gait_state *state = character->state;
+    gait_vec3 delta = v3_scale(v3_sub(state->velocity, character->inherited_velocity), dt);
+    gait_move_result result = gait_move_in_air(character, delta, &state->velocity, options).first;
+    gait_touch_floor(character, state->velocity);
+    return result;
+}
+
+/* Settles which velocity this move uses. Returns false when the drive has already moved the character this tick. */
+static bool take_drive(gait_character *character) {
+    gait_state *state = character->state;
+    gait_drive *drive = &character->drive;
+    if (drive->is_active) {
+        if (drive->is_spent) {
+            return false;
+        }
+        drive->is_spent = true;
+        bool keeps_vertical = drive->keeps_gravity || state->mode == GAIT_WALKING;
+        state->velocity = keeps_vertical ? v3_with_z(drive->velocity, state->velocity.z) : drive->velocity;
+    }
+    state->velocity = v3_clamp_length(state->velocity, GAIT_MAX_SPEED);
+    return true;
+}
+
+gait_move_result gait_slide(gait_character *character, double dt, unsigned air_options) {
+    if (!take_drive(character)) {
+        return (gait_move_result){0};
+    }
+    bool is_on_ground = character->state->grounded && character->state->velocity.z <= 0;
+    return is_on_ground ? slide_on_ground(character, dt) : slide_in_air(character, dt, air_options);
+}
+
+gait_move_result gait_slide_freely(gait_character *character, double dt) {
+    return take_drive(character) ? slide_in_air(character, dt, 0) : (gait_move_result){0};
+}
+
+gait_move_result gait_move(gait_character *character, gait_vec3 delta) {
+    gait_move_result result;
+    result.has_hit = gait_sweep(&character->collider, character->state->position, delta, &result.hit);
+    result.distance = v3_length(delta) * result.hit.fraction;
+    character->state->position = v3_add_scaled(character->state->position, delta, result.hit.fraction);
+    gait_touch_floor(character, delta);
+    return result;
+}
+
+void gait_displace(gait_character *character, gait_vec3 delta) {
+    if (character->state->grounded && delta.z <= 0) {
+        gait_move_on_ground(character, v3_flat(delta), &(gait_move_result){0});
+    } else {
+        gait_shove(character, delta);
+        gait_touch_floor(character, v3_add_scaled(delta, character->state->velocity, character->dt));
+    }
+}
+
+void gait_launch(gait_character *character, gait_vec3 velocity) {
+    gait_state *state = character->state;
+    gait_set_mode(character, GAIT_FALLING);
+    gait_leave_base(character);
+    state->velocity = velocity;
+    state->coyote_ticks = state->jump_hold_ticks = 0;
+}
+
+void gait_add_velocity(gait_character *character, gait_vec3 change) {
+    gait_state *state = character->state;
+    state->velocity = v3_clamp_length(v3_add(state->velocity, change), GAIT_MAX_SPEED);
+    if (state->mode != GAIT_WALKING) {
+        return;
+    }
+    if (state->velocity.z + gait_gravity(character->params) * character->dt > 0) {
+        gait_leave_base(character);
+        state->coyote_ticks = 0;
+        gait_set_mode(character, GAIT_FALLING);
+    } else {
+        state->velocity.z = 0;
+    }
+}
+
+void gait_settle(gait_character *character) {
+    gait_state *state = character->state;
+    state->unsettled = !(character->switched_off & GAIT_WITHOUT_DEPENETRATION) &&
+                       !gait_depenetrate(&character->collider, &state->position);
+    character->collider.found_overlap = false;
+    gait_floor floor;
+    if (state->mode != GAIT_WALKING && state->mode != GAIT_FALLING) {
+        gait_touch_floor(character, state->velocity);
+    } else if (state->velocity.z <= 0 &&
+               gait_find_floor(character, state->position, character->collider.radius + SETTLING_DROP, GAIT_TOUCHING,
+                               &floor) &&
+               floor.point.z >= state->position.z - SETTLING_DROP) {
+        gait_stand_on(character, &floor);
+        state->velocity.z = 0;
+    } else {
+        gait_leave_base(character);
+    }
+}
+
+void gait_teleport(gait_character *character, gait_vec3 position) {
+    gait_state *state = character->state;
+    state->position = position;
+    state->base = state->crusher = 0;
+    state->fell_out = false;
+    state->teleported = true;
+    gait_character_refresh(character);
+    gait_settle(character);
+    state->coyote_ticks = 0;
+    gait_match_mode_to_ground(character);
+}
+
+void gait_ignore_channel(gait_character *character, uint32_t channel, bool ignores) {
+    gait_state *state = character->state;
+    uint32_t ignored = (state->ignored_channels & ~(1U << channel)) | (uint32_t)ignores << channel;
+    state->unsettled |= ignored != state->ignored_channels;
+    state->ignored_channels = ignored;
+    gait_character_refresh(character);
+}

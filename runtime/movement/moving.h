@@ -1,0 +1,22 @@
+/* The ways to move a character that modes, scripts and hosts share. Each keeps `grounded` true to fact. */
+#pragma once
+
+#include "movement/air.h"
+
+/* Moves by the velocity and clips it. Grounded and not rising, it takes steps and follows the floor. While a drive is
+ * active it moves by that instead, once a tick. `air_options` are those of gait_move_in_air. */
+gait_move_result gait_slide(gait_character *character, double dt, unsigned air_options);
+/* The same off the ground, for modes that should not cling to it. */
+gait_move_result gait_slide_freely(gait_character *character, double dt);
+/* One sweep that stops at the hit. */
+gait_move_result gait_move(gait_character *character, gait_vec3 delta);
+/* Moves as gait_slide does, but by an offset, and leaves the velocity alone. */
+void gait_displace(gait_character *character, gait_vec3 delta);
+
+void gait_launch(gait_character *character, gait_vec3 velocity);
+/* Adds to the velocity, and leaves the ground when that beats gravity. */
+void gait_add_velocity(gait_character *character, gait_vec3 change);
+void gait_teleport(gait_character *character, gait_vec3 position);
+/* Gets the capsule out of whatever it overlaps, and finds the floor if it is at the feet. */
+void gait_settle(gait_character *character);
+void gait_ignore_channel(gait_character *character, uint32_t channel, bool ignores);

@@ -1,0 +1,35 @@
+#include "movement/params.h"
+
+#include <string.h>
+
+#include "core/error.h"
+
+#define DESCRIBE_PARAM(TYPE, member, value, lowest, highest)                                                           \
+    {.name = #member, .type = GAIT_##TYPE, .offset = offsetof(gait_params, member), .low = (lowest), .high = (highest)},
+#define DEFAULT_PARAM(TYPE, member, value, lowest, highest) .member = (value),
+
+static const gait_field FIELDS[] = {GAIT_PARAMS(DESCRIBE_PARAM)};
+static const gait_params DEFAULTS = {GAIT_PARAMS(DEFAULT_PARAM)};
+
+void gait_declare_params(gait_table *table) {
+    gait_table_add_struct(table, NULL, GAIT_STRUCT(gait_params, FIELDS), 0);
+    if (!table->arena->failed) {
+        memcpy(table->defaults.items, &DEFAULTS, sizeof DEFAULTS);
+    }
+}
+
+bool gait_check_params(const gait_table *table, const void *block, gait_error *error) {
+    for (size_t i = 0; i < GAIT_COUNT_OF(FIELDS); i++) {
+        const gait_field *field = &table->fields.items[i];
+        const void *stored = (const uint8_t *)block + field->offset;
+        if (field->type == GAIT_BOOLEAN) {
+            continue;
+        }
+        double value = field->type == GAIT_NUMBER ? *(const double *)stored : (double)*(const int64_t *)stored;
+        if (!(value >= field->low && value <= field->high)) {
+            return gait_fail(error, "parameter '%s' must be from %.10g to %.10g, not %g", field->name, field->low,
+                             field->high, value);
+        }
+    }
+    return true;
+}

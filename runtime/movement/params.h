@@ -1,0 +1,67 @@
+/* The native parameters. Names and meanings follow Unreal's; units are cm, seconds and degrees. */
+#pragma once
+
+#include "core/fields.h"
+
+/* X(TYPE, name, default, lowest, highest) */
+#define GAIT_PARAMS(X)                                                                                                 \
+    X(NUMBER, capsule_radius, 34, 1, 1000)                                                                             \
+    X(NUMBER, capsule_half_height, 88, 1, 2000)                                                                        \
+    X(NUMBER, crouched_half_height, 40, 1, 2000)                                                                       \
+    X(NUMBER, base_eye_height, 64, -2000, 2000)                                                                        \
+    X(NUMBER, mass, 100, 0.001, 1e9)                                                                                   \
+    X(NUMBER, max_walk_speed, 600, 0, 1e6)                                                                             \
+    X(NUMBER, max_walk_speed_crouched, 300, 0, 1e6)                                                                    \
+    X(NUMBER, max_acceleration, 2048, 0, 1e9)                                                                          \
+    X(NUMBER, ground_friction, 8, 0, 1e6)                                                                              \
+    X(NUMBER, braking_deceleration_walking, 2048, 0, 1e9)                                                              \
+    X(NUMBER, braking_deceleration_falling, 0, 0, 1e9)                                                                 \
+    X(NUMBER, braking_deceleration_swimming, 0, 0, 1e9)                                                                \
+    X(NUMBER, braking_deceleration_flying, 0, 0, 1e9)                                                                  \
+    X(NUMBER, braking_friction_factor, 2, 0, 1e6)                                                                      \
+    X(NUMBER, braking_friction, 0, 0, 1e6)                                                                             \
+    X(NUMBER, min_analog_walk_speed, 0, 0, 1e6)                                                                        \
+    X(NUMBER, max_step_height, 45, 0, 1000)                                                                            \
+    X(NUMBER, walkable_floor_angle, 46, 0, 90)                                                                         \
+    X(NUMBER, perch_radius_threshold, 0, 0, 1000)                                                                      \
+    X(NUMBER, perch_additional_height, 40, 0, 1000)                                                                    \
+    X(NUMBER, jump_z_velocity, 600, 0, 1e6)                                                                            \
+    X(NUMBER, jump_max_hold_time, 0, 0, 1e3)                                                                           \
+    X(INTEGER, jump_max_count, 1, 0, 1e6)                                                                              \
+    X(NUMBER, coyote_time, 0, 0, 1e3)                                                                                  \
+    X(NUMBER, jump_buffer_time, 0, 0, 1e3)                                                                             \
+    X(NUMBER, air_control, 0.35, 0, 1e3)                                                                               \
+    X(NUMBER, air_control_boost_multiplier, 2, 0, 1e3)                                                                 \
+    X(NUMBER, air_control_boost_velocity_threshold, 25, 0, 1e6)                                                        \
+    X(NUMBER, falling_lateral_friction, 0, 0, 1e6)                                                                     \
+    X(NUMBER, gravity_scale, 1.75, -1e3, 1e3)                                                                          \
+    X(NUMBER, gravity_z, -980, -1e6, 1e6)                                                                              \
+    X(NUMBER, terminal_velocity, 4000, 0, 1e6)                                                                         \
+    X(NUMBER, max_swim_speed, 300, 0, 1e6)                                                                             \
+    X(NUMBER, max_fly_speed, 600, 0, 1e6)                                                                              \
+    X(NUMBER, buoyancy, 1, 0, 1e3)                                                                                     \
+    X(NUMBER, fluid_friction, 0.3, 0, 1e6)                                                                             \
+    X(NUMBER, swim_surface_damping, 12, 0, 1e6)                                                                        \
+    X(NUMBER, swim_max_bank_height, 60, 0, 1000)                                                                       \
+    X(NUMBER, rotation_rate, 360, -1e6, 1e6)                                                                           \
+    X(NUMBER, wall_run_speed, 800, 0, 1e6)                                                                             \
+    X(NUMBER, wall_run_gravity_scale, 0.25, -1e3, 1e3)                                                                 \
+    X(NUMBER, wall_run_max_fall_speed, 200, 0, 1e6)                                                                    \
+    X(NUMBER, wall_run_jump_push, 450, 0, 1e6)                                                                         \
+    X(NUMBER, wall_run_reach, 40, 1, 1000)                                                                             \
+    X(BOOLEAN, use_separate_braking_friction, 0, 0, 1)                                                                 \
+    X(BOOLEAN, can_walk_off_ledges, 1, 0, 1)                                                                           \
+    X(BOOLEAN, can_walk_off_ledges_when_crouching, 0, 0, 1)                                                            \
+    X(BOOLEAN, orient_rotation_to_movement, 0, 0, 1)                                                                   \
+    X(BOOLEAN, collides_with_characters, 1, 0, 1)
+
+/* The start of a character's parameter block; the scripts' parameters follow it. */
+typedef struct gait_params {
+#define DECLARE_PARAM(TYPE, name, value, low, high) GAIT_DECLARE(TYPE, name)
+    GAIT_PARAMS(DECLARE_PARAM)
+#undef DECLARE_PARAM
+} gait_params;
+
+void gait_declare_params(gait_table *table);
+/* Checks the native values of a block against their ranges. */
+bool gait_check_params(const gait_table *table, const void *block, gait_error *error);

@@ -1,0 +1,55 @@
+/* The native fields at the start of a character's state block. Everything that changes from tick to tick is in that
+ * block, so a field added to a list here is saved, restored, hashed and compared with no further work. */
+#pragma once
+
+#include "core/fields.h"
+
+#define GAIT_STATE_FIELDS(X)                                                                                           \
+    X(INTEGER, tick)                                                                                                   \
+    X(CHOICE, mode)                                                                                                    \
+    X(BITS, ignored_channels)                                                                                          \
+    X(VEC3, position)                                                                                                  \
+    X(VEC3, velocity)                                                                                                  \
+    X(NUMBER, yaw)                                                                                                     \
+    X(BITS64, random)                                                                                                  \
+    /* This tick's input */                                                                                            \
+    X(NUMBER, input_forward)                                                                                           \
+    X(NUMBER, input_right)                                                                                             \
+    X(NUMBER, look_yaw)                                                                                                \
+    X(NUMBER, look_pitch)                                                                                              \
+    X(VEC3, look_heading)                                                                                              \
+    X(VEC3, move_input)                                                                                                \
+    X(BITS, buttons)                                                                                                   \
+    X(BITS, previous_buttons)                                                                                          \
+    /* The floor, while grounded */                                                                                    \
+    X(VEC3, floor_point)                                                                                               \
+    X(VEC3, floor_normal)                                                                                              \
+    X(VEC3, floor_slope)                                                                                               \
+    X(INT32, floor_owner)                                                                                              \
+    X(BOOLEAN, floor_is_edge)                                                                                          \
+    X(BOOLEAN, grounded)                                                                                               \
+    X(BOOLEAN, crouched)                                                                                               \
+    X(BOOLEAN, unsettled) /* it may overlap something, or have lost its floor */                                       \
+    /* What carries it: the floor, or the wall that it holds on to */                                                  \
+    X(INT32, base)                                                                                                     \
+    X(INT32, crusher)                                                                                                  \
+    X(NUMBER, base_turn) /* degrees this tick; the host adds them to its look yaw */                                   \
+    X(VEC3, base_top)    /* of a character that it stands on, when last seen */                                        \
+    X(INT32, jumps_used)                                                                                               \
+    X(INT32, jump_hold_ticks)                                                                                          \
+    X(INT32, jump_buffer_ticks)                                                                                        \
+    X(INT32, coyote_ticks)                                                                                             \
+    X(INT32, modifier_count)                                                                                           \
+    X(INT32, move_count)                                                                                               \
+    X(BOOLEAN, yaw_was_set) /* since turning last ran, which then skips a tick */                                      \
+    X(BOOLEAN, fell_out)                                                                                               \
+    X(BOOLEAN, teleported) /* since triggers were last tested */                                                       \
+    X(VEC3, force)                                                                                                     \
+    X(VEC3, sensed_position) /* where triggers were last tested; a half-height of 0 means never */                     \
+    X(NUMBER, sensed_half_height)                                                                                      \
+    X(VEC3, wall_normal)                                                                                               \
+    X(NUMBER, wall_side) /* 1 or -1: a wall-run goes along wall_side * (normal x up) */
+
+typedef struct gait_state {
+    GAIT_STATE_FIELDS(GAIT_DECLARE)
+} gait_state;

@@ -1,0 +1,40 @@
+#include "movement/floor.h"
+#include "movement/moving.h"
+#include "movement/native_modes.h"
+#include "movement/velocity.h"
+
+void gait_tick_walking(gait_character *character) {
+    gait_state *state = character->state;
+    gait_pace pace = gait_walking_pace(character);
+    state->velocity = gait_step_velocity(character->params, v3_flat(state->velocity), &pace, character->dt);
+    gait_slide(character, character->dt, 0);
+}
+
+/* Coming from another mode, it steps down to a floor that is near enough. */
+static void enter(void *user, gait_character *character, gait_call *call) {
+    (void)user, (void)call;
+    gait_state *state = character->state;
+    gait_floor floor;
+    if (!state->grounded &&
+        gait_find_floor(character, state->position, character->params->max_step_height + GAIT_TOUCHING, GAIT_TOUCHING,
+                        &floor)) {
+        gait_stand_on(character, &floor);
+    }
+    if (state->grounded) {
+        state->velocity.z = 0;
+    }
+}
+
+static void tick(void *user, gait_character *character, gait_call *call) {
+    (void)user, (void)call;
+    (character->state->grounded ? gait_tick_walking : gait_tick_falling)(character);
+}
+
+static bool allows_jump(const gait_character *character) {
+    return character->state->grounded && !character->state->crouched && character->params->jump_max_count > 0;
+}
+
+const gait_native_mode gait_walking = {
+    .mode = {.name = "walking", .allows_jump = allows_jump},
+    .handler.callbacks = {[GAIT_ENTER] = enter, [GAIT_TICK] = tick},
+};

@@ -1,0 +1,121 @@
+#include "world/rollback.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "core/error.h"
+
+static size_t block_size(const gait_world *world) {
+    return world->def.library->state.defaults.count;
+}
+
+size_t gait_saved_size(const gait_world *world) {
+    return sizeof(gait_saved) + world->characters.count * block_size(world);
+}
+
+void gait_world_save(const gait_world *world, gait_saved *saved) {
+    const uint32_t count = world->characters.count;
+    saved->tick = world->tick;
+    saved->character_count = count;
+    saved->last_serial = count ? world->characters.items[count - 1]->serial : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        memcpy((uint8_t *)saved->blocks + i * block_size(world), world->characters.items[i]->state, block_size(world));
+    }
+}
+
+bool gait_world_restore(gait_world *world, const gait_saved *saved, gait_error *error) {
+    const uint32_t count = saved->character_count, known = world->characters.count + world->retired_count;
+    if (count > known || (count > 0 && world->characters.items[count - 1]->serial != saved->last_serial)) {
+        return gait_fail(error, "this state has characters that an earlier restore removed and a spawn replaced");
+    }
+    world->characters.count = count;
+    world->retired_count = known - count;
+    world->tick = saved->tick;
+    world->is_published = false;
+    for (uint32_t i = 0; i < count; i++) {
+        gait_character *character = world->characters.items[i];
+        memcpy(character->state, (const uint8_t *)saved->blocks + i * block_size(world), block_size(world));
+        gait_character_refresh(character);
+    }
+    return true;
+}
+
+uint64_t gait_world_hash(const gait_world *world) {
+    uint64_t hash = (uint64_t)world->tick;
+    for (uint32_t i = 0; i < world->characters.count; i++) {
+        hash = gait_table_hash(&world->def.library->state, world->characters.items[i]->state, hash);
+    }
+    return hash;
+}
+
+typedef struct event_marks {
+    uint32_t before, after;
+} event_marks;
+
+static bool same_event(gait_event a, gait_event b) {
+    return strcmp(a.name, b.name) == 0 && a.payload.size == b.payload.size &&
+           memcmp(a.payload.data, b.payload.data, a.payload.size) == 0;
+}
+
+/* The log holds the tick's events twice over. Compares the two runs, and keeps the first. */
+static bool compare_events(gait_event_log *log, event_marks marks, gait_difference *difference) {
+    const uint32_t counts[2] = {marks.after - marks.before, log->records.count - marks.after};
+    uint32_t same = 0;
+    while (same < counts[0] && same < counts[1] &&
+           same_event(gait_event_at(log, marks.before + same), gait_event_at(log, marks.after + same))) {
+        same++;
+    }
+    *difference = (gait_difference){"events", {"none", "none"}};
+    for (int run = 0; run < 2; run++) {
+        if (same < counts[run]) {
+            const char *name = gait_event_at(log, (run ? marks.after : marks.before) + same).name;
+            strncpy(difference->values[run], name, sizeof difference->values[run] - 1);
+        }
+    }
+    gait_keep_first_events(log, marks.after);
+    return same == counts[0] && same == counts[1];
+}
+
+static bool replay(gait_world *world, const gait_saved *before, const gait_saved *first, event_marks *marks,
+                   gait_error *error) {
+    gait_world_restore(world, before, error);
+    for (uint32_t i = 0; i < world->characters.count; i++) {
+        gait_character *character = world->characters.items[i];
+        marks[i].after = character->actor.events.records.count;
+        character->collider.still.is_complete = false;
+    }
+    bool ok = gait_world_step(world, error);
+    for (uint32_t i = 0; i < world->characters.count; i++) {
+        gait_character *character = world->characters.items[i];
+        gait_difference difference;
+        bool same_events = compare_events(&character->actor.events, marks[i], &difference);
+        const uint8_t *block = (const uint8_t *)first->blocks + i * block_size(world);
+        if (ok &&
+            (gait_table_difference(&character->library->state, block, character->state, &difference) || !same_events)) {
+            ok = gait_fail(error,
+                           "rollback mismatch on tick %" PRId64 ": '%s' of %s in mode '%s' was %s, but %s on replay",
+                           world->tick, difference.field, character->name, gait_mode_of(character)->name,
+                           difference.values[0], difference.values[1]);
+        }
+    }
+    return ok;
+}
+
+bool gait_world_step_checked(gait_world *world, gait_error *error) {
+    const size_t size = gait_saved_size(world);
+    uint8_t *room = gait_resize(&world->allocator, NULL, 2 * size + world->characters.count * sizeof(event_marks));
+    if (!room) {
+        return gait_fail_memory(error);
+    }
+    gait_saved *before = (void *)room, *first = (void *)(room + size);
+    event_marks *marks = (void *)(room + 2 * size);
+    for (uint32_t i = 0; i < world->characters.count; i++) {
+        marks[i].before = world->characters.items[i]->actor.events.records.count;
+    }
+    gait_world_save(world, before);
+    bool ok = gait_world_step(world, error);
+    gait_world_save(world, first);
+    ok = ok && replay(world, before, first, marks, error);
+    gait_free(&world->allocator, room);
+    return ok;
+}

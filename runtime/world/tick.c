@@ -1,0 +1,110 @@
+#include "world/tick.h"
+
+#include "movement/jump.h"
+#include "movement/layered_moves.h"
+#include "movement/modes.h"
+#include "movement/modifiers.h"
+#include "movement/moving.h"
+#include "movement/riding.h"
+#include "world/triggers.h"
+
+static void begin_tick(gait_character *character) {
+    gait_state *state = character->state;
+    state->tick++;
+    state->base_turn = 0;
+    if (!state->fell_out) {
+        gait_follow_movers(character);
+        if (state->unsettled) {
+            gait_settle(character);
+        }
+        gait_match_mode_to_ground(character);
+    }
+    state->previous_buttons = state->buttons;
+    gait_apply_input(character, character->next_input);
+}
+
+static void tick_behaviors(gait_character *character) {
+    const gait_library *library = character->library;
+    for (uint32_t i = 0; i < library->behaviors.count; i++) {
+        const gait_behavior *behavior = &library->behaviors.items[i];
+        if (!behavior->button ||
+            ((character->state->buttons | character->state->previous_buttons) & behavior->button)) {
+            gait_call_handler(&behavior->handler, &character->actor,
+                              &(gait_call){.kind = GAIT_TICK, .dt = character->dt});
+        }
+    }
+}
+
+static void apply_force(gait_character *character) {
+    gait_vec3 force = character->state->force;
+    if (!v3_is_zero(force)) {
+        character->state->force = GAIT_ZERO;
+        gait_add_velocity(character, v3_scale(force, character->dt / character->params->mass));
+    }
+}
+
+static void move(gait_character *character) {
+    gait_state *state = character->state;
+    apply_force(character);
+    gait_enter_modes(character);
+    gait_update_stance(character);
+    gait_update_jump(character);
+    gait_tell_events(character);
+    if (state->move_count > 0) {
+        gait_begin_layered_moves(character);
+    }
+
+    const int32_t mode = state->mode;
+    gait_tick_mode(character);
+    if (character->drive.is_active && !character->drive.is_spent) {
+        gait_slide(character, character->dt, 0);
+    }
+    character->drive.is_active = false;
+    character->inherited_velocity = GAIT_ZERO;
+
+    if (state->move_count > 0) {
+        gait_finish_layered_moves(character);
+    }
+    if (mode == GAIT_WALKING || mode == GAIT_FALLING) { /* a mode that was just returned lasts until the next tick */
+        gait_match_mode_to_ground(character);
+    }
+}
+
+static void stop_below_the_level(gait_character *character) {
+    gait_state *state = character->state;
+    if (state->position.z < character->scene->level->kill_z && !state->fell_out) {
+        state->fell_out = true;
+        gait_emit_bytes(&character->actor, "fell_out", (gait_bytes){0});
+    }
+    if (state->fell_out) {
+        state->velocity = GAIT_ZERO;
+    }
+}
+
+void gait_finish_changes(gait_character *character) {
+    gait_tell_events(character);
+    gait_collider *collider = &character->collider;
+    character->state->unsettled |= collider->found_overlap;
+    if (collider->ran_out_of_memory) {
+        gait_actor_fail(&character->actor, "out of memory for the triangles around a character");
+    }
+    collider->found_overlap = collider->ran_out_of_memory = false;
+}
+
+void gait_tick_character(gait_character *character) {
+    begin_tick(character);
+    gait_turn(character);
+    gait_tell_events(character);
+    tick_behaviors(character);
+    gait_tell_events(character);
+    if (!character->state->fell_out) {
+        move(character);
+    }
+    gait_tell_events(character);
+    gait_sense_triggers(character);
+    stop_below_the_level(character);
+    if (character->state->modifier_count > 0) {
+        gait_age_modifiers(character);
+    }
+    gait_finish_changes(character);
+}

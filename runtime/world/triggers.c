@@ -1,0 +1,43 @@
+#include "world/triggers.h"
+
+#include "collision/volumes.h"
+
+static void sense(void *context, uint32_t owner) {
+    gait_character *character = context;
+    const gait_state *state = character->state;
+    const gait_level *level = character->scene->level;
+    const gait_solid *trigger = gait_solid_of(level, (gait_owner)owner);
+    if (trigger->kind != GAIT_SOLID_TRIGGER || !gait_collider_meets(&character->collider, (gait_owner)owner)) {
+        return;
+    }
+    const double radius = character->collider.radius;
+    const gait_axis before = gait_capsule_axis(state->sensed_position, radius, state->sensed_half_height);
+    const gait_axis now = gait_capsule_axis(state->position, radius, character->collider.half_height);
+    const bool is_new = state->sensed_half_height == 0;
+    bool was_inside = !is_new && gait_touches_volume(level, trigger, before, radius, GAIT_ZERO);
+    bool is_inside = gait_touches_volume(level, trigger, now, radius, GAIT_ZERO);
+    bool passed_through = !was_inside && !is_inside && !is_new && !state->teleported &&
+                          gait_touches_volume(level, trigger, before, radius, v3_sub(now.base, before.base));
+    if (passed_through || (is_inside && !was_inside)) {
+        GAIT_EMIT(&character->actor, "trigger_entered", GAIT_TEXT("trigger", trigger->name));
+    }
+    if (passed_through || (was_inside && !is_inside)) {
+        GAIT_EMIT(&character->actor, "trigger_left", GAIT_TEXT("trigger", trigger->name));
+    }
+}
+
+void gait_sense_triggers(gait_character *character) {
+    gait_state *state = character->state;
+    const gait_level *level = character->scene->level;
+    const gait_collider *collider = &character->collider;
+    if (level->volumes.indices.count > 0) {
+        gait_box way = gait_capsule_box(state->position, collider->radius, collider->half_height);
+        if (state->sensed_half_height > 0) {
+            way = box_union(way, gait_capsule_box(state->sensed_position, collider->radius, state->sensed_half_height));
+        }
+        gait_visit_indices(level, &level->volumes, way, sense, character);
+        state->sensed_position = state->position;
+        state->sensed_half_height = collider->half_height;
+    }
+    state->teleported = false;
+}

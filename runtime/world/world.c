@@ -1,0 +1,225 @@
+#include "world/world.h"
+
+#include <string.h>
+
+#include "core/error.h"
+#include "core/portable_math.h"
+#include "movement/modes.h"
+#include "movement/moving.h"
+#include "world/separation.h"
+#include "world/tick.h"
+
+enum { RESERVED_EVENTS = 8, RESERVED_EVENT_BYTES = 512 };
+
+gait_world *gait_world_create(const gait_world_def *def, gait_error *error) {
+    if (def->tick_rate < 1 || def->tick_rate > GAIT_MAX_TICK_RATE) {
+        gait_fail(error, "the tick rate must be from 1 to %d, not %d", GAIT_MAX_TICK_RATE, def->tick_rate);
+        return NULL;
+    }
+    if (!def->level->finished || !def->library->sealed) {
+        gait_fail(error, "a world needs a finished level and a sealed library");
+        return NULL;
+    }
+    gait_world *world = gait_allocate(def->allocator, 1, sizeof *world);
+    if (world) {
+        world->allocator = def->allocator ? *def->allocator : (gait_allocator){0};
+        world->def = *def;
+        world->is_published = true;
+    }
+    if (!world || !gait_scene_init(&world->scene, &world->allocator, def->level, def->tick_rate)) {
+        gait_world_destroy(world);
+        gait_fail_memory(error);
+        return NULL;
+    }
+    return world;
+}
+
+static void free_character(gait_world *world, gait_character *character) {
+    gait_collider_free(&character->collider);
+    gait_free(&world->allocator, character->actor.events.records.items);
+    gait_free(&world->allocator, character->actor.events.bytes.items);
+    gait_free(&world->allocator, character->name);
+    gait_free(&world->allocator, character);
+}
+
+static void free_retired(gait_world *world) {
+    for (; world->retired_count > 0; world->retired_count--) {
+        free_character(world, world->characters.items[world->characters.count + world->retired_count - 1]);
+    }
+}
+
+void gait_world_destroy(gait_world *world) {
+    if (!world) {
+        return;
+    }
+    world->retired_count += world->characters.count;
+    world->characters.count = 0;
+    free_retired(world);
+    gait_scene_free(&world->scene);
+    gait_allocator allocator = world->allocator;
+    gait_free(&allocator, world->characters.items);
+    gait_free(&allocator, world);
+}
+
+static gait_body body_of(const gait_character *character) {
+    const gait_collider *collider = &character->collider;
+    return (gait_body){character->state->position, collider->radius, collider->half_height, character->state->base,
+                       !(collider->filter.ignored_channels >> GAIT_CHANNEL_PAWN & 1)};
+}
+
+static void publish_state(gait_character *character) {
+    memcpy(character->published, character->state, character->library->state.defaults.count);
+}
+
+void gait_world_place_bodies(gait_world *world) {
+    gait_crowd *crowd = &world->scene.crowd;
+    crowd->bodies.count = world->characters.count;
+    for (uint32_t i = 0; i < world->characters.count; i++) {
+        crowd->bodies.items[i] = body_of(world->characters.items[i]);
+    }
+    gait_crowd_index(crowd);
+    world->scene.version++;
+}
+
+void gait_world_publish(gait_world *world) {
+    if (world->is_published) {
+        return;
+    }
+    gait_world_place_bodies(world);
+    for (uint32_t i = 0; world->def.library->reads_others && i < world->characters.count; i++) {
+        publish_state(world->characters.items[i]);
+    }
+    world->is_published = true;
+}
+
+static bool take_fault(gait_world *world, gait_error *error) {
+    if (!world->fault.raised) {
+        return true;
+    }
+    *error = world->fault.error;
+    world->fault.raised = false;
+    return false;
+}
+
+void gait_world_open(gait_world *world) {
+    gait_scene_seek(&world->scene, world->tick);
+    gait_world_publish(world);
+}
+
+bool gait_world_close(gait_world *world, gait_character *character, gait_error *error) {
+    gait_finish_changes(character);
+    gait_body body = body_of(character);
+    const gait_body *placed = &world->scene.crowd.bodies.items[character->id - 1];
+    if (!v3_is_zero(v3_sub(body.position, placed->position)) || body.blocks != placed->blocks ||
+        body.base != placed->base) {
+        world->is_published = false;
+    }
+    publish_state(character);
+    return take_fault(world, error);
+}
+
+/* One allocation holds the character, its parameters and its state, with the copies that are derived from them. */
+static gait_character *allocate_character(gait_world *world, const gait_spawn_def *def) {
+    const gait_library *library = world->def.library;
+    const size_t state_size = library->state.defaults.count, params_size = library->params.defaults.count;
+    gait_character *character = gait_allocate(&world->allocator, 1, sizeof *character + 2 * (state_size + params_size));
+    if (!character) {
+        return NULL;
+    }
+    uint8_t *params = (uint8_t *)(character + 1), *block = params + params_size;
+    character->base_params = memcpy(params, def->params ? def->params : library->params.defaults.items, params_size);
+    character->state = memcpy(block, library->state.defaults.items, state_size);
+    character->published = (void *)(block + state_size);
+    character->modified_params = (void *)(block + 2 * state_size);
+    character->library = library;
+    character->scene = &world->scene;
+    character->world = world;
+    character->dt = 1.0 / world->def.tick_rate;
+    character->switched_off = world->def.switched_off;
+    character->id = (int32_t)world->characters.count + 1;
+    character->serial = ++world->spawn_count;
+    character->collider = (gait_collider){.scene = &world->scene, .self = -character->id};
+    character->actor = (gait_actor){.character = character,
+                                    .block = block,
+                                    .tick = &character->state->tick,
+                                    .random = &character->state->random,
+                                    .tick_rate = world->def.tick_rate,
+                                    .allocator = &world->allocator,
+                                    .fault = &world->fault};
+    character->name = gait_copy_text(&world->allocator, def->name ? def->name : "");
+    if (!character->name || !GAIT_RESERVE(&world->allocator, character->actor.events.records, RESERVED_EVENTS) ||
+        !GAIT_RESERVE(&world->allocator, character->actor.events.bytes, RESERVED_EVENT_BYTES)) {
+        free_character(world, character);
+        return NULL;
+    }
+    return character;
+}
+
+static void place(gait_world *world, gait_character *character, const gait_spawn_def *def) {
+    gait_state *state = character->state;
+    state->tick = world->tick;
+    state->random = world->def.seed * 0xD1342543DE82EF95U + (uint64_t)character->id * 0xA0761D6478BD642FU;
+    state->position = def->position;
+    state->velocity = def->velocity;
+    state->yaw = gait_wrap_degrees(def->yaw);
+    state->mode = def->mode;
+    state->look_heading = gait_heading(0);
+    character->next_input = gait_quantize_input(0, 0, def->yaw, 0, 0);
+    gait_apply_input(character, character->next_input);
+    gait_character_refresh(character);
+    gait_crowd_append(&world->scene.crowd, body_of(character));
+    world->scene.version++;
+    gait_settle(character);
+    /* Being placed is not landing: it has no event, and the velocity stays as given. */
+    gait_keep_first_events(&character->actor.events, 0);
+    state->velocity = v3_with_z(def->velocity, state->velocity.z);
+    if (def->mode == GAIT_WALKING || def->mode == GAIT_FALLING) {
+        state->mode = state->grounded ? GAIT_WALKING : GAIT_FALLING;
+    }
+    gait_crowd_replace_last(&world->scene.crowd, body_of(character));
+    publish_state(character);
+}
+
+gait_character *gait_world_spawn(gait_world *world, const gait_spawn_def *def, gait_error *error) {
+    const gait_library *library = world->def.library;
+    if (world->characters.count == GAIT_MAX_CHARACTERS) {
+        gait_fail(error, "over the limit of 65,535 characters in a world");
+        return NULL;
+    }
+    if (def->params && !gait_check_params(&library->params, def->params, error)) {
+        return NULL;
+    }
+    free_retired(world);
+    gait_world_open(world);
+    bool has_room = GAIT_RESERVE(&world->allocator, world->characters, world->characters.count + 1) &&
+                    gait_crowd_reserve(&world->allocator, &world->scene.crowd, world->characters.count + 1);
+    gait_character *character = has_room ? allocate_character(world, def) : NULL;
+    if (!character) {
+        gait_fail_memory(error);
+        return NULL;
+    }
+    world->characters.items[world->characters.count++] = character;
+    place(world, character, def);
+    if (character->state->mode > GAIT_FALLING) {
+        gait_call_all(&gait_mode_of(character)->handlers, &character->actor, (gait_call){.kind = GAIT_ENTER});
+    }
+    if (!gait_world_close(world, character, error)) {
+        free_character(world, world->characters.items[--world->characters.count]);
+        world->is_published = false;
+        return NULL;
+    }
+    return character;
+}
+
+bool gait_world_step(gait_world *world, gait_error *error) {
+    gait_world_publish(world);
+    gait_scene_seek(&world->scene, ++world->tick);
+    for (uint32_t i = 0; i < world->characters.count; i++) {
+        gait_tick_character(world->characters.items[i]);
+    }
+    world->is_published = false;
+    if (world->scene.crowd.blocking_count > 1) {
+        gait_separate_characters(world);
+    }
+    return take_fault(world, error);
+}

@@ -1,0 +1,52 @@
+/* A world: characters in a level, and the order of a tick. */
+#pragma once
+
+#include "movement/character.h"
+
+enum { GAIT_MAX_CHARACTERS = 65535, GAIT_MAX_TICK_RATE = 1000 };
+
+/* The level and the library must outlive the world. */
+typedef struct gait_world_def {
+    const gait_allocator *allocator;
+    const gait_level *level;
+    const gait_library *library;
+    int32_t tick_rate;
+    uint64_t seed;
+    uint32_t switched_off; /* GAIT_WITHOUT_... */
+} gait_world_def;
+
+typedef struct gait_spawn_def {
+    gait_vec3 position, velocity;
+    double yaw;
+    int32_t mode;       /* walking, the default, becomes falling where there is no floor */
+    const void *params; /* a block laid out by the library's table, or NULL for the defaults */
+    const char *name;
+} gait_spawn_def;
+
+struct gait_world {
+    gait_allocator allocator;
+    gait_world_def def;
+    gait_scene scene;
+    int64_t tick;
+    GAIT_ARRAY(gait_character *) characters;
+    uint32_t retired_count; /* characters past the count that a restore removed, and another may bring back */
+    uint64_t spawn_count;
+    bool is_published; /* the crowd and the published states are up to date */
+    gait_fault fault;
+};
+
+gait_world *gait_world_create(const gait_world_def *def, gait_error *error);
+void gait_world_destroy(gait_world *world);
+gait_character *gait_world_spawn(gait_world *world, const gait_spawn_def *def, gait_error *error);
+
+/* Runs one tick with each character's `next_input`. After a script's error the tick still completes. */
+bool gait_world_step(gait_world *world, gait_error *error);
+
+/* Brackets what a host does to a character between ticks. Closing delivers the events that this caused. */
+void gait_world_open(gait_world *world);
+bool gait_world_close(gait_world *world, gait_character *character, gait_error *error);
+
+/* Shows every character to the others as it is now. */
+void gait_world_publish(gait_world *world);
+/* Only their capsules. */
+void gait_world_place_bodies(gait_world *world);
