@@ -13,6 +13,14 @@ static bool fail_to_read(const char *path, gait_error *error) {
     return gait_fail(error, "%s: cannot read the file: %s", path, strerror(errno));
 }
 
+gait_file_kind gait_kind_of_file(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        return GAIT_NO_FILE;
+    }
+    return S_ISDIR(status.st_mode) ? GAIT_DIRECTORY : GAIT_FILE;
+}
+
 bool gait_file_size(const char *path, size_t limit, size_t *size, gait_error *error) {
     struct stat status;
     if (stat(path, &status) != 0) {

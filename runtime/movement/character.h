@@ -90,6 +90,8 @@ gait_vec3 gait_aim(const gait_state *state);
 /* Makes this the input of the tick that is running. */
 void gait_apply_input(gait_character *character, gait_input input);
 void gait_set_yaw(gait_character *character, double yaw);
+/* Sets the yaw along a direction, unless that is vertical. */
+void gait_face(gait_character *character, gait_vec3 direction);
 /* Faces the look yaw, or turns toward the move input. */
 void gait_turn(gait_character *character);
 /* Crouches or stands as the mode and the button ask. Standing waits for headroom. */

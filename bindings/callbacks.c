@@ -1,0 +1,177 @@
+/* Calls from the runtime into scripts. */
+#include <string.h>
+
+#include "scripts.h"
+#include "values.h"
+#include "view.h"
+
+enum { INSTRUCTION_LIMIT = 1000000 };
+
+typedef struct script_definition {
+    gait_scripts *scripts;
+    const gait_scope *scope;
+    int functions[GAIT_CALL_KINDS]; /* registry references, as are the next two */
+    int self;
+    int handed_on; /* what can_enter last returned */
+    bool is_mode;  /* or a hook on one: its tick may name the next mode */
+} script_definition;
+
+static const struct {
+    const char *name;
+    bool is_read_only;
+} KINDS[GAIT_CALL_KINDS] = {
+    [GAIT_CAN_ENTER] = {"can_enter", true}, [GAIT_ENTER] = {"enter", false},
+    [GAIT_TICK] = {"tick", false},          [GAIT_EXIT] = {"exit", false},
+    [GAIT_ON_EVENT] = {"on_event", false},  [GAIT_CAN_JUMP] = {"can_jump", false},
+};
+
+static int push_arguments(lua_State *L, const script_definition *definition, const gait_call *call) {
+    switch (call->kind) {
+    case GAIT_TICK:
+        lua_pushnumber(L, call->dt);
+        return 1;
+    case GAIT_ENTER:
+        if (call->flag && definition->functions[GAIT_CAN_ENTER]) {
+            lua_rawgeti(L, LUA_REGISTRYINDEX, definition->handed_on);
+            return 1;
+        }
+        return 0;
+    case GAIT_EXIT:
+        lua_pushstring(L, call->name);
+        return 1;
+    case GAIT_ON_EVENT:
+        lua_pushstring(L, call->event->name);
+        gait_push_payload(L, 0, call->event->payload);
+        return 2;
+    default:
+        return 0;
+    }
+}
+
+/* The function has returned, so there is no line to blame. The loader looks for the result in its source. */
+static _Noreturn void raise_bad_result(lua_State *L, const script_definition *definition, gait_call_kind kind,
+                                       int result, const char *problem) {
+    lua_rawgeti(L, LUA_REGISTRYINDEX, definition->scripts->locate_result_ref);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, definition->functions[kind]);
+    lua_pushvalue(L, result);
+    lua_call(L, 2, 1);
+    gait_raise_text(L, "%s: %s of %s %s", lua_tostring(L, -1), KINDS[kind].name, definition->scope->title, problem);
+}
+
+static void take_next_mode(lua_State *L, const script_definition *definition, gait_call *call, int result) {
+    const gait_library *library = definition->scripts->library;
+    if (lua_type(L, result) != LUA_TSTRING) {
+        raise_bad_result(
+            L, definition, call->kind, result,
+            lua_pushfstring(L, "must return a mode's name or nothing, not %s", gait_describe_value(L, result)));
+    }
+    gait_error error;
+    int32_t mode = gait_find_name(library->mode_names, library->mode_count, lua_tostring(L, result), "mode", &error);
+    if (mode < 0) {
+        raise_bad_result(L, definition, call->kind, result,
+                         lua_pushfstring(L, "returned a name, but there is %s", error.message));
+    }
+    call->answer = library->mode_names[mode];
+}
+
+static void take_result(lua_State *L, const script_definition *definition, gait_call *call) {
+    const int result = lua_gettop(L);
+    call->verdict = lua_isnil(L, result) ? GAIT_NO_OPINION : lua_toboolean(L, result) ? GAIT_YES : GAIT_NO;
+    if (call->kind == GAIT_CAN_ENTER && call->verdict != GAIT_NO) {
+        lua_rawseti(L, LUA_REGISTRYINDEX, definition->handed_on);
+    } else if (call->kind == GAIT_TICK && definition->is_mode && call->verdict == GAIT_YES) {
+        take_next_mode(L, definition, call, result);
+    }
+}
+
+typedef struct invocation {
+    const script_definition *definition;
+    gait_call *call;
+} invocation;
+
+static int invoke(lua_State *L) {
+    const invocation *job = lua_touserdata(L, 1);
+    const script_definition *definition = job->definition;
+    lua_rawgeti(L, LUA_REGISTRYINDEX, definition->functions[job->call->kind]);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, definition->self);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, definition->scripts->character_ref);
+    lua_call(L, 2 + push_arguments(L, definition, job->call), 1);
+    take_result(L, definition, job->call);
+    return 0;
+}
+
+static void report(const script_definition *definition, gait_character *character, gait_call_kind kind, int status) {
+    lua_State *L = definition->scripts->vm->L;
+    if (status != LUA_ERRMEM && lua_type(L, -1) == LUA_TSTRING) {
+        gait_actor_fail(&character->actor, "%s", lua_tostring(L, -1));
+        return;
+    }
+    lua_Debug function;
+    lua_rawgeti(L, LUA_REGISTRYINDEX, definition->functions[kind]);
+    lua_getinfo(L, ">S", &function);
+    gait_actor_fail(&character->actor, "%s:%d: %s of %s is over the limit of %d MiB of memory", function.source + 1,
+                    function.linedefined, KINDS[kind].name, definition->scope->title,
+                    (int)(definition->scripts->vm->memory_limit >> 20));
+}
+
+/* After an error the character is as it was before the call. */
+static void call_script(void *user, gait_character *character, gait_call *call) {
+    const script_definition *definition = user;
+    gait_scripts *scripts = definition->scripts;
+    lua_State *L = scripts->vm->L;
+    const gait_frame outer = scripts->frame;
+    if (outer.depth == GAIT_DEEPEST_CALLBACK || !lua_checkstack(L, 8)) {
+        gait_actor_fail(&character->actor, "%s of %s: callbacks call each other over %d deep", KINDS[call->kind].name,
+                        definition->scope->title, GAIT_DEEPEST_CALLBACK);
+        return;
+    }
+    const bool is_read_only = KINDS[call->kind].is_read_only;
+    const size_t size = is_read_only ? 0 : scripts->library->state.defaults.count;
+    uint8_t *backup = memcpy(scripts->backups + outer.depth * size, character->state, size);
+    const uint32_t event_count = character->actor.events.records.count;
+    scripts->frame = (gait_frame){character, is_read_only ? KINDS[call->kind].name : NULL, outer.depth + 1};
+    gait_budget outer_budget =
+        outer.depth == 0 ? gait_begin_budget(scripts->vm, INSTRUCTION_LIMIT, 0) : (gait_budget){0};
+
+    const int top = lua_gettop(L);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, scripts->explain_ref);
+    lua_pushcfunction(L, invoke);
+    lua_pushlightuserdata(L, &(invocation){definition, call});
+    int status = lua_pcall(L, 1, 0, top + 1);
+    if (status != LUA_OK) {
+        report(definition, character, call->kind, status);
+        memcpy(character->state, backup, size);
+        gait_keep_first_events(&character->actor.events, event_count);
+        gait_character_refresh(character);
+        call->verdict = GAIT_NO;
+        call->answer = NULL;
+    }
+    lua_settop(L, top);
+    if (outer.depth == 0) {
+        gait_end_budget(scripts->vm, outer_budget);
+    }
+    scripts->frame = outer;
+}
+
+gait_handler gait_check_handler(lua_State *L, int index, const gait_scope *scope, bool is_mode) {
+    gait_scripts *scripts = gait_vm_of(L)->scripts;
+    script_definition *definition = gait_arena_allocate(&scripts->library->arena, 1, sizeof *definition);
+    if (!definition) {
+        gait_raise_text(L, "out of memory");
+    }
+    *definition = (script_definition){.scripts = scripts, .scope = scope, .is_mode = is_mode};
+    gait_push_self(L, scope);
+    definition->self = luaL_ref(L, LUA_REGISTRYINDEX);
+    lua_pushboolean(L, false);
+    definition->handed_on = luaL_ref(L, LUA_REGISTRYINDEX);
+    gait_handler handler = {.user = definition};
+    for (int kind = 0; kind < GAIT_CALL_KINDS; kind++) {
+        if (lua_getfield(L, index, KINDS[kind].name) == LUA_TFUNCTION) {
+            definition->functions[kind] = luaL_ref(L, LUA_REGISTRYINDEX);
+            handler.callbacks[kind] = call_script;
+        } else {
+            lua_pop(L, 1);
+        }
+    }
+    return handler;
+}

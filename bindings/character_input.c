@@ -1,0 +1,99 @@
+/* Reading a character's input, and a hero's controls. */
+#include "character.h"
+#include "host.h"
+#include "values.h"
+
+static uint32_t check_button(lua_State *L, const gait_library *library) {
+    return 1U << gait_check_name(L, 2, library->buttons, library->button_count, "button");
+}
+
+static int test_button(lua_State *L, bool (*test)(const gait_state *, uint32_t)) {
+    gait_subject subject = gait_resolve(L, gait_check_reference(L, 1));
+    lua_pushboolean(L, test(subject.state, check_button(L, subject.character->library)));
+    return 1;
+}
+
+static int held(lua_State *L) {
+    return test_button(L, gait_held);
+}
+
+static int pressed(lua_State *L) {
+    return test_button(L, gait_pressed);
+}
+
+static int released(lua_State *L) {
+    return test_button(L, gait_released);
+}
+
+static gait_controller *check_controller(lua_State *L) {
+    gait_subject subject = gait_resolve(L, gait_check_reference(L, 1));
+    if (!subject.host) {
+        gait_raise_text(L, "only a scenario can work a character's controls");
+    }
+    return &gait_find_host(L, subject.host)->controllers.items[subject.character->id - 1];
+}
+
+static double opt_finite(lua_State *L, int index, double fallback) {
+    return lua_isnoneornil(L, index) ? fallback : gait_check_finite(L, index);
+}
+
+static int steer(lua_State *L) {
+    gait_controller_steer(check_controller(L), gait_check_finite(L, 2), opt_finite(L, 3, 0));
+    return 0;
+}
+
+static int keys(lua_State *L) {
+    static const gait_field OPTIONS[] = {
+        {"sensitivity", GAIT_NUMBER, .offset = offsetof(gait_key_smoothing, sensitivity), .high = 1e6},
+        {"gravity", GAIT_NUMBER, .offset = offsetof(gait_key_smoothing, gravity), .high = 1e6},
+        {"dead", GAIT_NUMBER, .offset = offsetof(gait_key_smoothing, dead), .high = 1},
+        {"snap", GAIT_BOOLEAN, .offset = offsetof(gait_key_smoothing, snap)},
+    };
+    gait_controller *controller = check_controller(L);
+    gait_key_smoothing smoothing = controller->smooths ? controller->smoothing : GAIT_DEFAULT_KEY_SMOOTHING;
+    gait_check_options(L, 4, OPTIONS, GAIT_COUNT_OF(OPTIONS), &smoothing);
+    gait_controller_keys(controller, gait_check_finite(L, 2), opt_finite(L, 3, 0), smoothing);
+    return 0;
+}
+
+static int stick(lua_State *L) {
+    gait_controller *controller = check_controller(L);
+    double dead_zone = opt_finite(L, 4, GAIT_DEFAULT_DEAD_ZONE);
+    luaL_argcheck(L, dead_zone >= 0 && dead_zone < 1, 4, "the dead zone must be from 0 to below 1");
+    gait_controller_stick(controller, gait_check_finite(L, 2), opt_finite(L, 3, 0), dead_zone);
+    return 0;
+}
+
+static int look(lua_State *L) {
+    gait_controller *controller = check_controller(L);
+    controller->pitch = opt_finite(L, 3, 0);
+    controller->yaw = gait_check_finite(L, 2);
+    return 0;
+}
+
+static int work_button(lua_State *L, bool goes_down, bool stays_down) {
+    gait_controller *controller = check_controller(L);
+    uint32_t button = check_button(L, gait_resolve(L, gait_check_reference(L, 1)).character->library);
+    controller->tapped |= goes_down ? button & ~controller->held : 0;
+    if (goes_down == stays_down) {
+        controller->held = stays_down ? controller->held | button : controller->held & ~button;
+    }
+    return 0;
+}
+
+static int hold(lua_State *L) {
+    return work_button(L, true, true);
+}
+
+static int release(lua_State *L) {
+    return work_button(L, false, false);
+}
+
+static int tap(lua_State *L) {
+    return work_button(L, true, false);
+}
+
+const luaL_Reg gait_input_methods[] = {
+    {"held", held}, {"pressed", pressed}, {"released", released}, {"steer", steer}, {"keys", keys}, {"stick", stick},
+    {"look", look}, {"hold", hold},       {"release", release},   {"tap", tap},     {NULL, NULL},
+};

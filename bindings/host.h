@@ -1,0 +1,28 @@
+/* A world as the tools' VM holds it, with the controllers that drive its characters. */
+#pragma once
+
+#include "scripts.h"
+#include "world/world.h"
+
+typedef struct gait_host {
+    gait_lua_tag tag;
+    uint32_t id;
+    struct gait_host *older;
+    gait_world *world; /* NULL once closed */
+    gait_scripts *scripts;
+    GAIT_ARRAY(gait_controller) controllers; /* by character id - 1 */
+    int objects;                             /* registry reference: the heroes by id, and what the world needs alive */
+    bool checks_rollback;
+} gait_host;
+
+/* Both add to the module table on top of the stack. */
+void gait_open_library(lua_State *L);
+void gait_open_world(lua_State *L);
+
+gait_scripts *gait_check_library(lua_State *L, int index);
+/* Pushes a userdata that holds a parameter block: the defaults, changed by the table at `index`. */
+const void *gait_read_params(lua_State *L, int index, const gait_library *library, gait_error *error);
+/* Raises if that world is closed. */
+gait_host *gait_find_host(lua_State *L, uint32_t id);
+/* Samples the controllers and runs one tick. */
+bool gait_host_step(gait_host *host, gait_error *error);

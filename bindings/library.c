@@ -1,0 +1,112 @@
+/* The tools' view of a set of loaded scripts. */
+#include <string.h>
+
+#include "host.h"
+#include "tables.h"
+#include "values.h"
+
+typedef struct boxed_library {
+    gait_lua_tag tag;
+    gait_scripts *scripts;
+} boxed_library;
+
+gait_scripts *gait_check_library(lua_State *L, int index) {
+    return ((boxed_library *)gait_check_object(L, index, GAIT_LUA_LIBRARY))->scripts;
+}
+
+static int load_library(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TTABLE);
+    const size_t count = lua_rawlen(L, 1);
+    const char **names = lua_newuserdatauv(L, count * sizeof *names, 0);
+    for (size_t i = 0; i < count; i++) {
+        lua_rawgeti(L, 1, (lua_Integer)i + 1);
+        names[i] = luaL_checkstring(L, -1);
+        lua_pop(L, 1);
+    }
+    boxed_library *boxed = gait_new_object(L, GAIT_LUA_LIBRARY, sizeof *boxed, 0);
+    gait_error error;
+    boxed->scripts = gait_scripts_load(names, count, &error);
+    return boxed->scripts ? 1 : gait_return_error(L, &error);
+}
+
+static int collect(lua_State *L) {
+    gait_scripts_destroy(gait_check_library(L, 1));
+    return 0;
+}
+
+static int params(lua_State *L) {
+    static const char *const TYPE_NAMES[] = {
+        [GAIT_BOOLEAN] = "boolean", [GAIT_INTEGER] = "integer", [GAIT_NUMBER] = "number",      [GAIT_VEC3] = "vec3",
+        [GAIT_CHOICE] = "choice",   [GAIT_ANCHOR] = "anchor",   [GAIT_CHARACTER] = "character"};
+    const gait_table *table = &gait_check_library(L, 1)->library->params;
+    lua_newtable(L);
+    for (uint32_t i = 0; i < table->fields.count; i++) {
+        const gait_field *field = &table->fields.items[i];
+        lua_newtable(L);
+        lua_pushstring(L, field->name);
+        lua_setfield(L, -2, "name");
+        lua_pushstring(L, TYPE_NAMES[field->type]);
+        lua_setfield(L, -2, "type");
+        gait_push_field(L, 0, field, table->defaults.items);
+        lua_setfield(L, -2, "default");
+        if (field->choices) {
+            gait_push_names(L, field->choices, field->choice_count);
+            lua_setfield(L, -2, "choices");
+        }
+        lua_rawseti(L, -2, i + 1);
+    }
+    return 1;
+}
+
+const void *gait_read_params(lua_State *L, int index, const gait_library *library, gait_error *error) {
+    const gait_table *table = &library->params;
+    index = lua_absindex(L, index);
+    luaL_checktype(L, index, LUA_TTABLE);
+    void *block = memcpy(lua_newuserdatauv(L, table->defaults.count, 0), table->defaults.items, table->defaults.count);
+    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
+        const gait_field *field = gait_table_require(table, luaL_checkstring(L, -2), "parameter", error);
+        gait_error problem;
+        if (!field || !(gait_read_field(L, -1, field, block, &problem) ||
+                        gait_fail(error, "parameter '%s' %s", field->name, problem.message))) {
+            return NULL;
+        }
+    }
+    return block;
+}
+
+static int check_params(lua_State *L) {
+    gait_error error;
+    if (!gait_read_params(L, 2, gait_check_library(L, 1)->library, &error)) {
+        return gait_return_error(L, &error);
+    }
+    lua_pushboolean(L, true);
+    return 1;
+}
+
+static int buttons(lua_State *L) {
+    const gait_library *library = gait_check_library(L, 1)->library;
+    gait_push_names(L, library->buttons, library->button_count);
+    return 1;
+}
+
+static int modes(lua_State *L) {
+    const gait_library *library = gait_check_library(L, 1)->library;
+    gait_push_names(L, library->mode_names, library->mode_count);
+    return 1;
+}
+
+static int memory(lua_State *L) {
+    const gait_vm *vm = gait_check_library(L, 1)->vm;
+    lua_pushinteger(L, vm ? (lua_Integer)vm->memory_used : 0);
+    return 1;
+}
+
+void gait_open_library(lua_State *L) {
+    static const luaL_Reg METHODS[] = {{"params", params},   {"check_params", check_params},
+                                       {"buttons", buttons}, {"modes", modes},
+                                       {"memory", memory},   {"__gc", collect},
+                                       {NULL, NULL}};
+    gait_define_class(L, GAIT_LUA_LIBRARY, "library", METHODS);
+    lua_pushcfunction(L, load_library);
+    lua_setfield(L, -2, "library");
+}

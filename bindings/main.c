@@ -1,0 +1,103 @@
+/* The gait program: a VM for the tools, which are Lua. */
+#include <dirent.h>
+#include <lualib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/os.h"
+#include "host.h"
+#include "ini.h"
+#include "level.h"
+#include "native.h"
+#include "tables.h"
+
+#define MEMORY_LIMIT ((size_t)1 << 30) /* while a designer's file runs */
+
+enum { STATUS_CANNOT_RUN = 2 };
+
+static int list_directory(lua_State *L) {
+    const char *path = luaL_checkstring(L, 1);
+    DIR *directory = opendir(path);
+    if (!directory) {
+        return luaL_fileresult(L, 0, path);
+    }
+    lua_newtable(L);
+    lua_Integer count = 0;
+    for (const struct dirent *entry; (entry = readdir(directory));) {
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) {
+            lua_pushstring(L, entry->d_name);
+            lua_rawseti(L, -2, ++count);
+        }
+    }
+    closedir(directory);
+    return 1;
+}
+
+static int clock_seconds(lua_State *L) {
+    lua_pushnumber(L, gait_clock_seconds());
+    return 1;
+}
+
+static int is_terminal(lua_State *L) {
+    lua_pushboolean(L, isatty(STDERR_FILENO));
+    return 1;
+}
+
+static int simd_path(lua_State *L) {
+    lua_pushstring(L, gait_best_kernels()->name);
+    return 1;
+}
+
+static int seed_random(lua_State *L) {
+    gait_vm_of(L)->random = (uint64_t)luaL_checkinteger(L, 1);
+    return 0;
+}
+
+static int open_tools(lua_State *L) {
+    static const luaL_Reg FUNCTIONS[] = {{"list_directory", list_directory}, {"clock", clock_seconds},
+                                         {"is_terminal", is_terminal},       {"simd_path", simd_path},
+                                         {"seed_random", seed_random},       {NULL, NULL}};
+    luaL_setfuncs(L, FUNCTIONS, 0);
+    gait_open_level(L);
+    gait_open_ini(L);
+    gait_open_library(L);
+    gait_open_world(L);
+    luaL_requiref(L, LUA_IOLIBNAME, luaopen_io, 1);
+    luaL_requiref(L, LUA_OSLIBNAME, luaopen_os, 1);
+    return 0;
+}
+
+static int add_traceback(lua_State *L) {
+    luaL_traceback(L, L, luaL_tolstring(L, 1, NULL), 1);
+    return 1;
+}
+
+static int run_command(lua_State *L) {
+    const char *const *arguments = lua_touserdata(L, 2);
+    gait_require(L, "tools.main");
+    gait_push_names(L, arguments + 1, (size_t)lua_tointeger(L, 1) - 1);
+    lua_call(L, 1, 1);
+    return 1;
+}
+
+int main(int argc, char **argv) {
+    gait_error error;
+    gait_vm *vm = gait_vm_create(MEMORY_LIMIT, open_tools, &error);
+    if (!vm) {
+        (void)fprintf(stderr, "gait: %s\n", error.message);
+        return STATUS_CANNOT_RUN;
+    }
+    lua_State *L = vm->L;
+    lua_pushcfunction(L, add_traceback);
+    lua_pushcfunction(L, run_command);
+    lua_pushinteger(L, argc);
+    lua_pushlightuserdata(L, argv);
+    int status = STATUS_CANNOT_RUN;
+    if (lua_pcall(L, 2, 1, 1) == LUA_OK) {
+        status = (int)lua_tointeger(L, -1);
+    } else {
+        (void)fprintf(stderr, "gait: %s\n", lua_tostring(L, -1));
+    }
+    gait_vm_destroy(vm);
+    return status;
+}

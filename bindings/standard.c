@@ -1,0 +1,116 @@
+/* The parts of Lua's standard library that are replaced in C. scripts/loader/standard.lua has the rest. */
+#include <math.h>
+
+#include "character.h"
+#include "core/portable_math.h"
+#include "native.h"
+
+/* The linker sends Lua's `^` here. */
+double __wrap_pow(double base, double exponent); // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+
+__attribute__((used)) double
+__wrap_pow(double base, double exponent) { // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+    return gait_pow(base, exponent);
+}
+
+static const struct {
+    const char *name;
+    double (*function)(double);
+} UNARY[] = {{"sin", gait_sin},   {"cos", gait_cos},   {"tan", gait_tan},
+             {"asin", gait_asin}, {"acos", gait_acos}, {"exp", gait_exp}};
+
+static int unary(lua_State *L) {
+    lua_pushnumber(L, UNARY[lua_tointeger(L, lua_upvalueindex(1))].function(luaL_checknumber(L, 1)));
+    return 1;
+}
+
+static int arctangent(lua_State *L) {
+    lua_pushnumber(L, gait_atan2(luaL_checknumber(L, 1), luaL_optnumber(L, 2, 1)));
+    return 1;
+}
+
+static int logarithm(lua_State *L) {
+    double x = luaL_checknumber(L, 1), base = luaL_optnumber(L, 2, 0);
+    if (lua_isnoneornil(L, 2)) {
+        lua_pushnumber(L, gait_log(x));
+    } else {
+        lua_pushnumber(L, base == 2 ? gait_log2(x) : base == 10 ? gait_log10(x) : gait_log(x) / gait_log(base));
+    }
+    return 1;
+}
+
+/* In a callback it draws on the character's own stream, which is part of the state. */
+static int random_number(lua_State *L) {
+    gait_character *running = gait_running_character(L);
+    double share = gait_random(running ? &running->state->random : &gait_vm_of(L)->random);
+    if (lua_gettop(L) == 0) {
+        lua_pushnumber(L, share);
+        return 1;
+    }
+    lua_Integer low = lua_gettop(L) > 1 ? luaL_checkinteger(L, 1) : 1,
+                high = luaL_checkinteger(L, lua_gettop(L) > 1 ? 2 : 1);
+    luaL_argcheck(L, low <= high, lua_gettop(L), "interval is empty");
+    lua_Unsigned span = (lua_Unsigned)high - (lua_Unsigned)low, drawn = (lua_Unsigned)(share * ((double)span + 1));
+    lua_pushinteger(L, (lua_Integer)((lua_Unsigned)low + (drawn < span ? drawn : span)));
+    return 1;
+}
+
+static int seed_random(lua_State *L) {
+    if (gait_vm_of(L)->scripts) {
+        return luaL_error(L, "a simulation script cannot seed math.random; set 'seed' in the scenario");
+    }
+    gait_vm_of(L)->random = (uint64_t)luaL_checkinteger(L, 1);
+    return 0;
+}
+
+static int call_original(lua_State *L) {
+    lua_pushvalue(L, lua_upvalueindex(1));
+    lua_insert(L, 1);
+    lua_call(L, lua_gettop(L) - 1, 1);
+    return 1;
+}
+
+static int bounded_repeat(lua_State *L) {
+    size_t length, separator;
+    luaL_checklstring(L, 1, &length);
+    luaL_optlstring(L, 3, "", &separator);
+    double count = (double)luaL_checkinteger(L, 2), size = count * (double)(length + separator);
+    if (size > (double)gait_vm_of(L)->memory_limit) {
+        return gait_raise_memory_limit(L);
+    }
+    gait_charge(L, count > 0 ? (int64_t)((size > count ? size : count) / 1024) : 0);
+    if (size == 0) {
+        lua_pushliteral(L, "");
+        return 1;
+    }
+    return call_original(L);
+}
+
+static int bounded_move(lua_State *L) {
+    double count = (double)luaL_checkinteger(L, 3) - (double)luaL_checkinteger(L, 2);
+    gait_charge(L, (int64_t)gait_clamp(count, 0, 1e18));
+    return call_original(L);
+}
+
+static void wrap(lua_State *L, const char *library, const char *name, lua_CFunction wrapper) {
+    lua_getglobal(L, library);
+    lua_getfield(L, -1, name);
+    lua_pushcclosure(L, wrapper, 1);
+    lua_setfield(L, -2, name);
+    lua_pop(L, 1);
+}
+
+void gait_open_standard(lua_State *L) {
+    static const luaL_Reg MATH[] = {
+        {"atan", arctangent}, {"log", logarithm}, {"random", random_number}, {"randomseed", seed_random}, {NULL, NULL}};
+    lua_getglobal(L, "math");
+    luaL_setfuncs(L, MATH, 0);
+    for (size_t i = 0; i < GAIT_COUNT_OF(UNARY); i++) {
+        lua_pushinteger(L, (lua_Integer)i);
+        lua_pushcclosure(L, unary, 1);
+        lua_setfield(L, -2, UNARY[i].name);
+    }
+    lua_pop(L, 1);
+    wrap(L, "string", "rep", bounded_repeat);
+    wrap(L, "table", "move", bounded_move);
+}

@@ -1,0 +1,281 @@
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "character.h"
+#include "host.h"
+#include "level.h"
+#include "tables.h"
+#include "values.h"
+#include "vec3.h"
+#include "world/rollback.h"
+
+typedef struct boxed_saved {
+    gait_lua_tag tag;
+    uint32_t host;
+    gait_controller *controllers; /* after the state, in the same userdata */
+    uint64_t state[];
+} boxed_saved;
+
+static _Noreturn void raise_closed(lua_State *L) {
+    gait_raise_text(L, "this belongs to a scenario that has ended");
+}
+
+gait_host *gait_find_host(lua_State *L, uint32_t id) {
+    for (gait_host *host = gait_vm_of(L)->newest_host; host; host = host->older) {
+        if (host->id == id) {
+            return host;
+        }
+    }
+    raise_closed(L);
+}
+
+static gait_host *check_host(lua_State *L) {
+    gait_host *host = gait_check_object(L, 1, GAIT_LUA_WORLD);
+    if (!host->world) {
+        raise_closed(L);
+    }
+    return host;
+}
+
+static int create(lua_State *L) {
+    gait_vm *vm = gait_vm_of(L);
+    luaL_checktype(L, 1, LUA_TTABLE);
+    lua_settop(L, 1);
+    lua_getfield(L, 1, "level");
+    lua_getfield(L, 1, "library");
+    gait_scripts *scripts = gait_check_library(L, 3);
+    gait_world_def def = {.level = gait_check_level(L, 2),
+                          .library = scripts->library,
+                          .tick_rate = (int32_t)gait_get_integer(L, 1, "tick_rate", 60),
+                          .seed = (uint64_t)gait_get_integer(L, 1, "seed", 1)};
+    gait_host *host = gait_new_object(L, GAIT_LUA_WORLD, sizeof *host, 0);
+    *host = (gait_host){.tag = host->tag, .id = ++vm->host_count, .older = vm->newest_host, .scripts = scripts};
+    host->checks_rollback = gait_get_flag(L, 1, "check_rollback", false);
+    gait_error error;
+    host->world = gait_world_create(&def, &error);
+    if (!host->world) {
+        return gait_return_error(L, &error);
+    }
+    vm->newest_host = host;
+    lua_newtable(L);
+    const char *const kept[] = {"level", "library", "world"};
+    for (int i = 0; i < 3; i++) {
+        lua_pushvalue(L, 2 + i);
+        lua_setfield(L, -2, kept[i]);
+    }
+    host->objects = luaL_ref(L, LUA_REGISTRYINDEX);
+    return 1;
+}
+
+static int close_world(lua_State *L) {
+    gait_host *host = gait_check_object(L, 1, GAIT_LUA_WORLD);
+    if (!host->world) {
+        return 0;
+    }
+    gait_host **link = &gait_vm_of(L)->newest_host;
+    while (*link != host) {
+        link = &(*link)->older;
+    }
+    *link = host->older;
+    gait_world_destroy(host->world);
+    host->world = NULL;
+    gait_free(NULL, host->controllers.items);
+    luaL_unref(L, LUA_REGISTRYINDEX, host->objects);
+    return 0;
+}
+
+static bool read_spawn(lua_State *L, const gait_library *library, gait_spawn_def *def, gait_error *error) {
+    *def = (gait_spawn_def){.yaw = gait_get_number(L, 2, "yaw", 0), .name = gait_get_text(L, 2, "name")};
+    lua_getfield(L, 2, "at");
+    def->position = gait_check_place(L, lua_gettop(L));
+    if (lua_getfield(L, 2, "velocity") != LUA_TNIL) {
+        def->velocity = gait_check_velocity(L, lua_gettop(L));
+    }
+    const char *mode = gait_get_text(L, 2, "mode");
+    def->mode = mode ? gait_find_name(library->mode_names, library->mode_count, mode, "mode", error) : GAIT_WALKING;
+    lua_getfield(L, 2, "params");
+    return def->mode >= 0 && (def->params = gait_read_params(L, -1, library, error));
+}
+
+static int spawn(lua_State *L) {
+    gait_host *host = check_host(L);
+    luaL_checktype(L, 2, LUA_TTABLE);
+    gait_spawn_def def;
+    gait_error error;
+    bool ok = read_spawn(L, host->scripts->library, &def, &error) &&
+              (GAIT_RESERVE(NULL, host->controllers, host->world->characters.count + 1) || gait_fail_memory(&error));
+    gait_character *character = ok ? gait_world_spawn(host->world, &def, &error) : NULL;
+    if (!character) {
+        return gait_return_error(L, &error);
+    }
+    host->controllers.items[character->id - 1] = (gait_controller){.yaw = def.yaw};
+    lua_rawgeti(L, LUA_REGISTRYINDEX, host->objects);
+    lua_getfield(L, 2, "methods");
+    gait_push_new_hero(L, host->id, character);
+    lua_pushvalue(L, -1);
+    lua_rawseti(L, -3, character->id);
+    return 1;
+}
+
+bool gait_host_step(gait_host *host, gait_error *error) {
+    gait_world *world = host->world;
+    for (uint32_t i = 0; i < world->characters.count; i++) {
+        gait_character *character = world->characters.items[i];
+        character->next_input = gait_controller_sample(&host->controllers.items[i], character->dt);
+    }
+    bool ok = (host->checks_rollback ? gait_world_step_checked : gait_world_step)(world, error);
+    for (uint32_t i = 0; world->scene.level->movers.count > 0 && i < world->characters.count; i++) {
+        host->controllers.items[i].yaw += world->characters.items[i]->state->base_turn;
+    }
+    return ok;
+}
+
+static int step(lua_State *L) {
+    gait_host *host = check_host(L);
+    gait_budget *budget = &gait_vm_of(L)->budget;
+    gait_error error;
+    for (lua_Integer left = luaL_checkinteger(L, 2); left > 0; left--) {
+        budget->left += budget->per_tick;
+        if (!gait_host_step(host, &error)) {
+            return gait_return_error(L, &error);
+        }
+    }
+    lua_pushboolean(L, true);
+    return 1;
+}
+
+static int tick(lua_State *L) {
+    lua_pushinteger(L, check_host(L)->world->tick);
+    return 1;
+}
+
+static int hash(lua_State *L) {
+    char text[17];
+    (void)snprintf(text, sizeof text, "%016" PRIx64, gait_world_hash(check_host(L)->world));
+    lua_pushstring(L, text);
+    return 1;
+}
+
+static int save(lua_State *L) {
+    gait_host *host = check_host(L);
+    const size_t size = gait_saved_size(host->world), count = host->world->characters.count;
+    boxed_saved *saved = gait_new_object(L, GAIT_LUA_SAVED, sizeof *saved + size + count * sizeof(gait_controller), 0);
+    saved->host = host->id;
+    saved->controllers = (void *)((uint8_t *)saved->state + size);
+    gait_world_save(host->world, (void *)saved->state);
+    for (size_t i = 0; i < count; i++) {
+        saved->controllers[i] = host->controllers.items[i];
+    }
+    return 1;
+}
+
+static int restore(lua_State *L) {
+    gait_host *host = check_host(L);
+    const boxed_saved *saved = gait_test_object(L, 2, GAIT_LUA_SAVED);
+    gait_error error;
+    if (!saved || saved->host != host->id) {
+        gait_fail(&error, "restore takes what this scenario's save returned");
+        return gait_return_error(L, &error);
+    }
+    if (!gait_world_restore(host->world, (const void *)saved->state, &error)) {
+        return gait_return_error(L, &error);
+    }
+    for (uint32_t i = 0; i < host->world->characters.count; i++) {
+        host->controllers.items[i] = saved->controllers[i];
+        gait_keep_first_events(&host->world->characters.items[i]->actor.events, 0);
+    }
+    lua_pushboolean(L, true);
+    return 1;
+}
+
+static void push_event(lua_State *L, uint32_t host, int32_t id, gait_event event) {
+    lua_createtable(L, 0, 4);
+    lua_pushinteger(L, id);
+    lua_setfield(L, -2, "character");
+    lua_pushstring(L, event.name);
+    lua_setfield(L, -2, "name");
+    lua_pushinteger(L, event.tick);
+    lua_setfield(L, -2, "tick");
+    gait_push_payload(L, host, event.payload);
+    lua_setfield(L, -2, "payload");
+}
+
+static int take_events(lua_State *L) {
+    gait_host *host = check_host(L);
+    lua_newtable(L);
+    lua_Integer count = 0;
+    for (uint32_t i = 0; i < host->world->characters.count; i++) {
+        gait_character *character = host->world->characters.items[i];
+        gait_event_log *log = &character->actor.events;
+        for (uint32_t index = 0; index < log->records.count; index++) {
+            push_event(L, host->id, character->id, gait_event_at(log, index));
+            lua_rawseti(L, -2, ++count);
+        }
+        gait_keep_first_events(log, 0);
+    }
+    return 1;
+}
+
+/* Anchors become their points and characters their names; an unset one is false. */
+static void push_plain_value(lua_State *L, const gait_host *host, const gait_field *field, const void *stored) {
+    const gait_anchor *anchor = stored;
+    const int32_t *id = stored;
+    if (field->type == GAIT_ANCHOR && anchor->is_set) {
+        gait_push_vec3(L, gait_anchor_point(&host->world->scene, *anchor));
+    } else if (field->type == GAIT_CHARACTER && *id > 0 && (uint32_t)*id <= host->world->characters.count) {
+        lua_pushstring(L, host->world->characters.items[*id - 1]->name);
+    } else if (field->type == GAIT_ANCHOR || field->type == GAIT_CHARACTER) {
+        lua_pushboolean(L, false);
+    } else {
+        gait_push_value(L, host->id, field, stored);
+    }
+}
+
+static void push_plain_field(lua_State *L, const gait_host *host, const gait_field *field, const uint8_t *block) {
+    if (!field->length) {
+        push_plain_value(L, host, field, block + field->offset);
+        return;
+    }
+    lua_newtable(L);
+    for (uint32_t i = 0; i < field->length; i++) {
+        push_plain_value(L, host, field, block + field->offset + i * gait_type_size(field->type));
+        lua_rawseti(L, -2, i + 1);
+    }
+}
+
+static int state_of(lua_State *L) {
+    gait_host *host = check_host(L);
+    const gait_character *character = gait_check_reader(L, 2);
+    lua_newtable(L);
+    for (uint32_t i = 0; i < host->scripts->scopes.count; i++) {
+        const gait_scope *scope = host->scripts->scopes.items[i];
+        for (uint32_t m = 0; m < scope->members.count; m++) {
+            if (!scope->members.items[m].is_param) {
+                luaL_getsubtable(L, -1, scope->name);
+                push_plain_field(L, host, &scope->members.items[m].field, character->actor.block);
+                lua_setfield(L, -2, scope->members.items[m].name);
+                lua_pop(L, 1);
+            }
+        }
+    }
+    return 1;
+}
+
+void gait_open_world(lua_State *L) {
+    static const luaL_Reg METHODS[] = {{"spawn", spawn},
+                                       {"step", step},
+                                       {"tick", tick},
+                                       {"hash", hash},
+                                       {"save", save},
+                                       {"restore", restore},
+                                       {"take_events", take_events},
+                                       {"state_of", state_of},
+                                       {"close", close_world},
+                                       {"__gc", close_world},
+                                       {NULL, NULL}};
+    gait_define_class(L, GAIT_LUA_WORLD, "world", METHODS);
+    gait_define_type(L, GAIT_LUA_SAVED, "saved state", &(luaL_Reg){NULL, NULL}, 0);
+    lua_pushcfunction(L, create);
+    lua_setfield(L, -2, "world");
+}

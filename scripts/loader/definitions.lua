@@ -1,0 +1,90 @@
+-- What every kind of definition has in common.
+local fields = require "loader.fields"
+local native = require "gait.native"
+local schema = require "loader.schema"
+
+local definitions = {}
+
+---@class Definition
+---@field kind Kind
+---@field name string
+---@field body table checked by the kind
+---@field place schema.Place
+
+---@class Kind
+---@field name string the word that a script defines one with
+---@field check schema.Check
+---@field may_repeat? boolean several may have one name
+---@field build fun(definition: Definition, all: table<string, Definition[]>) `all` holds every definition, by kind
+---@field is_late? fun(definition: Definition, all: table<string, Definition[]>): boolean it is built after the others
+
+---The check of a definition's table: its own keys, its callbacks, and the keys that all may have.
+---@param keys table<string, schema.Check>
+---@param callbacks string[]
+---@param required? string[]
+---@param check_item? schema.Check
+---@return schema.Check
+function definitions.body(keys, callbacks, required, check_item)
+  keys.params, keys.state, keys.buttons = keys.params or fields.check, fields.check, schema.list(schema.name)
+  keys.version = schema.check("1, the newest version that this Gait reads", function(version)
+    return version == 1
+  end)
+  for _, name in ipairs(callbacks) do
+    keys[name] = schema.callback
+  end
+  return schema.record(keys, required, check_item)
+end
+
+---@param definition Definition
+---@param name string?
+---@return integer? bit
+function definitions.button(definition, name)
+  return name and schema.succeed(definition.place, native.add_button(name))
+end
+
+---Declares a definition's buttons and fields.
+---@param definition Definition
+---@return lightuserdata
+function definitions.scope(definition)
+  local scope = native.scope(definition.name, definition.place.title)
+  for _, name in ipairs(definition.body.buttons or {}) do
+    definitions.button(definition, name)
+  end
+  fields.declare(scope, definition)
+  return scope
+end
+
+---@param list Definition[]
+---@param first? string[] names that come before theirs
+---@return string[]
+function definitions.names(list, first)
+  local names = { table.unpack(first or {}) }
+  for _, definition in ipairs(list) do
+    names[#names + 1] = definition.name
+  end
+  return names
+end
+
+---@param names string[]
+---@param name string
+---@return integer?
+function definitions.index_of(names, name)
+  for index, known in ipairs(names) do
+    if known == name then
+      return index
+    end
+  end
+end
+
+---The index of a name, or an error that suggests one.
+---@param names string[]
+---@param name string
+---@param what string
+---@param place schema.Place
+---@return integer
+function definitions.find(names, name, what, place)
+  local index = definitions.index_of(names, name)
+  return schema.succeed(place, index, not index and ("no %s '%s'%s"):format(what, name, native.suggest(name, names)))
+end
+
+return definitions

@@ -1,0 +1,110 @@
+-- The `params` and `state` of a definition. A default gives a field its type.
+local native = require "gait.native"
+local schema = require "loader.schema"
+
+local fields = {}
+
+---@class FieldType
+---@field type string
+---@field default any
+---@field length? integer
+---@field choices? string[]
+
+---What `integer`, `choice` and the like returned.
+---@type table<table, FieldType>
+local declared = {}
+
+---@param description FieldType
+---@return table
+local function declare(description)
+  local token = {}
+  declared[token] = description
+  return token
+end
+
+---@param value any
+---@param place schema.Place
+---@return FieldType
+local function field_type(value, place)
+  if declared[value] then
+    return declared[value]
+  elseif type(value) == "boolean" then
+    return { type = "boolean", default = value }
+  elseif type(value) == "number" then
+    return { type = "number", default = schema.number(value, place) }
+  elseif type(value) == "userdata" or type(value) == "table" and #value == 3 then
+    return { type = "vec3", default = schema.vector(value, place) }
+  end
+  local hint = type(value) == "string" and 'choice { "a", "b" }'
+    or "integer(), choice {}, array(), anchor() or character()"
+  error(
+    schema.located(
+      place,
+      ("%s cannot be a %s; use a boolean, a number, a vec3, or %s"):format(schema.describe(place), type(value), hint)
+    ),
+    0
+  )
+end
+
+fields.vocabulary = {}
+
+---@param default? integer
+---@return table
+function fields.vocabulary.integer(default)
+  local whole = schema.integer(-(1 << 53), 1 << 53)
+  return declare { type = "integer", default = whole(default or 0, schema.here "the default of integer()") }
+end
+
+---@param choices string[]
+---@return table
+function fields.vocabulary.choice(choices)
+  local place = schema.here "choice"
+  choices = schema.list(schema.string)(choices, place)
+  schema.succeed(place, choices[1], "choice needs at least one string")
+  return declare { type = "choice", default = choices[1], choices = choices }
+end
+
+---@param length integer
+---@param default any
+---@return table
+function fields.vocabulary.array(length, default)
+  local place = schema.here "the default of array()"
+  local item = field_type(default, place)
+  schema.succeed(place, not item.length, "an array cannot hold arrays")
+  length = schema.integer(1, 4096)(length, schema.here "the length of array()")
+  return declare { type = item.type, default = item.default, choices = item.choices, length = length }
+end
+
+---@return table
+function fields.vocabulary.anchor()
+  return declare { type = "anchor" }
+end
+
+---@return table
+function fields.vocabulary.character()
+  return declare { type = "character" }
+end
+
+fields.check = schema.map(field_type)
+
+---Declares a definition's fields in the order of their names, so that the layout is the same on every machine.
+---@param scope lightuserdata
+---@param definition Definition
+function fields.declare(scope, definition)
+  for _, group in ipairs { "params", "state" } do
+    local types = definition.body[group] or {}
+    for _, name in ipairs(schema.sorted_names(types)) do
+      local field, place = types[name], schema.inside(schema.inside(definition.place, group), name)
+      schema.name(name, place)
+      local is_param = group == "params"
+      local refers = field.type == "anchor" or field.type == "character"
+      schema.succeed(place, not (is_param and refers), ("'%s' refers to the world, so it must be state"):format(name))
+      local member = { name = name, is_param = is_param }
+      member.type, member.default, member.length, member.choices =
+        field.type, field.default, field.length, field.choices
+      schema.succeed(place, native.declare(scope, member))
+    end
+  end
+end
+
+return fields

@@ -1,0 +1,181 @@
+-- Loads simulation scripts: runs each, builds its definitions into the library, and freezes what is left.
+local fields = require "loader.fields"
+local freeze = require "loader.freeze"
+local native = require "gait.native"
+local sandbox = require "tools.sandbox"
+local schema = require "loader.schema"
+
+local simulation = {}
+
+---@type Kind[]
+local KINDS = require "loader.modes"
+
+---Reading these gives nil, so that a script can test for them. Any other unknown global is an error.
+local WITHHELD = {}
+for name in ("io os debug package coroutine load loadfile dofile collectgarbage rawget rawset rawlen"):gmatch "%S+" do
+  WITHHELD[name] = true
+end
+
+local in_order = {} ---@type Definition[]
+local by_kind = {} ---@type table<string, Definition[]>
+local unfinished = {} ---@type table<schema.Place, true> named, and waiting for a table
+local all_globals = {} ---@type table[]
+local is_loaded = false
+
+---@param what string
+local function require_loading(what)
+  if is_loaded then
+    sandbox.fail("'%s' can be used only while a script loads, not in a callback", what)
+  end
+end
+
+---@param kind Kind
+---@return fun(name: string): fun(body: table)
+local function definer(kind)
+  return function(name)
+    local place = schema.here(("%s '%s'"):format(kind.name, tostring(name)))
+    schema.name(name, schema.here("the name of a " .. kind.name))
+    unfinished[place] = true
+    return function(body)
+      for _, other in ipairs(kind.may_repeat and {} or by_kind[kind.name]) do
+        if other.name == name then
+          schema.fail(place, "%s is already defined at %s:%d", place.title, other.place.file, other.place.line)
+        end
+      end
+      local definition = { kind = kind, name = name, place = place, body = kind.check(body, place) }
+      table.insert(in_order, definition)
+      table.insert(by_kind[kind.name], definition)
+      unfinished[place] = nil
+    end
+  end
+end
+
+---@param globals table
+local function install(globals)
+  local at_load = { require = globals.require }
+  for name, declare in pairs(fields.vocabulary) do
+    at_load[name] = declare
+  end
+  for _, kind in ipairs(KINDS) do
+    at_load[kind.name] = definer(kind)
+  end
+  for name, use in pairs(at_load) do
+    globals[name] = function(...)
+      require_loading(name)
+      return use(...)
+    end
+  end
+  freeze.trust(globals._G)
+  for _, value in pairs(globals) do
+    for _, builtin in pairs(type(value) == "table" and value or { value }) do
+      freeze.trust(builtin)
+    end
+  end
+  all_globals[#all_globals + 1] = setmetatable(globals, {
+    __index = function(_, name)
+      if not WITHHELD[name] then
+        local hint = native.suggest(tostring(name), schema.sorted_names(globals))
+        sandbox.fail("unknown global '%s'%s", tostring(name), hint:find "did you mean" and hint or "")
+      end
+    end,
+  })
+end
+
+---@param name string
+---@return string
+local function path_of(name)
+  if name:lower():find "%.lua$" then
+    return name
+  end
+  local shipped = native.shipped_scripts()
+  if not shipped[name] then
+    local hint = native.suggest(name, schema.sorted_names(shipped))
+    error(("no shipped script '%s'%s (a file of your own ends in .lua)"):format(name, hint), 0)
+  end
+  return shipped[name]
+end
+
+local function build()
+  local late = {}
+  for _, definition in ipairs(in_order) do
+    if definition.kind.is_late and definition.kind.is_late(definition, by_kind) then
+      late[#late + 1] = definition
+    else
+      definition.kind.build(definition, by_kind)
+    end
+  end
+  for _, definition in ipairs(late) do
+    definition.kind.build(definition, by_kind)
+  end
+end
+
+---@param value any a definition's checked table, or a part of one
+---@param name string
+local function freeze_callbacks(value, name)
+  if type(value) == "function" then
+    freeze.all_from(value, name)
+  elseif type(value) == "table" then
+    for _, item in pairs(value) do
+      freeze_callbacks(item, name)
+    end
+  end
+end
+
+---@param names string[]
+function simulation.load(names)
+  sandbox.redirect_print(native.write_log)
+  for _, kind in ipairs(KINDS) do
+    by_kind[kind.name] = {}
+  end
+  local done = {}
+  for _, name in ipairs(names) do
+    local path = path_of(name)
+    if not done[path] then
+      done[path] = true
+      sandbox.run_file(path, install)
+    end
+  end
+  local place = next(unfinished)
+  if place then
+    schema.fail(place, "%s needs a table after its name", place.title)
+  end
+  is_loaded = true
+  build()
+  for _, definition in ipairs(in_order) do
+    freeze_callbacks(definition.body, ("%s:%d"):format(definition.place.file, definition.place.line))
+  end
+  for _, globals in ipairs(all_globals) do
+    for name, value in pairs(globals) do
+      freeze.all_from(value, name)
+    end
+  end
+  freeze.finish()
+end
+
+---The message handler of every callback.
+---@param problem any
+---@return string
+function simulation.explain(problem)
+  local message = sandbox.locate(problem)
+  local name = message:match "a nil value %(global '(%a+)'%)$"
+  return WITHHELD[name] and ("%s; scripts cannot use '%s'"):format(message, name) or message
+end
+
+---Where a function returned a bad result: the first of its lines that seems to, or else its first line.
+---@param fn function
+---@param result any
+---@return string
+function simulation.locate_result(fn, result)
+  local about = debug.getinfo(fn, "S")
+  local file, number = about.source:sub(2), 0
+  local sought = (type(result) == "table" or type(result) == "userdata") and "return" or tostring(result)
+  for line in ((native.read_script(file) or "") .. "\n"):gmatch "(.-)\n" do
+    number = number + 1
+    if number >= about.linedefined and number <= about.lastlinedefined and line:find(sought, 1, true) then
+      return ("%s:%d"):format(file, number)
+    end
+  end
+  return ("%s:%d"):format(file, about.linedefined)
+end
+
+return simulation

@@ -1,0 +1,36 @@
+-- Hold "glide" while falling to spread wings: sink slowly and steer, until the stamina runs out.
+mode "glide" {
+  params = {
+    sink_speed = 150.0, -- cm/s
+    speed = 900.0, -- cm/s
+    max_stamina = 3.0, -- seconds
+  },
+  state = { stamina = 3.0 },
+  from = { "falling" },
+  button = "glide",
+
+  can_enter = function(self, c)
+    return self.stamina > 0 and c.velocity.z < 0
+  end,
+
+  enter = function(_, c)
+    c:emit "wings_opened"
+  end,
+
+  tick = function(self, c, dt)
+    self.stamina = math.max(self.stamina - dt, 0)
+    c.velocity = (c.move_input * self.speed):with_z(-self.sink_speed)
+    c:slide(dt)
+    if c.grounded then
+      return "walking"
+    elseif self.stamina == 0 or not c:held "glide" or c.immersion > 0.5 then
+      return "falling"
+    end
+  end,
+
+  on_event = function(self, _, name)
+    if name == "landed" then
+      self.stamina = self.max_stamina
+    end
+  end,
+}
