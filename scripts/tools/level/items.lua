@@ -157,8 +157,7 @@ local function inline_triangles(mesh, place)
   if list and index then
     local bad_place = schema.inside(schema.inside(place, list), index)
     if list == "vertices" then
-      schema.vector(mesh.vertices[index], bad_place)
-      schema.fail(bad_place, "%s must be a list of three finite numbers", schema.describe(bad_place))
+      schema.vector(mesh.vertices[index], bad_place) -- raises
     end
     schema.fail(bad_place, "%s must be three whole numbers from 1 to %d", schema.describe(bad_place), #mesh.vertices)
   end

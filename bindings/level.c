@@ -1,0 +1,241 @@
+#include "level.h"
+
+#include <lauxlib.h>
+#include <string.h>
+
+#include "adapters/map/map.h"
+#include "adapters/mesh/mesh.h"
+#include "collision/geometry.h"
+#include "level_tables.h"
+#include "vec3.h"
+
+#define LEVEL_TYPE "gait.level"
+
+typedef struct level_handle {
+    gait_level *level;
+    bool is_finished;
+} level_handle;
+
+static gait_level *check_stage(lua_State *L, int index, bool is_finished) {
+    const level_handle *handle = luaL_checkudata(L, index, LEVEL_TYPE);
+    luaL_argexpected(L, handle->level && handle->is_finished == is_finished, index,
+                     is_finished ? "finished level" : "unfinished level");
+    return handle->level;
+}
+
+gait_level *gait_check_level(lua_State *L, int index) {
+    return check_stage(L, index, true);
+}
+
+static gait_level *check_unfinished(lua_State *L) {
+    return check_stage(L, 1, false);
+}
+
+/* Returns true to Lua, or nil and the message. */
+static int push_outcome(lua_State *L, bool ok, const gait_error *error) {
+    if (ok) {
+        lua_pushboolean(L, true);
+        return 1;
+    }
+    lua_pushnil(L);
+    lua_pushstring(L, error->message);
+    return 2;
+}
+
+static int new_level(lua_State *L) {
+    level_handle *handle = lua_newuserdatauv(L, sizeof *handle, 0);
+    *handle = (level_handle){0};
+    luaL_setmetatable(L, LEVEL_TYPE);
+    gait_error error;
+    handle->level = gait_level_create(NULL, &error);
+    return handle->level ? 1 : push_outcome(L, false, &error);
+}
+
+static int collect_level(lua_State *L) {
+    level_handle *handle = luaL_checkudata(L, 1, LEVEL_TYPE);
+    if (handle->level) {
+        gait_level_destroy(handle->level);
+        handle->level = NULL;
+    }
+    return 0;
+}
+
+static int add_solid(lua_State *L) {
+    gait_level *level = check_unfinished(L);
+    gait_solid_def def = gait_check_solid_def(L, 2);
+    gait_error error;
+    return push_outcome(L, gait_level_add_solid(level, &def, &error), &error);
+}
+
+typedef bool geometry_adder(gait_level *level, const gait_vec3 *vertices, uint32_t vertex_count,
+                            const uint32_t *indices, uint32_t triangle_count, gait_error *error);
+
+static int add_placed(lua_State *L, geometry_adder *add) {
+    gait_level *level = check_unfinished(L);
+    const gait_lua_triangles *mesh = gait_check_triangles(L, 2);
+    gait_placement placement = gait_placement_or(gait_check_placement(L, 3), GAIT_UP_DEFAULT, 1);
+    gait_vec3 *vertices = lua_newuserdatauv(L, mesh->vertex_count * sizeof *vertices, 0);
+    memcpy(vertices, mesh->vertices, mesh->vertex_count * sizeof *vertices);
+    gait_place(&placement, vertices, mesh->vertex_count);
+    gait_error error;
+    return push_outcome(L, add(level, vertices, mesh->vertex_count, mesh->indices, mesh->triangle_count, &error),
+                        &error);
+}
+
+static int add_hull(lua_State *L) {
+    return add_placed(L, gait_level_add_hull);
+}
+
+static int add_triangles(lua_State *L) {
+    return add_placed(L, gait_level_add_triangles);
+}
+
+static int add_line(lua_State *L) {
+    gait_level *level = check_unfinished(L);
+    gait_vec3 from = gait_check_vec3(L, 2), to = gait_check_vec3(L, 3);
+    gait_error error;
+    return push_outcome(L, gait_level_add_line(level, from, to, &error), &error);
+}
+
+static int add_mesh_file(lua_State *L) {
+    gait_level *level = check_unfinished(L);
+    const char *path = luaL_checkstring(L, 2);
+    gait_placement placement = gait_check_placement(L, 3);
+    gait_mesh_data mesh = {0};
+    gait_error error;
+    bool ok = gait_read_mesh(NULL, path, placement, &mesh, &error) &&
+              gait_level_add_triangles(level, mesh.vertices.items, mesh.vertices.count, mesh.indices.items,
+                                       mesh.indices.count / 3, &error);
+    gait_mesh_data_free(NULL, &mesh);
+    return push_outcome(L, ok, &error);
+}
+
+static int add_map_file(lua_State *L) {
+    gait_level *level = check_unfinished(L);
+    const char *path = luaL_checkstring(L, 2);
+    gait_placement placement = gait_check_placement(L, 3);
+    gait_solid_def def = gait_check_solid_def(L, 4);
+    gait_error error;
+    return push_outcome(L, gait_level_add_map(level, NULL, path, placement, &def, &error), &error);
+}
+
+static int add_start(lua_State *L) {
+    gait_level *level = check_unfinished(L);
+    const char *name = luaL_optstring(L, 2, NULL);
+    gait_vec3 at = gait_check_vec3(L, 3);
+    double yaw = luaL_checknumber(L, 4);
+    gait_error error;
+    return push_outcome(L, gait_level_add_start(level, name, at, yaw, &error), &error);
+}
+
+static int set_kill_z(lua_State *L) {
+    gait_level *level = check_unfinished(L);
+    gait_level_set_kill_z(level, luaL_checknumber(L, 2));
+    return 0;
+}
+
+static int finish(lua_State *L) {
+    gait_error error;
+    bool ok = gait_level_finish(check_unfinished(L), &error);
+    ((level_handle *)lua_touserdata(L, 1))->is_finished = ok;
+    return push_outcome(L, ok, &error);
+}
+
+static int get_starts(lua_State *L) {
+    const gait_level *level = gait_check_level(L, 1);
+    lua_newtable(L);
+    for (uint32_t i = 0; i < level->starts.count; i++) {
+        lua_createtable(L, 0, 3);
+        lua_pushstring(L, level->starts.items[i].name);
+        lua_setfield(L, -2, "name");
+        gait_push_vec3(L, level->starts.items[i].at);
+        lua_setfield(L, -2, "at");
+        lua_pushnumber(L, level->starts.items[i].yaw);
+        lua_setfield(L, -2, "yaw");
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
+static int get_channels(lua_State *L) {
+    const gait_level *level = gait_check_level(L, 1);
+    lua_newtable(L);
+    for (uint32_t i = 0; i < level->channels.count; i++) {
+        lua_pushstring(L, level->channels.items[i]);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
+static int get_bounds(lua_State *L) {
+    const gait_level *level = gait_check_level(L, 1);
+    gait_push_vec3(L, level->bounds.min);
+    gait_push_vec3(L, level->bounds.max);
+    return 2;
+}
+
+static int get_triangle_count(lua_State *L) {
+    lua_pushinteger(L, gait_check_level(L, 1)->triangles.count);
+    return 1;
+}
+
+static int get_kill_z(lua_State *L) {
+    lua_pushnumber(L, gait_check_level(L, 1)->kill_z);
+    return 1;
+}
+
+static int get_heading(lua_State *L) {
+    gait_vec3 heading = gait_heading(luaL_checknumber(L, 1));
+    lua_pushnumber(L, heading.x);
+    lua_pushnumber(L, heading.y);
+    return 2;
+}
+
+static int call_upvalue(lua_State *L) {
+    lua_pushvalue(L, lua_upvalueindex(1));
+    lua_insert(L, 1);
+    lua_call(L, lua_gettop(L) - 1, LUA_MULTRET);
+    return lua_gettop(L);
+}
+
+/* Lua drops the caller's frame in a tail call, such as `return level { ... }`, unless the callee is a C function. */
+static int keeping_caller(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TFUNCTION);
+    lua_settop(L, 1);
+    lua_pushcclosure(L, call_upvalue, 1);
+    return 1;
+}
+
+void gait_open_level(lua_State *L) {
+    static const luaL_Reg methods[] = {
+        {"add_solid", add_solid},
+        {"add_hull", add_hull},
+        {"add_triangles", add_triangles},
+        {"add_line", add_line},
+        {"add_mesh_file", add_mesh_file},
+        {"add_map_file", add_map_file},
+        {"add_start", add_start},
+        {"set_kill_z", set_kill_z},
+        {"finish", finish},
+        {"starts", get_starts},
+        {"channels", get_channels},
+        {"bounds", get_bounds},
+        {"triangle_count", get_triangle_count},
+        {"kill_z", get_kill_z},
+        {NULL, NULL},
+    };
+    static const luaL_Reg functions[] = {
+        {"level", new_level},
+        {"triangles", gait_new_triangles},
+        {"heading", get_heading},
+        {"keeping_caller", keeping_caller},
+        {NULL, NULL},
+    };
+    luaL_newmetatable(L, LEVEL_TYPE);
+    lua_pushcfunction(L, collect_level);
+    lua_setfield(L, -2, "__gc");
+    luaL_newlib(L, methods);
+    lua_setfield(L, -2, "__index");
+    lua_pop(L, 1);
+    luaL_setfuncs(L, functions, 0);
+}
