@@ -117,11 +117,15 @@ function Folder:__gc()
   os.execute("rm -rf " .. support.quote(self.path))
 end
 
----A temporary folder, removed once nothing refers to it or when `support.main` ends.
+---Kept from the collector, which could otherwise remove one while the program runs in it.
+local folders = {}
+
+---A temporary folder, removed when `support.main` ends.
 ---@param files? table<string, string> the text of each file, by name
 ---@return support.Folder
 function support.folder(files)
   local folder = setmetatable({ path = first_line_of "mktemp -d" }, Folder)
+  table.insert(folders, folder)
   for name, text in pairs(files or {}) do
     folder:write(name, text)
   end
