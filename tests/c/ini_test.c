@@ -77,6 +77,11 @@ static void keeps_punctuation_that_belongs_to_a_value(void **state) {
     EXPECT("A=(T=NSLOCTEXT(\"a)\", \"b\"),U=1)", "1  =A {T:<NSLOCTEXT(\"a)\", \"b\")> U:<1> } \n");
 }
 
+static void reads_a_group_in_quotes(void **state) {
+    (void)state;
+    EXPECT("A=\"(X=1,Y=\\\"a,b\\\")\" ; note", "1  =A {X:<1> Y:<a,b> } \n");
+}
+
 static void continues_a_line_only_inside_parentheses(void **state) {
     (void)state;
     EXPECT("A=(X=1, \\\n  Y=2)\nB=C:\\\nD=1", "1  =A {X:<1> Y:<2> } \n3  =B <C:\\> \n4  =D <1> \n");
@@ -174,6 +179,7 @@ int main(void) {
         cmocka_unit_test(reads_sections_operators_and_nested_values),
         cmocka_unit_test(ignores_spacing_comments_and_line_ends),
         cmocka_unit_test(keeps_punctuation_that_belongs_to_a_value),
+        cmocka_unit_test(reads_a_group_in_quotes),
         cmocka_unit_test(continues_a_line_only_inside_parentheses),
         cmocka_unit_test(a_malformed_value_spoils_only_its_own_entry),
         cmocka_unit_test(reads_utf16_in_both_orders_with_or_without_a_mark),

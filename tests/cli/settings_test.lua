@@ -137,6 +137,11 @@ function TestSettings.test_unknown_keys_warn()
   lu.assertStrMatches(warnings, "1.ini:2: warning: .*did you mean 'MaxWalkSpeed'%?\n1.ini:3: .*\n1.ini:5: .*'Sink'.*")
 end
 
+function TestSettings.test_a_file_of_no_use_warns()
+  expect(run { "; nothing" }, 0, "1.ini: warning: the file has no settings")
+  expect(run { "MaxWalkSpeed=1" }, 0, "1.ini:1: warning: lines before the first [section]", "max_walk_speed = 600")
+end
+
 function TestSettings.test_a_bad_value_is_an_error_with_its_line()
   for text, cause in pairs {
     [MOVEMENT .. "MaxWalkSpeed=fast\nMaxWalkSpeed=1"] = "MaxWalkSpeed must be a finite number",

@@ -150,6 +150,17 @@ static bool parse_value(parser *p, gait_ini_text name, int depth) {
     return !value.is_group || parse_items(p, p->ini->values.count - 1, depth + 1);
 }
 
+/* Unreal takes the quotes off a value before it looks inside, so Key="(X=1)" is a group too. */
+static void unquote_group(parser *p) {
+    skip_blanks(p);
+    if (p->at[0] == '"' && p->at[1] == '(') {
+        char *start = p->at + 1;
+        char *end = start + take_quoted(p).length;
+        memset(end, ' ', (size_t)(p->at - end));
+        p->at = start;
+    }
+}
+
 static bool parse_entry(parser *p) {
     gait_ini_entry entry = {.section = p->section, .operation = '=', .line = p->line, .value = p->ini->values.count};
     if (is_one_of(*p->at, "+-.!")) {
@@ -158,6 +169,7 @@ static bool parse_entry(parser *p) {
     entry.key = take_until(p, "=");
     bool is_assignment = (take(p, '=') || entry.operation == '!') && entry.key.length > 0;
     p->problem = is_assignment ? NULL : "expected Key=Value";
+    unquote_group(p);
     if (is_assignment && !parse_value(p, (gait_ini_text){p->at, 0}, 0)) {
         return false;
     }

@@ -132,7 +132,10 @@ function Reader:read_file(path, file)
   if not entries then
     error(message, 0)
   end
-  if entries[1] and entries[1].section == "" then
+  if #entries == 0 then
+    self.origin = path
+    self:warn "the file has no settings"
+  elseif entries[1].section == "" then
     self.origin = ("%s:%d"):format(path, entries[1].line)
     self:warn "lines before the first [section] are ignored"
   end
