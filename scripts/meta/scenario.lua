@@ -76,6 +76,24 @@ local Hero = {}
 ---@param right? number
 function Hero:steer(forward, right) end
 
+---@class KeySmoothing
+---@field sensitivity? number units a second at which an axis rises; 3 by default
+---@field gravity? number units a second at which it returns; 3 by default
+---@field dead? number less than this reads as 0; 0.001 by default
+---@field snap? boolean a reversal restarts from 0; true by default
+
+---Like `steer`, but the axes fade toward these values as a keyboard's do.
+---@param forward number
+---@param right? number
+---@param smoothing? KeySmoothing
+function Hero:keys(forward, right, smoothing) end
+
+---Like `steer`, through a radial dead zone.
+---@param forward number
+---@param right? number
+---@param dead_zone? number 0.19 by default
+function Hero:stick(forward, right, dead_zone) end
+
 ---Stays in force until changed.
 ---@param yaw number degrees
 ---@param pitch? number degrees

@@ -22,13 +22,16 @@ function sandbox.redirect_print(write)
   return previous
 end
 
----@param ... any
-local function designer_print(...)
-  local words = table.pack(...)
-  for index = 1, words.n do
-    words[index] = tostring(words[index])
+---@param show fun(value: any): string the sandbox's `tostring`, which shows no addresses
+---@return fun(...: any)
+local function designer_print(show)
+  return function(...)
+    local words = table.pack(...)
+    for index = 1, words.n do
+      words[index] = show(words[index])
+    end
+    write_printed(table.concat(words, "\t") .. "\n")
   end
-  write_printed(table.concat(words, "\t") .. "\n")
 end
 
 ---Raises an error at the designer's line that is running.
@@ -141,7 +144,8 @@ function sandbox.run_file(path, install, options)
     end,
     __metatable = false,
   })
-  globals._G, globals.print, globals.require = environment, designer_print, sibling_require(environment, modules or {})
+  globals._G, globals.print = environment, designer_print(globals.tostring)
+  globals.require = sibling_require(environment, modules or {})
   install(globals)
 
   local chunk, message = native.load_script(path, environment)

@@ -30,7 +30,10 @@ end
 ---@param body? string on line 4
 ---@return string
 local function scenario(keys, body)
-  return ('scenario "bad" {\n%s\nrun = function(s) local hero = s:spawn()\n%s\nend }'):format(keys, body or "s:step(3)")
+  return ('scenario "bad" {\n  %s\n  run = function(s) local hero = s:spawn()\n%s\nend }'):format(
+    keys,
+    body or "s:step(3)"
+  )
 end
 
 ---@param keys string
@@ -62,7 +65,7 @@ end
 ---@param body string
 ---@param ... string
 local function bad_tick(body, ...)
-  local script = [[local count, captured = 0, { n = 0 }
+  local script = [[local captured = { n = 0 }
     mode "hover" { params = { speed = 1 }, state = { stamina = 3 }, can_enter = function() return true end,
     tick = function(self, c, dt)
     %s
@@ -90,7 +93,7 @@ end
 
 function TestScenarioFile.test_misspelt_names()
   bad_file('scenaro "x" {}', "did you mean 'scenario'?")
-  bad_file('mode "x" {}', "files of their own")
+  bad_file('mode "x" {} scenario "y" {}', "files of their own")
   bad_file('require "helpers"', "there is no file helpers.lua")
   bad_keys('level = "floor.lua", tickrate = 30,', "unknown key 'tickrate'", "did you mean 'tick_rate'?")
   bad_keys('level = "floor.lua", use = { "glid" },', "did you mean 'glide'?")
@@ -186,7 +189,7 @@ end
 function TestSimulationScript.test_wrong_types()
   bad_script('mode "x" { tick = 3 }', "must be a function")
   bad_tick('self.stamina = "full"', "stamina", "number")
-  bad_tick("c.velocity = 5", "vector")
+  bad_tick("c.velocity = 5", "vec3")
   bad_tick("self.speed = 2", "speed")
 end
 
@@ -198,7 +201,7 @@ end
 
 function TestSimulationScript.test_hidden_state()
   bad_tick("total = 1", "total")
-  bad_tick("count = count + 1", "count")
+  bad_script('local count = 0 behavior "x" { tick = function() count = count + 1 end }', "upvalue 'count'")
   bad_tick("captured.n = 1", "'n'")
 end
 

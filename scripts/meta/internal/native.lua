@@ -24,6 +24,12 @@ function native.read_script(path) end
 ---@return function? chunk, string? message
 function native.load_script(path, globals) end
 
+---The sandbox's `pcall`, which passes a limit's error on.
+---@param fn function
+---@param ... any
+---@return boolean ok, any ...
+function native.pcall(fn, ...) end
+
 ---@param wrong string
 ---@param choices string[]
 ---@return string # "; did you mean 'x'?" or "; the choices are a, b"

@@ -9,6 +9,7 @@ local session = {}
 
 local MOST_TICKS = 5000000 -- 23 hours at 60 Hz; what ends `while true do s:step() end`
 local DEFAULT_TIMEOUT = 10 -- seconds
+local UNCOUNTED = { instructions = math.maxinteger } -- an observer's work is not the designer's
 
 ---@class scenario.Observer
 ---@field after_tick fun(self: any, session: scenario.Session, events: table<integer, native.Event[]>)
@@ -45,9 +46,10 @@ local OFFERED = { "hash", "measure", "restore", "save", "spawn", "step", "wait",
 ---@param check schema.Check
 ---@param value any
 ---@param title string
----@return any
-local function argument(is_right, check, value, title)
-  return is_right and value or check(value, schema.here(title))
+local function check_argument(is_right, check, value, title)
+  if not is_right then
+    check(value, schema.here(title))
+  end
 end
 
 ---@param ok any
@@ -71,7 +73,7 @@ local function advance(self, ticks)
   end
   for _ = 1, ticks do
     local ok, message = world:step(1)
-    observer:after_tick(self, self.events:read_new())
+    raise_unless(native.limited(UNCOUNTED, observer.after_tick, nil, observer, self, self.events:read_new()))
     raise_unless(ok, message)
   end
 end
@@ -81,7 +83,7 @@ end
 ---@param title string
 ---@return number # whole
 local function ticks_in(self, seconds, title)
-  argument(schema.is_finite(seconds) and seconds >= 0, schema.not_negative, seconds, title)
+  check_argument(schema.is_finite(seconds) and seconds >= 0, schema.not_negative, seconds, title)
   return math.floor(seconds * 1.0 * self.scenario.tick_rate + 0.5)
 end
 
@@ -93,7 +95,8 @@ function Session:step(ticks)
   if ticks == nil then
     return advance(self, 1)
   end
-  advance(self, argument(math.type(ticks) == "integer" and ticks >= 0, check_ticks, ticks, "the ticks of s:step"))
+  check_argument(math.type(ticks) == "integer" and ticks >= 0, check_ticks, ticks, "the ticks of s:step")
+  advance(self, ticks)
 end
 
 function Session:wait(seconds)
@@ -101,7 +104,7 @@ function Session:wait(seconds)
 end
 
 function Session:wait_until(condition, timeout)
-  argument(type(condition) == "function", schema.callback, condition, "the condition of s:wait_until")
+  check_argument(type(condition) == "function", schema.callback, condition, "the condition of s:wait_until")
   timeout = timeout == nil and DEFAULT_TIMEOUT or timeout
   local most, waited = ticks_in(self, timeout, "the timeout of s:wait_until"), 0
   while not condition() do
@@ -159,7 +162,7 @@ function Session:spawn(fields)
       if type(receiver) ~= "userdata" then
         sandbox.fail "write hero:events(...), with a colon"
       end
-      argument(name == nil or type(name) == "string", schema.string, name, "the name of hero:events")
+      check_argument(name == nil or type(name) == "string", schema.string, name, "the name of hero:events")
       return self.events:list(id, name)
     end,
   }
@@ -194,8 +197,8 @@ function Session:restore(saved)
 end
 
 function Session:measure(name, value)
-  argument(type(name) == "string", schema.string, name, "the name of s:measure")
-  argument(schema.is_finite(value), schema.number, value, ("the measure '%s'"):format(name))
+  check_argument(type(name) == "string", schema.string, name, "the name of s:measure")
+  check_argument(schema.is_finite(value), schema.number, value, ("the measure '%s'"):format(name))
   self.measured[name] = self.measured[name] or #self.measures + 1
   self.measures[self.measured[name]] = { name = name, value = value }
 end

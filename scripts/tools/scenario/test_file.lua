@@ -56,7 +56,7 @@ function Loader:declare_scenario(name)
   self.cases[#self.cases + 1], self.unfinished = case, true
   return function(fields)
     self.unfinished = false
-    local ok, result = pcall(definition.check, name, fields, place)
+    local ok, result = native.pcall(definition.check, name, fields, place)
     case.scenario, case.problem = ok and result or nil, not ok and tostring(result) or nil
   end
 end

@@ -1,9 +1,14 @@
 -- LuaUnit for designers' files: its assertions, and its rules for what is a test. Gait does the running, because
 -- LuaUnit's own runner reads the command line and the environment, writes files and exits.
 local lu = require "luaunit"
+local native = require "gait.native"
 local schema = require "loader.schema"
 
 local unit_tests = {}
+
+-- assertError and its kin must not catch a limit's error, or an endless loop around one would never end. All of
+-- LuaUnit's functions share one table of globals, which is the first upvalue of this one.
+assert(debug.setupvalue(lu.assertError, 1, setmetatable({ pcall = native.pcall }, { __index = _G })) == "_ENV")
 
 local SAFE_PREFIXES = { "assert", "is", "almostEquals", "fail", "skip", "success", "runOnlyIf", "prettystr" }
 
