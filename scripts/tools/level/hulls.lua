@@ -10,7 +10,7 @@ local FEWEST_SIDES, MOST_SIDES = 16, 256
 ---@param first (vec3|number[])[]
 ---@param second (vec3|number[])[]
 ---@return native.Triangles
-local function prism(first, second)
+function hulls.prism(first, second)
   local count = #first
   local vertices, triangles = {}, {}
   for corner = 1, count do
@@ -41,7 +41,7 @@ function hulls.box(min, max, pitch, roll)
   local function rectangle(z)
     return { tilted(min.x, min.y, z), tilted(max.x, min.y, z), tilted(max.x, max.y, z), tilted(min.x, max.y, z) }
   end
-  return prism(rectangle(min.z), rectangle(max.z))
+  return hulls.prism(rectangle(min.z), rectangle(max.z))
 end
 
 ---@param ramp { length: number, width: number, height: number }
@@ -50,7 +50,7 @@ function hulls.ramp(ramp)
   local function side(y)
     return { { 0, y, 0 }, { ramp.length, y, 0 }, { ramp.length, y, ramp.height } }
   end
-  return prism(side(-ramp.width / 2), side(ramp.width / 2))
+  return hulls.prism(side(-ramp.width / 2), side(ramp.width / 2))
 end
 
 ---One column for each step, so that every hull's top is a tread in the open.
@@ -79,7 +79,7 @@ function hulls.cylinder(cylinder)
     base[side] = { cylinder.radius * cosine, cylinder.radius * sine, 0 }
     top[side] = { cylinder.radius * cosine, cylinder.radius * sine, cylinder.height }
   end
-  return prism(base, top)
+  return hulls.prism(base, top)
 end
 
 return hulls
