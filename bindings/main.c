@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "bench.h"
 #include "core/os.h"
 #include "host.h"
 #include "ini.h"
@@ -62,6 +63,7 @@ static int open_tools(lua_State *L) {
     gait_open_ini(L);
     gait_open_library(L);
     gait_open_world(L);
+    gait_open_bench(L);
     luaL_requiref(L, LUA_IOLIBNAME, luaopen_io, 1);
     luaL_requiref(L, LUA_OSLIBNAME, luaopen_os, 1);
     return 0;

@@ -1,0 +1,37 @@
+---@meta
+-- For `gait bench`, in the tools' VM.
+
+---@class gait.native
+local native = {}
+
+---Random places just above gentle, still floors, where a capsule fits.
+---@param level native.Level
+---@param request { count: integer, radius: number, half_height: number, seed: integer }
+---@return vec3[] # fewer than asked for when the level has hardly any
+function native.standing_places(level, request) end
+
+---Full speed ahead, with a new heading every 0.5 to 2 s and a jump about every 5 s.
+---@param request { characters: integer, ticks: integer, tick_rate: integer, seed: integer }
+---@return string # a gait_input for each character, tick after tick
+function native.wandering_input(request) end
+
+---@param level native.Level
+---@return string # nine floats for each triangle that blocks and stands still
+function native.packed_triangles(level) end
+
+---The counts are sums over all characters.
+---@class native.Timing
+---@field seconds number[] of each tick
+---@field distance number horizontal cm
+---@field grounded_ticks number
+---@field events number
+---@field respawns number
+
+---Steps the world and takes its events, with no Lua between the ticks. A character that falls out of the level goes
+---back to where it stood at the call.
+---@param world native.World
+---@param ticks integer
+---@param input? string from `wandering_input`; without it, the characters' input stays as it is
+---@return native.Timing? timing
+---@return string? message a script's error
+function native.time_ticks(world, ticks, input) end

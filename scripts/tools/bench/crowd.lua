@@ -1,0 +1,164 @@
+-- What every benchmark does: stand a crowd in a level, time its ticks, and print the figures.
+local files = require "tools.level.files"
+local json = require "tools.json"
+local native = require "gait.native"
+
+local crowd = {}
+
+crowd.TICK_RATE, crowd.SEED = 60, 1
+
+---@class bench.Crowd
+---@field options bench.Options
+---@field level native.Level
+---@field library native.Library
+---@field params table<string, any> the defaults, by name
+---@field places vec3[] one for each character
+local Crowd = {}
+Crowd.__index = Crowd
+
+---@generic T
+---@param result T?
+---@param message? string
+---@return T
+local function succeed(result, message)
+  return result or error(message, 0)
+end
+
+---@param options bench.Options
+---@return native.Level
+local function load_level(options)
+  local path = options.level
+  if not (options.up or options.scale) then
+    return path and require("tools.level").load(path) or require "tools.bench.level"(options.triangles)
+  elseif not (path and files.is_geometry(path)) then
+    error(("--up and --scale need a --level that ends in %s"):format(files.EXTENSIONS), 0)
+  end
+  local level = succeed(native.level())
+  succeed(files.add(level, path, { up = options.up, scale = options.scale }, {}))
+  local ok, message = level:finish()
+  return ok and level or error(("%s: %s"):format(path, message), 0)
+end
+
+---@param options bench.Options
+---@param scripts string[] to load, as `use` names them
+---@return bench.Crowd
+function crowd.prepare(options, scripts)
+  local library, params = succeed(require("tools.libraries").load(scripts)), {}
+  for _, param in ipairs(library:params()) do
+    params[param.name] = param.default
+  end
+  local level = load_level(options)
+  local places = native.standing_places(level, {
+    count = options.characters,
+    radius = params.capsule_radius,
+    half_height = params.capsule_half_height,
+    seed = crowd.SEED,
+  })
+  if #places < options.characters then
+    error(("%s: found no floor with room to stand on; are --up and --scale right?"):format(options.level), 0)
+  end
+  return setmetatable({ options = options, level = level, library = library, params = params, places = places }, Crowd)
+end
+
+---@param values number[] gets sorted
+---@param share number
+---@return number # the least value that this share of them does not exceed
+local function percentile(values, share)
+  table.sort(values)
+  return values[math.ceil(#values * share)]
+end
+
+---What sets one benchmark apart.
+---@class bench.Workload
+---@field mode? string to spawn in
+---@field tree? string to spawn with
+---@field input? string from `native.wandering_input`
+
+---@param workload bench.Workload
+---@return table<string, number> figures, string hash
+function Crowd:run_once(workload)
+  local options = self.options
+  local world =
+    succeed(native.world { level = self.level, library = self.library, tick_rate = crowd.TICK_RATE, seed = crowd.SEED })
+  local params = { collides_with_characters = options.collide or false }
+  for id, place in ipairs(self.places) do
+    local def = { at = place, yaw = 0, name = tostring(id), params = params, methods = {} } ---@type native.SpawnDef
+    def.mode, def.tree = workload.mode, workload.tree
+    succeed(world:spawn(def))
+  end
+  local timing = succeed(native.time_ticks(world, options.ticks, workload.input))
+  local hash, seconds, character_ticks = world:hash(), 0, options.characters * options.ticks
+  world:close()
+  for _, tick_seconds in ipairs(timing.seconds) do
+    seconds = seconds + tick_seconds
+  end
+  local figures = {
+    us_per_character_tick = 1e6 * seconds / character_ticks,
+    median_tick_us = 1e6 * percentile(timing.seconds, 0.5),
+    p999_tick_us = 1e6 * percentile(timing.seconds, 0.999),
+    mean_distance_cm = timing.distance / options.characters,
+    grounded_share = timing.grounded_ticks / character_ticks,
+    events = timing.events,
+    respawns = timing.respawns,
+  }
+  return figures, hash
+end
+
+---@param workload bench.Workload
+---@return table<string, number|string> # each figure's median over the runs
+function Crowd:measure(workload)
+  local options, samples = self.options, {}
+  local result = {
+    triangles = self.level:triangle_count(),
+    characters = options.characters,
+    ticks = options.ticks,
+    runs = options.runs,
+    simd = native.simd_path(),
+  }
+  for run = 1, options.runs do
+    local figures, hash = self:run_once(workload)
+    if run > 1 and hash ~= result.hash then
+      error(("run %d ended with the hash %s, and the first with %s"):format(run, hash, result.hash), 0)
+    end
+    result.hash = hash
+    for name, value in pairs(figures) do
+      samples[name] = samples[name] or {}
+      samples[name][run] = value
+    end
+  end
+  for name, values in pairs(samples) do
+    result[name] = percentile(values, 0.5)
+  end
+  return result
+end
+
+local ROWS = {
+  { "triangles", "%d" },
+  { "characters", "%d" },
+  { "ticks", "%d" },
+  { "runs", "%d" },
+  { "simd", "%s" },
+  { "us_per_character_tick", "%.3f" },
+  { "median_tick_us", "%.1f" },
+  { "p999_tick_us", "%.1f" },
+  { "mean_distance_cm", "%.0f" },
+  { "grounded_share", "%.3f" },
+  { "events", "%.0f" },
+  { "respawns", "%.0f" },
+  { "hash", "%s" },
+}
+
+---Measures, and prints the figures.
+---@param workload bench.Workload
+function Crowd:report(workload)
+  local result = self:measure(workload)
+  if self.options.json then
+    io.stdout:write(json.encode(result, ""), "\n")
+    return
+  end
+  for _, row in ipairs(ROWS) do
+    io.stdout:write(("%-23s" .. row[2] .. "\n"):format(row[1], result[row[1]]))
+  end
+end
+
+return crowd

@@ -1,0 +1,41 @@
+local LUA_WALKING = "<gait>/scripts/tools/bench/lua_walking.lua"
+local MOST_CHARACTER_TICKS = 40000000 -- their input takes 12 bytes each
+
+---@type tools.Command
+return {
+  summary = "Time a crowd that wanders and jumps.",
+
+  declare = function(command)
+    require("tools.bench.options").declare(command)
+    command:flag("--lua", "Walk and jump with a mode written in Lua.")
+    command:option("--use", "Load a shipped script, or a file of modes."):argname("SCRIPT"):count "*"
+    command:mutex(
+      command:flag("--idle", "Give no input, so that the characters rest."),
+      command:option("--export", "Write the level and input for another program, and time nothing."):argname "FILE"
+    )
+  end,
+
+  run = function(options)
+    if not options.idle and options.characters * options.ticks > MOST_CHARACTER_TICKS then
+      error("--characters times --ticks is over the limit of 40 million", 0)
+    end
+    local crowd = require "tools.bench.crowd"
+    options.use[#options.use + 1] = options.lua and LUA_WALKING or nil
+    local prepared = crowd.prepare(options, options.use)
+    local workload = { mode = options.lua and "lua_walking" or nil } ---@type bench.Workload
+    if not options.idle then
+      workload.input = require("gait.native").wandering_input {
+        characters = options.characters,
+        ticks = options.ticks,
+        tick_rate = crowd.TICK_RATE,
+        seed = crowd.SEED + 1, -- not the stream that chose the places
+      }
+    end
+    if options.export then
+      require "tools.bench.export"(options.export, prepared, workload.input)
+    else
+      prepared:report(workload)
+    end
+    return 0
+  end,
+}

@@ -1,0 +1,54 @@
+-- The options that every benchmark has.
+local options = {}
+
+---@class bench.Options
+---@field level? string
+---@field up? "x"|"y"|"z"
+---@field scale? number
+---@field triangles integer
+---@field characters integer
+---@field ticks integer
+---@field runs integer
+---@field collide? boolean
+---@field json? boolean
+
+---Adds an option whose value may be written as 100000, 100k or 0.1M.
+---@param command table an argparse command
+---@param name string
+---@param about string
+---@param range { default: string, low: integer, high: integer }
+local function declare_count(command, name, about, range)
+  command:option(name, about, range.default):argname("N"):convert(function(word)
+    local digits, suffix = word:match "^(.-)([kKM]?)$"
+    local count = math.tointeger(tonumber(digits .. (suffix == "" and "" or suffix == "M" and "e6" or "e3")) or 0.5)
+    if count and count >= range.low and count <= range.high then
+      return count
+    end
+    return nil, ("%s must be a whole number from %d to %d, not '%s'"):format(name, range.low, range.high, word)
+  end)
+end
+
+---@param word string
+---@return number? scale, string? message
+local function to_scale(word)
+  local scale = tonumber(word)
+  if scale and scale > 0 and scale < math.huge then
+    return scale
+  end
+  return nil, ("--scale must be a number above 0, not '%s'"):format(word)
+end
+
+---@param command table an argparse command
+function options.declare(command)
+  command:option("--level", "Use this level in place of the generated one."):argname "FILE"
+  command:option("--up", "The up axis of a mesh or map."):choices { "x", "y", "z" }
+  command:option("--scale", "Centimeters in one unit of a mesh or map."):argname("CM"):convert(to_scale)
+  declare_count(command, "--triangles", "The generated level's size.", { default = "100k", low = 6000, high = 9900000 })
+  declare_count(command, "--characters", "How many characters.", { default = "256", low = 1, high = 65535 })
+  declare_count(command, "--ticks", "How many ticks, at 60 a second.", { default = "1200", low = 1, high = 1000000 })
+  declare_count(command, "--runs", "Repeat, and report the medians.", { default = "1", low = 1, high = 1000 })
+  command:flag("--collide", "Let the characters collide with each other.")
+  command:flag("--json", "Print the figures as JSON.")
+end
+
+return options

@@ -1,0 +1,85 @@
+-- The work that the benchmark does. Its times depend on the machine, so they are only checked to be there.
+local json = require "dkjson"
+local lu = require "luaunit"
+local support = require "tests.cli.support"
+
+local SMALL = { "bench", "movement", "--triangles", "10k", "--characters", "64", "--ticks", "600" }
+local FULL_SPEED_DISTANCE = 6000 -- cm in those ten seconds
+
+local folder = support.folder {
+  ["island.obj"] = "v -3 0 -3\nv 3 0 -3\nv 3 0 3\nv -3 0 3\nf 1 2 3 4\n",
+}
+
+local function run(...)
+  return folder:run(table.unpack(table.move({ ... }, 1, select("#", ...), #SMALL + 1, { table.unpack(SMALL) })))
+end
+
+local function figures(...)
+  local result = run("--json", ...)
+  support.expect(result, 0)
+  return json.decode(result.stdout)
+end
+
+local function assert_wanders(result)
+  lu.assertAlmostEquals(result.mean_distance_cm / FULL_SPEED_DISTANCE, 0.82, 0.1)
+  lu.assertAlmostEquals(result.grounded_share, 0.86, 0.05)
+end
+
+function test_the_crowd_wanders_and_jumps()
+  local result = figures()
+  assert_wanders(result)
+  lu.assertAlmostEquals(result.triangles, 10000, 200)
+  lu.assertTrue(result.events > 64 * 4, "each jump has four events")
+  lu.assertTrue(result.us_per_character_tick > 0)
+  lu.assertTrue(result.p999_tick_us >= result.median_tick_us)
+end
+
+function test_the_lua_mode_does_the_same_work()
+  local native, scripted = figures(), figures "--lua"
+  assert_wanders(scripted)
+  lu.assertAlmostEquals(scripted.mean_distance_cm / native.mean_distance_cm, 1, 0.03)
+  lu.assertNotEquals(scripted.hash, native.hash)
+end
+
+function test_runs_end_in_the_same_state()
+  lu.assertEquals(figures("--runs", "2").hash, figures().hash)
+end
+
+function test_an_idle_crowd_stays_on_its_floor()
+  local result = figures "--idle"
+  lu.assertAlmostEquals(result.mean_distance_cm, 0, 1)
+  lu.assertTrue(result.grounded_share > 0.98)
+end
+
+function test_colliding_characters_push_each_other_apart()
+  lu.assertAlmostEquals(figures("--level", "island.obj", "--idle").mean_distance_cm, 0, 1)
+  lu.assertTrue(figures("--level", "island.obj", "--idle", "--collide").mean_distance_cm > 5)
+end
+
+function test_characters_that_fall_out_respawn()
+  local result = figures("--level", "island.obj")
+  lu.assertEquals(result.triangles, 2)
+  lu.assertTrue(result.respawns >= 64)
+end
+
+function test_a_mesh_takes_up_and_scale()
+  lu.assertTrue(figures("--level", "island.obj", "--scale", "100000").grounded_share > 0.8)
+  support.expect(run("--level", "island.obj", "--up", "z"), 2, "island.obj: found no floor")
+  support.expect(run("--up", "z"), 2, "--up and --scale need a --level")
+end
+
+function test_the_export_holds_the_level_the_places_and_the_input()
+  support.expect(run("--level", "island.obj", "--export", "workload"), 0)
+  local bytes = assert(folder:read "workload")
+  lu.assertEquals({ ("=c8I4I4I4I4f"):unpack(bytes) }, { "GAITBEN1", 2, 64, 600, 60, 34, 29 })
+  lu.assertEquals(#bytes, 60 + 2 * 36 + 64 * 12 + 64 * 600 * 12)
+end
+
+function test_bad_usage_names_the_cause()
+  support.expect(run("--runs", "0"), 2, "--runs must be a whole number from 1 to 1000, not '0'")
+  support.expect(run("--level", "missing.obj"), 2, "missing.obj")
+  support.expect(run("--export", "no/folder"), 2, "cannot write no/folder")
+  support.expect(folder:run("bench", "movement", "--characters", "60k"), 2, "over the limit of 40 million")
+end
+
+support.main()
