@@ -10,6 +10,7 @@
 #include "ini.h"
 #include "level.h"
 #include "native.h"
+#include "soak.h"
 #include "tables.h"
 
 #define MEMORY_LIMIT ((size_t)1 << 30) /* while a designer's file runs */
@@ -63,6 +64,7 @@ static int open_tools(lua_State *L) {
     gait_open_ini(L);
     gait_open_library(L);
     gait_open_world(L);
+    gait_open_soak(L);
     gait_open_bench(L);
     luaL_requiref(L, LUA_IOLIBNAME, luaopen_io, 1);
     luaL_requiref(L, LUA_OSLIBNAME, luaopen_os, 1);

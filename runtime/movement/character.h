@@ -41,7 +41,8 @@ struct gait_character {
     gait_actor actor;
     gait_world *world;
     int32_t id;
-    uint64_t serial; /* tells it from an earlier character with the same id */
+    uint64_t serial;         /* tells it from an earlier character with the same id */
+    uint32_t teleport_count; /* lets an audit tell a teleport from a passage through a wall */
     char *name;
     gait_params *base_params, *modified_params;
     gait_state *published; /* the state block as other characters see it */

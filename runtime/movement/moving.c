@@ -125,6 +125,7 @@ void gait_teleport(gait_character *character, gait_vec3 position) {
     state->base = state->crusher = 0;
     state->fell_out = false;
     state->teleported = true;
+    character->teleport_count++;
     gait_character_refresh(character);
     gait_settle(character);
     state->coyote_ticks = 0;

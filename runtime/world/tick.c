@@ -12,6 +12,7 @@ static void begin_tick(gait_character *character) {
     gait_state *state = character->state;
     state->tick++;
     state->base_turn = 0;
+    character->drive.is_spent = false;
     if (!state->fell_out) {
         gait_follow_movers(character);
         if (state->unsettled) {

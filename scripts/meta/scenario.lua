@@ -13,6 +13,7 @@ function scenario(name) end
 ---@field params? table<string, any> for all its characters; a script's are nested under its name
 ---@field tick_rate? integer ticks a second, from 1 to 1000; 60 by default
 ---@field seed? integer 1 by default
+---@field audit? boolean fail on any fault that `gait soak` looks for
 ---@field net? false never run it over a network
 ---@field version? 1 the version of the scenario format
 

@@ -8,6 +8,9 @@ local schema = require "loader.schema"
 
 local level = {}
 
+level.BENCHMARK = "benchmark" -- in place of a path, the generated level
+
+local BENCHMARK_TRIANGLES = 100000
 local VERSION = 1
 local DEEPEST_NESTING = 64
 
@@ -132,7 +135,9 @@ end
 ---@param path string
 ---@return native.Level
 local function load_file(path)
-  if files.is_geometry(path) then
+  if path == level.BENCHMARK then
+    return require "tools.bench.level"(BENCHMARK_TRIANGLES)
+  elseif files.is_geometry(path) then
     return load_geometry(path)
   elseif paths.extension(path) ~= "lua" then
     error(("%s: a level file must end in .lua, %s"):format(path, files.EXTENSIONS), 0)

@@ -16,6 +16,7 @@ local VERSION = 1
 ---@field use string[] bare names, and paths from the working folder
 ---@field tick_rate integer
 ---@field seed integer
+---@field audit? boolean
 ---@field params table<string, any> by dotted name
 ---@field run fun(s: Scenario)
 
@@ -42,7 +43,8 @@ end)
 local check_fields = schema.record({
   version = schema.integer(1, VERSION),
   level = function(value, place)
-    return type(check_level(value, place)) == "string" and paths.resolve(place.file, value) or value
+    local is_path = type(check_level(value, place)) == "string" and value ~= levels.BENCHMARK
+    return is_path and paths.resolve(place.file, value) or value
   end,
   use = schema.list(function(value, place)
     return schema.string(value, place):find "[./]" and paths.resolve(place.file, value) or value
@@ -50,6 +52,7 @@ local check_fields = schema.record({
   tick_rate = schema.integer(1, 1000),
   seed = schema.integer(math.mininteger, math.maxinteger),
   params = definition.params,
+  audit = schema.boolean,
   net = schema.check("false", function(value)
     return value == false
   end),

@@ -28,6 +28,7 @@ local UNCOUNTED = { instructions = math.maxinteger } -- an observer's work is no
 ---@field world native.World
 ---@field members scenario.Member[] by id
 ---@field measures { name: string, value: number }[] in the order first given
+---@field package stepper native.World|native.Audit
 ---@field package level native.Level
 ---@field package options scenario.Options
 ---@field package resolve_params fun(scenario_params: table, spawn_params: table): table<string, any>
@@ -67,12 +68,12 @@ local function advance(self, ticks)
     sandbox.fail("the scenario runs past the limit of %d ticks; is there an endless loop?", MOST_TICKS)
   end
   self.ticks_left = self.ticks_left - ticks
-  local world, observer = self.world, self.options.observer
+  local stepper, observer = self.stepper, self.options.observer
   if not observer then
-    return raise_unless(world:step(ticks --[[@as integer]]))
+    return raise_unless(stepper:step(ticks --[[@as integer]]))
   end
   for _ = 1, ticks do
-    local ok, message = world:step(1)
+    local ok, message = stepper:step(1)
     raise_unless(native.limited(UNCOUNTED, observer.after_tick, nil, observer, self, self.events:read_new()))
     raise_unless(ok, message)
   end
@@ -255,6 +256,7 @@ function session.open(scenario, options)
   return setmetatable({
     scenario = scenario,
     world = world,
+    stepper = scenario.audit and schema.succeed(scenario.place, native.survey(level)):audit(world) or world,
     members = {},
     measures = {},
     level = level,

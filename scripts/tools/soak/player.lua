@@ -1,0 +1,198 @@
+-- A random player of one character. Every choice comes from `math.random`.
+local player = {}
+
+local TOP_SPEED = 3000 -- cm/s
+local STRAY_DISTANCE = 1500 -- cm outside the level's bounds
+local ENTERED_MODES = { "flying", "flying", "falling", "walking", "swimming" } -- the others need their gates
+
+---@param share number
+---@return boolean
+local function chance(share)
+  return math.random() < share
+end
+
+---@generic T
+---@param choices T[]
+---@return T
+local function one_of(choices)
+  return choices[math.random(#choices)]
+end
+
+---Round figures keep a fault's scenario readable.
+---@param value number
+---@return number
+local function hundredths(value)
+  return math.floor(value * 100 + 0.5) / 100
+end
+
+---@return integer # often along an axis or a diagonal, as walls often are, since grazing them is the hard case
+local function any_yaw()
+  return chance(0.3) and 45 * math.random(-3, 4) or math.random(-179, 180)
+end
+
+---@return table<string, any>
+local function any_params()
+  local params = {}
+  if chance(0.4) then
+    local speed = chance(0.5) and TOP_SPEED or math.random(600, TOP_SPEED)
+    params.max_walk_speed, params.max_fly_speed, params.max_swim_speed, params.wall_run_speed =
+      speed, speed, speed, speed
+    params.max_acceleration = 4 * speed
+  end
+  if chance(0.3) then -- a thin capsule covers its own width in a tick, which is when surfaces get skipped
+    params.capsule_radius = math.random(8, 60)
+    params.capsule_half_height = params.capsule_radius + math.random(0, 70)
+  end
+  if chance(0.1) then
+    params.perch_radius_threshold = math.random(1, 20)
+  end
+  if chance(0.1) then
+    params.max_step_height, params.walkable_floor_angle = math.random(0, 80), math.random(20, 70)
+  end
+  return params
+end
+
+---@class soak.Player
+---@field package name string
+---@field package stage soak.Stage
+---@field package take soak.Take
+---@field package held table<string, boolean>
+---@field package idle_until integer a tick
+local Player = {}
+Player.__index = Player
+
+---@package
+---@param method string
+---@param ... any
+function Player:act(method, ...)
+  self.take:perform { tick = self.take.world:tick(), who = self.name, method = method, arguments = { ... } }
+end
+
+---@package
+---@param params table<string, any>
+---@return vec3 at, number yaw
+function Player:pick_place(params)
+  local starts = chance(0.3) and self.stage.level:starts() or {}
+  if #starts > 0 then
+    local start = one_of(starts)
+    return start.at, start.yaw
+  end
+  local radius = params.capsule_radius or 34
+  local at = self.stage.survey:pick_spot(radius, math.max(params.capsule_half_height or 88, radius))
+  if not at then
+    error(self.stage.path .. ": found no place with room for a character", 0)
+  end
+  return vec3(hundredths(at.x), hundredths(at.y), hundredths(at.z)), any_yaw()
+end
+
+---@package
+function Player:respawn()
+  local at, yaw = self:pick_place(self.take.heroes[self.name].params)
+  self:act("teleport", at)
+  self:act("launch", vec3(0, 0, 0))
+  self:act("look", yaw, 0)
+  self:act("steer", 1, 0)
+end
+
+---@package
+---@return boolean
+function Player:has_strayed()
+  local at, low, high = self.take.heroes[self.name].position, self.stage.level:bounds()
+  local beyond = math.max(low.x - at.x, at.x - high.x, low.y - at.y, at.y - high.y, low.z - at.z, at.z - high.z)
+  return beyond > STRAY_DISTANCE or at.z < self.stage.level:kill_z()
+end
+
+---@param self soak.Player
+local function look(self)
+  self:act("look", any_yaw(), chance(0.5) and 0 or math.random(-90, 90))
+end
+
+---@param self soak.Player
+local function steer(self)
+  if chance(0.5) then
+    self:act("steer", 1, 0)
+  elseif chance(0.7) then
+    self:act("steer", math.random(-1, 1), math.random(-1, 1))
+  else
+    self:act("steer", math.random(-10, 10) / 10, math.random(-10, 10) / 10)
+  end
+end
+
+---@param self soak.Player
+local function jump(self)
+  self:act("tap", "jump")
+end
+
+---@param self soak.Player
+local function work_button(self)
+  local button = one_of(self.stage.library:buttons())
+  if self.held[button] or chance(0.4) then
+    self.held[button] = not self.held[button]
+    self:act(self.held[button] and "hold" or "release", button)
+  else
+    self:act("tap", button)
+  end
+end
+
+---@param self soak.Player
+local function launch(self)
+  local direction = vec3(math.random() - 0.5, math.random() - 0.5, (math.random() - 0.6) * 0.7):normalized()
+  local velocity = direction * (chance(0.5) and TOP_SPEED or math.random(TOP_SPEED))
+  self:act("launch", vec3(math.modf(velocity.x), math.modf(velocity.y), (math.modf(velocity.z))))
+end
+
+---@param self soak.Player
+local function change_mode(self)
+  self:act("set_mode", one_of(ENTERED_MODES))
+end
+
+---Leaves the controls as they are for long enough that being stuck shows.
+---@param self soak.Player
+local function persist(self)
+  self.idle_until = self.take.world:tick() + 2 * self.take.log.tick_rate
+end
+
+local DECISIONS = {}
+for _, weighted in ipairs {
+  { look, 10 },
+  { steer, 6 },
+  { jump, 5 },
+  { work_button, 12 },
+  { launch, 3 },
+  { change_mode, 1 },
+  { persist, 2 },
+  { Player.respawn, 1 },
+} do
+  for _ = 1, weighted[2] do
+    DECISIONS[#DECISIONS + 1] = weighted[1]
+  end
+end
+
+---Changes one thing, or nothing. A character that has fallen out or flown far off starts again.
+---@return boolean has_strayed
+function Player:decide()
+  if self:has_strayed() then
+    self:respawn()
+    return true
+  elseif self.take.world:tick() >= self.idle_until then
+    one_of(DECISIONS)(self)
+  end
+  return false
+end
+
+---Spawns a character, at times on top of another so that the two jostle.
+---@param stage soak.Stage
+---@param take soak.Take
+---@param name string
+---@param other? Hero
+---@return soak.Player
+function player.join(stage, take, name, other)
+  local self = setmetatable({ name = name, stage = stage, take = take, held = {}, idle_until = 0 }, Player)
+  local params = stage.resolve_params({}, any_params())
+  local at, yaw = self:pick_place(params)
+  self:act("spawn", { at = other and chance(0.25) and other.position or at, yaw = yaw, params = params })
+  self:act("steer", 1, 0)
+  return self
+end
+
+return player

@@ -1,0 +1,116 @@
+-- Writes a fault's log as a scenario that fails until the fault is mended.
+local native = require "gait.native"
+local schema = require "loader.schema"
+local text = require "tools.text"
+
+local scenario_file = {}
+
+---@param value any a string, number, boolean, vec3, list, or table with named keys
+---@return string
+local function literal(value)
+  if type(value) == "string" then
+    return ("%q"):format(value)
+  elseif type(value) == "number" then
+    return text.exact(value)
+  elseif type(value) == "boolean" then
+    return tostring(value)
+  elseif type(value) == "userdata" then
+    return literal { value.x, value.y, value.z }
+  end
+  local items = {}
+  for index, item in ipairs(value) do
+    items[index] = literal(item)
+  end
+  for _, key in ipairs(schema.sorted_names(value)) do
+    items[#items + 1] = ("%s = %s"):format(key:find "%." and ("[%q]"):format(key) or key, literal(value[key]))
+  end
+  return #items == 0 and "{}" or "{ " .. table.concat(items, ", ") .. " }"
+end
+
+---@param stage soak.Stage
+---@return string
+local function level_of(stage)
+  if not stage.placement then
+    return literal(stage.path)
+  end
+  return ("level { mesh %s }"):format(
+    literal { file = stage.path, up = stage.placement.up, scale = stage.placement.scale }
+  )
+end
+
+---@param action soak.Action
+---@param lines string[]
+local function add_action(action, lines)
+  if action.method ~= "spawn" then
+    lines[#lines + 1] = ("%s:%s(%s)"):format(action.who, action.method, literal(action.arguments):sub(3, -3))
+    return
+  end
+  lines[#lines + 1] = ("local %s = s:spawn {"):format(action.who)
+  lines[#lines + 1] = ("  name = %q,"):format(action.who)
+  for _, key in ipairs(schema.sorted_names(action.arguments[1])) do
+    lines[#lines + 1] = ("  %s = %s,"):format(key, literal(action.arguments[1][key]))
+  end
+  lines[#lines + 1] = "}"
+end
+
+---@param log soak.Log
+---@param last_tick integer
+---@return string
+local function body_of(log, last_tick)
+  local lines, done = {}, 0
+  local function step_to(tick)
+    lines[#lines + 1] = tick > done and ("s:step(%d)"):format(tick - done) or nil
+    done = tick
+  end
+  for _, action in ipairs(log.actions) do
+    step_to(action.tick)
+    add_action(action, lines)
+  end
+  step_to(last_tick)
+  return "    " .. table.concat(lines, "\n    ")
+end
+
+local TEMPLATE = [[
+-- Found by gait soak: %s
+scenario %q {
+  level = %s,
+  use = %s,
+  tick_rate = %d,
+  audit = true,
+  net = false,
+  run = function(s)
+%s
+  end,
+}
+]]
+
+---Takes a name in the working folder that no file has.
+---@param stage soak.Stage
+---@param log soak.Log
+---@param fault soak.Fault
+---@return string path
+function scenario_file.write(stage, log, fault)
+  local number, name = 0, nil
+  repeat
+    number = number + 1
+    name = ("soak_%s_%d"):format(fault.kind, number)
+  until not native.file_kind(name .. ".lua")
+  local source = TEMPLATE:format(
+    text.one_line(fault.message),
+    name,
+    level_of(stage),
+    literal(stage.use),
+    log.tick_rate,
+    body_of(log, fault.tick)
+  )
+  local file <close>, problem = io.open(name .. ".lua", "w")
+  if file then
+    problem = select(2, file:write(source)) or select(2, file:flush())
+  end
+  if problem then
+    error(("cannot write the scenario of a fault (%s): %s"):format(fault.message, problem), 0)
+  end
+  return name .. ".lua"
+end
+
+return scenario_file
