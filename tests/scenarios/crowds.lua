@@ -36,7 +36,7 @@ for _, meeting in ipairs { { 600, 60 }, { 3000, 60 }, { 3000, 30 }, { 9000, 60 }
     level = FLAT,
     tick_rate = tick_rate,
     run = function(s)
-      check.trials(s, { 200, 215, 230, 245, 260 }, function(x)
+      check.trials(s, { 200, 215, 230, 245, 260, 275, 290 }, function(x)
         local left, right = frames.walker(s, { -x, 0, 0 }, speed), frames.walker(s, { x, 0, 0 }, speed, 180)
         check.each_tick(s, 40, function()
           check.at_least(right.position.x - left.position.x, TOUCHING - 0.1, "the distance")
