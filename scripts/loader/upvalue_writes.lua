@@ -97,13 +97,12 @@ local function parse(dump)
 end
 
 ---@param prototype Prototype
----@param outermost (integer|false|nil)[] which of the outermost function's upvalues each of this one's is
+---@param outermost table<integer, any> which of the outermost function's upvalues each of this one's is, if any
 ---@return integer? upvalue, integer? line
 local function first_write(prototype, outermost)
   for _, write in ipairs(prototype.writes) do
     if outermost[write.upvalue] then
-      return outermost[write.upvalue], --[[@as integer]]
-        write.line
+      return outermost[write.upvalue], write.line
     end
   end
   for _, child in ipairs(prototype.children) do

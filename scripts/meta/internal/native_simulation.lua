@@ -1,0 +1,70 @@
+---@meta
+-- What scripts/loader builds a library with, in a simulation VM.
+
+---@class gait.native
+local native = {}
+
+---@return table<string, string> # the path of each shipped script, by its bare name
+function native.shipped_scripts() end
+
+---Writes to standard error.
+---@param text string
+function native.write_log(text) end
+
+---The set of fields of this name, which a mode and its hooks share. It is made on first use.
+---@param name string
+---@param title string for messages, such as "mode 'glide'"
+---@return lightuserdata
+function native.scope(name, title) end
+
+---@class native.Member
+---@field name string
+---@field is_param boolean
+---@field type? string "boolean", "integer", "number", "vec3", "choice", "anchor" or "character"
+---@field default? any
+---@field length? integer of an array
+---@field choices? string[]
+
+---@param scope lightuserdata
+---@param member native.Member
+---@return true? ok, string? message
+function native.declare(scope, member) end
+
+---Declaring a button twice gives the same bit.
+---@param name string
+---@return integer? bit, string? message
+function native.add_button(name) end
+
+---@return string[] # the modes added so far, the native ones first
+function native.mode_names() end
+
+---@class native.ModeOptions
+---@field from integer a bit for each mode that it may enter from; 0 for any
+---@field button? integer a bit
+---@field priority? number
+---@field crouch? boolean
+---@field turn? boolean
+
+---@param scope lightuserdata
+---@param callbacks table
+---@param options native.ModeOptions
+---@return true? ok, string? message
+function native.add_mode(scope, callbacks, options) end
+
+---@param scope lightuserdata
+---@param callbacks table
+---@param index integer in `mode_names()`
+---@return true? ok, string? message
+function native.hook_mode(scope, callbacks, index) end
+
+---@param scope lightuserdata
+---@param callbacks table
+---@param button? integer a bit
+---@return true? ok, string? message
+function native.add_behavior(scope, callbacks, button) end
+
+---@class native.Library
+local Library = {}
+
+---@return integer # bytes in use by its VM; 0 when it has no scripts
+function Library:memory() end
