@@ -1,0 +1,92 @@
+-- scripts/meta and the docs keep up with what is bound. Lua cannot list a character's members, so the source is read.
+local lu = require "luaunit"
+local support = require "tests.cli.support"
+
+---@param pattern string of the shell, from the repository's root
+---@return string # the text of all files that match
+local function text_of(pattern)
+  local pipe <close> = assert(io.popen("cat " .. pattern))
+  return pipe:read "a"
+end
+
+---@param names string[] grows
+---@param text string
+---@param pattern string captures a name
+local function collect(names, text, pattern)
+  for name in text:gmatch(pattern) do
+    names[#names + 1] = name
+  end
+end
+
+---The fields and methods that scripts/meta gives to these classes.
+---@param ... string
+---@return table<string, true>
+local function declared_in(...)
+  local meta, names, declared = text_of "scripts/meta/*.lua" .. "\n", {}, {}
+  for _, class in ipairs { ... } do
+    for fields in meta:gmatch("%-%-%-@class " .. class .. "%f[:\n](.-)\n[^-]") do
+      collect(names, fields, "@field ([%w_]+)")
+    end
+    collect(names, meta, "\nfunction " .. class .. ":([%w_]+)")
+  end
+  for _, name in ipairs(names) do
+    declared[name] = true
+  end
+  return declared
+end
+
+---@param names string[]
+---@param known table<string, true>
+---@return string[]
+local function missing(names, known)
+  local absent = {}
+  for _, name in ipairs(names) do
+    absent[#absent + 1] = not known[name] and name or nil
+  end
+  return absent
+end
+
+---@return string[]
+local function native_params()
+  local result, names = support.run { "settings", "--json" }, {}
+  support.expect(result, 0)
+  collect(names, result.stdout:match '"params":%s*(%b{})', '"([%w_]+)":')
+  lu.assertTableContains(names, "max_walk_speed")
+  return names
+end
+
+TestMeta = {}
+
+function TestMeta.test_every_member_of_a_character_is_declared()
+  local source, members = text_of "bindings/character_*.c", {}
+  for entries in source:gmatch "luaL_Reg gait_[%w_]+_methods%[%] = (%b{})" do
+    collect(members, entries, '{"([%w_]+)"')
+  end
+  collect(members, source:match "gait_character_properties%[%] = (%b{})", '{"([%w_]+)"')
+  collect(members, source, "\n%s+X%(([%l_]+), [%w_]*push")
+  for _, sample in ipairs { "slide", "steer", "trace", "emit", "velocity", "aim" } do
+    lu.assertTableContains(members, sample) -- or the patterns no longer fit the source
+  end
+  lu.assertEquals(missing(members, declared_in("Character", "Hero")), {})
+end
+
+function TestMeta.test_every_member_of_a_hit_is_declared()
+  local members = {}
+  collect(members, text_of("bindings/hit.c"):match "MEMBER_NAMES%[%] = (%b{})", '"([%w_]+)"')
+  lu.assertTableContains(members, "point")
+  lu.assertEquals(missing(members, declared_in "Hit"), {})
+end
+
+function TestMeta.test_every_native_parameter_is_declared()
+  lu.assertEquals(missing(native_params(), declared_in "Params"), {})
+end
+
+function TestMeta.test_every_native_parameter_is_documented()
+  local documented = {}
+  for name in text_of("docs/*.md"):gmatch "\n| `([%w_]+)` |" do
+    documented[name] = true
+  end
+  lu.assertEquals(missing(native_params(), documented), {})
+end
+
+support.main()

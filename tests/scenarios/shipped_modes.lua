@@ -1,0 +1,71 @@
+-- No shipped mode may hold on to a character. scripts/scenarios shows each one at work.
+local lu = require "luaunit"
+local random_play = require "random_play"
+
+local GYM = "../../levels/gym.lua"
+local MODES = { "glide", "slide", "ladder", "grapple", "zipline" }
+local IS_UNAIDED = { walking = true, falling = true, swimming = true }
+
+scenario "letting go and jumping ends every mode, after any input" {
+  level = GYM,
+  use = random_play.SCRIPTS,
+  run = function(s)
+    local entered = random_play.run(s, 50, function(heroes)
+      for _, hero in ipairs(heroes) do
+        hero:steer(0, 0)
+        for _, button in ipairs(random_play.BUTTONS) do
+          hero:release(button)
+        end
+      end
+      s:step()
+      for _, hero in ipairs(heroes) do
+        hero:tap "jump" -- a ladder holds a character that does nothing
+      end
+      s:step()
+      for _, hero in ipairs(heroes) do
+        lu.assertTrue(IS_UNAIDED[hero.mode], hero.name .. " is in " .. hero.mode)
+        lu.assertEquals(hero.params.max_walk_speed, 600)
+        lu.assertTrue(hero:fits(hero.position), hero.name)
+      end
+    end)
+    for _, name in ipairs(MODES) do
+      lu.assertTrue(entered[name], name .. " was never entered")
+    end
+  end,
+}
+
+scenario "a mode that is set with nothing to use ends by itself" {
+  level = GYM,
+  use = random_play.SCRIPTS,
+  run = function(s)
+    for index, name in ipairs(MODES) do
+      local standing = s:spawn { at = { 200 * index, 0, 0 }, mode = name }
+      local airborne = s:spawn { at = { 200 * index, 200, 500 }, mode = name }
+      s:step(2)
+      lu.assertEquals({ standing.mode, airborne.mode }, { "walking", "falling" }, name)
+    end
+  end,
+}
+
+scenario "a teleport tears a character off its ladder, rope or line" {
+  level = GYM,
+  use = random_play.SCRIPTS,
+  run = function(s)
+    for index, name in ipairs { "ladder", "grapple", "zipline" } do
+      local hero = s:spawn { at = name }
+      hero:steer(1, 0)
+      hero:look(0, 40)
+      if name ~= "ladder" then
+        hero:hold(name)
+      end
+      s:wait_until(function()
+        return hero.mode == name
+      end, 2)
+      local destination = vec3(0, 200 * index, 500)
+      hero:teleport(destination)
+      s:step()
+      lu.assertEquals(hero.mode, "falling", name)
+      lu.assertTrue((hero.position - destination):length() < 30, name)
+    end
+  end,
+}
