@@ -1,0 +1,64 @@
+/* The skeleton and the animation clips of a glTF, FBX or BVH file, in the file's own axes and units. */
+#pragma once
+
+#include "core/memory.h"
+
+enum { GAIT_MAX_BONES = 10000, GAIT_MAX_BONE_DEPTH = 256, GAIT_NO_BONE = -1 };
+
+typedef enum gait_curve_kind { GAIT_TRANSLATION, GAIT_ROTATION, GAIT_SCALING, GAIT_CURVE_KINDS } gait_curve_kind;
+
+/* A quaternion, or a vector with `w` unused. */
+typedef struct gait_quad {
+    double x, y, z, w;
+} gait_quad;
+
+typedef struct gait_curve_key {
+    double time; /* seconds */
+    gait_quad value;
+} gait_curve_key;
+
+typedef struct gait_curve {
+    gait_curve_key *keys; /* in order of time; a curve that never changes has one, and one that is not animated none */
+    uint32_t key_count;
+    bool steps;       /* it holds each value until the next key */
+    const char *flaw; /* why it cannot be sampled, or NULL */
+} gait_curve;
+
+/* What one clip does to one bone. */
+typedef struct gait_bone_curves {
+    gait_curve of[GAIT_CURVE_KINDS];
+} gait_bone_curves;
+
+typedef struct gait_affine {
+    gait_vec3 x, y, z, origin;
+} gait_affine;
+
+#define GAIT_IDENTITY ((gait_affine){.x = {1, 0, 0}, .y = {0, 1, 0}, .z = {0, 0, 1}})
+
+/* Any node of the scene counts as a bone. */
+typedef struct gait_bone {
+    const char *name;
+    int32_t parent;   /* comes before it, or is GAIT_NO_BONE */
+    gait_affine rest; /* relative to the parent */
+    bool is_hidden;   /* the importer made it up, so a designer would not know it */
+} gait_bone;
+
+typedef struct gait_clip {
+    const char *name;
+    double start, end;         /* the times of its first and last keys */
+    gait_bone_curves **curves; /* by bone; NULL for one that it leaves at rest */
+} gait_clip;
+
+typedef struct gait_clip_file {
+    gait_arena arena; /* owns all of this */
+    const char *path;
+    GAIT_ARRAY(gait_bone) bones;
+    GAIT_ARRAY(gait_clip) clips;
+    gait_vec3 up;      /* along an axis */
+    double scale;      /* centimeters in one unit */
+    double frame_rate; /* of a BVH file, which has frames of its own; otherwise 0 */
+} gait_clip_file;
+
+/* A file with no clips is an error. Call this from one thread at a time, as with any use of assimp. */
+bool gait_read_clip_file(const gait_allocator *allocator, const char *path, gait_clip_file *file, gait_error *error);
+void gait_clip_file_free(gait_clip_file *file);

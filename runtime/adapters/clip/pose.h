@@ -1,0 +1,15 @@
+/* Where a clip puts a bone at a moment. In doubles, and with no libm, so that every machine agrees. */
+#pragma once
+
+#include "adapters/clip/clip_file.h"
+#include "core/vec.h"
+
+static inline double gait_quad_dot(gait_quad a, gait_quad b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
+}
+
+/* The rotation `inner`, then `outer`. */
+gait_quad gait_quaternion_product(gait_quad outer, gait_quad inner);
+
+/* In the scene's space. Before a curve's first key and after its last, that key holds. */
+gait_affine gait_bone_pose(const gait_clip_file *file, const gait_clip *clip, int32_t bone, double time);
