@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "character.h"
+#include "clip.h"
 #include "core/memory.h"
 #include "core/os.h"
 #include "embedded.h"
@@ -213,4 +214,5 @@ void gait_open_native(lua_State *L) {
     lua_setfield(L, -2, "version");
     lua_pushvalue(L, -1);
     lua_setfield(L, -3, "gait.native");
+    gait_open_clip(L);
 }

@@ -11,6 +11,7 @@ local native = require "gait.native"
 local COMMANDS = {
   "run",
   "settings",
+  "clip",
   "soak",
   "bench",
 }
