@@ -13,16 +13,26 @@ typedef struct script_definition {
     int functions[GAIT_CALL_KINDS]; /* registry references, as are the next two */
     int self;
     int handed_on; /* what can_enter last returned */
-    bool is_mode;  /* or a hook on one: its tick may name the next mode */
+    gait_answers answers;
 } script_definition;
 
 static const struct {
     const char *name;
     bool is_read_only;
 } KINDS[GAIT_CALL_KINDS] = {
-    [GAIT_CAN_ENTER] = {"can_enter", true}, [GAIT_ENTER] = {"enter", false},
-    [GAIT_TICK] = {"tick", false},          [GAIT_EXIT] = {"exit", false},
-    [GAIT_ON_EVENT] = {"on_event", false},  [GAIT_CAN_JUMP] = {"can_jump", false},
+    [GAIT_CAN_ENTER] = {"can_enter", true},
+    [GAIT_ENTER] = {"enter", false},
+    [GAIT_TICK] = {"tick", false},
+    [GAIT_EXIT] = {"exit", false},
+    [GAIT_ON_EVENT] = {"on_event", false},
+    [GAIT_CAN_JUMP] = {"can_jump", false},
+    [GAIT_ON_START] = {"on_start", false},
+    [GAIT_ON_NOTIFY] = {"on_notify", false},
+    [GAIT_ON_END] = {"on_end", false},
+    [GAIT_CAN_ACTIVATE] = {"can_activate", true},
+    [GAIT_ON_ACTIVATE] = {"on_activate", false},
+    [GAIT_CONDITION] = {"condition", true},
+    [GAIT_UTILITY] = {"utility", true},
 };
 
 static int push_arguments(lua_State *L, const script_definition *definition, const gait_call *call) {
@@ -35,10 +45,21 @@ static int push_arguments(lua_State *L, const script_definition *definition, con
             lua_rawgeti(L, LUA_REGISTRYINDEX, definition->handed_on);
             return 1;
         }
-        return 0;
-    case GAIT_EXIT:
         lua_pushstring(L, call->name);
         return 1;
+    case GAIT_EXIT:
+    case GAIT_ON_NOTIFY:
+        lua_pushstring(L, call->name);
+        lua_pushstring(L, call->phase);
+        return 2;
+    case GAIT_ON_END:
+        lua_pushboolean(L, call->flag);
+        return 1;
+    case GAIT_CONDITION:
+        if (call->event) {
+            gait_push_payload(L, 0, call->event->payload);
+        }
+        return call->event != NULL;
     case GAIT_ON_EVENT:
         lua_pushstring(L, call->event->name);
         gait_push_payload(L, 0, call->event->payload);
@@ -58,20 +79,22 @@ static _Noreturn void raise_bad_result(lua_State *L, const script_definition *de
     gait_raise_text(L, "%s: %s of %s %s", lua_tostring(L, -1), KINDS[kind].name, definition->scope->title, problem);
 }
 
-static void take_next_mode(lua_State *L, const script_definition *definition, gait_call *call, int result) {
-    const gait_library *library = definition->scripts->library;
-    if (lua_type(L, result) != LUA_TSTRING) {
+static void take_answer(lua_State *L, const script_definition *definition, gait_call *call, int result) {
+    const gait_answers *answers = &definition->answers;
+    gait_error error;
+    const char *name = lua_type(L, result) == LUA_TSTRING ? lua_tostring(L, result) : "";
+    int32_t index = gait_find_name(answers->names, *answers->count, name, answers->what, &error);
+    if (index < 0 && lua_type(L, result) != LUA_TSTRING) {
+        const char *given = gait_describe_value(L, result), *choices = strchr(error.message, ';');
         raise_bad_result(
             L, definition, call->kind, result,
-            lua_pushfstring(L, "must return a mode's name or nothing, not %s", gait_describe_value(L, result)));
+            lua_pushfstring(L, "must return a %s's name or nothing, not %s%s", answers->what, given, choices));
     }
-    gait_error error;
-    int32_t mode = gait_find_name(library->mode_names, library->mode_count, lua_tostring(L, result), "mode", &error);
-    if (mode < 0) {
+    if (index < 0) {
         raise_bad_result(L, definition, call->kind, result,
                          lua_pushfstring(L, "returned a name, but there is %s", error.message));
     }
-    call->answer = library->mode_names[mode];
+    gait_answer(call, index);
 }
 
 static void take_result(lua_State *L, const script_definition *definition, gait_call *call) {
@@ -79,8 +102,16 @@ static void take_result(lua_State *L, const script_definition *definition, gait_
     call->verdict = lua_isnil(L, result) ? GAIT_NO_OPINION : lua_toboolean(L, result) ? GAIT_YES : GAIT_NO;
     if (call->kind == GAIT_CAN_ENTER && call->verdict != GAIT_NO) {
         lua_rawseti(L, LUA_REGISTRYINDEX, definition->handed_on);
-    } else if (call->kind == GAIT_TICK && definition->is_mode && call->verdict == GAIT_YES) {
-        take_next_mode(L, definition, call, result);
+    } else if (call->kind == GAIT_UTILITY) {
+        call->score = lua_tonumber(L, result);
+        if (lua_type(L, result) != LUA_TNUMBER || !isfinite(call->score)) {
+            call->score = 0;
+            raise_bad_result(L, definition, call->kind, result,
+                             lua_pushfstring(L, "must return a finite number, not %s", gait_describe_value(L, result)));
+        }
+    } else if ((definition->answers.kinds >> call->kind & 1) &&
+               (call->verdict == GAIT_YES || (call->task && call->verdict))) {
+        take_answer(L, definition, call, result); /* `false` passes as nothing, but not from a task */
     }
 }
 
@@ -128,8 +159,8 @@ static void call_script(void *user, gait_character *character, gait_call *call) 
     const bool is_read_only = KINDS[call->kind].is_read_only;
     const size_t size = is_read_only ? 0 : scripts->library->state.defaults.count;
     uint8_t *backup = memcpy(scripts->backups + outer.depth * size, character->state, size);
-    const uint32_t event_count = character->actor.events.records.count;
-    scripts->frame = (gait_frame){character, is_read_only ? KINDS[call->kind].name : NULL, outer.depth + 1};
+    const uint32_t event_count = character->actor.events.records.count, letter_count = character->outbox.records.count;
+    scripts->frame = (gait_frame){character, is_read_only ? KINDS[call->kind].name : NULL, call->task, outer.depth + 1};
     gait_budget outer_budget =
         outer.depth == 0 ? gait_begin_budget(scripts->vm, INSTRUCTION_LIMIT, 0) : (gait_budget){0};
 
@@ -144,7 +175,8 @@ static void call_script(void *user, gait_character *character, gait_call *call) 
         gait_keep_first_events(&character->actor.events, event_count);
         gait_character_refresh(character);
         call->verdict = GAIT_NO;
-        call->answer = NULL;
+        call->has_failed = true;
+        gait_keep_first_events(&character->outbox, letter_count);
     }
     lua_settop(L, top);
     if (outer.depth == 0) {
@@ -153,13 +185,14 @@ static void call_script(void *user, gait_character *character, gait_call *call) 
     scripts->frame = outer;
 }
 
-gait_handler gait_check_handler(lua_State *L, int index, const gait_scope *scope, bool is_mode) {
+gait_handler gait_check_handler(lua_State *L, int index, const gait_scope *scope, const gait_answers *answers) {
     gait_scripts *scripts = gait_vm_of(L)->scripts;
     script_definition *definition = gait_arena_allocate(&scripts->library->arena, 1, sizeof *definition);
     if (!definition) {
         gait_raise_text(L, "out of memory");
     }
-    *definition = (script_definition){.scripts = scripts, .scope = scope, .is_mode = is_mode};
+    *definition =
+        (script_definition){.scripts = scripts, .scope = scope, .answers = answers ? *answers : (gait_answers){0}};
     gait_push_self(L, scope);
     definition->self = luaL_ref(L, LUA_REGISTRYINDEX);
     lua_pushboolean(L, false);

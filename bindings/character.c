@@ -146,8 +146,11 @@ gait_vec3 gait_check_velocity(lua_State *L, int index) {
 }
 
 int32_t gait_check_name(lua_State *L, int index, const char *const *names, uint32_t count, const char *what) {
+    if (lua_type(L, index) != LUA_TSTRING) {
+        gait_raise_text(L, "the name of a %s must be a string, not %s", what, gait_describe_value(L, index));
+    }
     gait_error error;
-    int32_t found = gait_find_name(names, count, luaL_checkstring(L, index), what, &error);
+    int32_t found = gait_find_name(names, count, lua_tostring(L, index), what, &error);
     if (found < 0) {
         gait_raise(L, &error);
     }
@@ -209,14 +212,19 @@ void gait_open_character(lua_State *L) {
     static const luaL_Reg METAMETHODS[] = {
         {"__index", get}, {"__newindex", set}, {"__eq", equals}, {"__tostring", to_string}, {NULL, NULL}};
     const luaL_Reg *const methods[] = {gait_moving_methods, gait_looking_methods, gait_input_methods,
-                                       gait_effect_methods};
+                                       gait_effect_methods, gait_montage_methods, gait_climbing_methods,
+                                       gait_logic_methods};
+    const gait_property *const properties[] = {gait_character_properties, gait_montage_properties,
+                                               gait_logic_properties};
     lua_createtable(L, 0, 256); /* roomy, so that few names share a slot */
     for (size_t i = 0; i < GAIT_COUNT_OF(methods); i++) {
         luaL_setfuncs(L, methods[i], 0);
     }
-    for (const gait_property *property = gait_character_properties; property->name; property++) {
-        lua_pushlightuserdata(L, (void *)property);
-        lua_setfield(L, -2, property->name);
+    for (size_t i = 0; i < GAIT_COUNT_OF(properties); i++) {
+        for (const gait_property *property = properties[i]; property->name; property++) {
+            lua_pushlightuserdata(L, (void *)property);
+            lua_setfield(L, -2, property->name);
+        }
     }
     gait_define_type(L, GAIT_LUA_CHARACTER, "character", METAMETHODS, 1);
 }

@@ -9,13 +9,13 @@
 #include "values.h"
 #include "vec3.h"
 
-enum { LONGEST_EVENT_NAME = 127, EVENT_COST = 100 /* instructions; bounds the events of one callback */ };
+enum { LONGEST_EVENT_NAME = 127 };
 
 static int emit(lua_State *L) {
     gait_character *character = gait_check_writer(L);
     const char *name = luaL_checkstring(L, 2);
     luaL_argcheck(L, name[0] && strlen(name) <= LONGEST_EVENT_NAME, 2, "an event's name has 1 to 127 characters");
-    gait_charge(L, EVENT_COST);
+    gait_charge(L, GAIT_EVENT_COST);
     gait_payload payload;
     gait_emit_bytes(&character->actor, name, gait_check_payload(L, 3, &payload));
     return gait_changed(L, character, 0);
@@ -37,11 +37,6 @@ static int add_force(lua_State *L) {
     gait_character *character = gait_check_writer(L);
     character->state->force = v3_add(character->state->force, gait_check_bounded_vec3(L, 2, 1e15, "kg cm/s^2"));
     return gait_changed(L, character, 0);
-}
-
-static int32_t at_least_one_tick(const gait_character *character, double seconds) {
-    int32_t ticks = gait_ticks_in(&character->actor, seconds);
-    return ticks > 1 ? ticks : 1;
 }
 
 typedef struct move_options {
@@ -69,7 +64,7 @@ static int add_move(lua_State *L) {
         gait_raise_text(L, "add_move needs 'duration', and either 'velocity' or 'to'");
     }
     gait_layered_move *move = &options.move;
-    move->ticks = at_least_one_tick(character, options.duration);
+    move->ticks = gait_ticks_lasting(&character->actor, options.duration);
     if (given & HAS_TO) {
         move->velocity = v3_scale(v3_sub(options.to, character->state->position), 1 / (move->ticks * character->dt));
     }
@@ -133,7 +128,7 @@ static int add_modifier(lua_State *L) {
     }
     options.modifier.sets = given & HAS_SET;
     options.modifier.set += options.flag;
-    options.modifier.ticks_left = given & HAS_DURATION ? at_least_one_tick(character, options.duration) : 0;
+    options.modifier.ticks_left = given & HAS_DURATION ? gait_ticks_lasting(&character->actor, options.duration) : 0;
     if (!gait_add_modifier(character, options.modifier, &error)) {
         gait_raise(L, &error);
     }

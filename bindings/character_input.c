@@ -1,7 +1,8 @@
-/* Reading a character's input, and a hero's controls. */
+/* Reading a character's input, and working its controls from a scenario or a task. */
 #include "character.h"
 #include "host.h"
 #include "values.h"
+#include "world/task_input.h"
 
 static uint32_t check_button(lua_State *L, const gait_library *library) {
     return 1U << gait_check_name(L, 2, library->buttons, library->button_count, "button");
@@ -28,9 +29,18 @@ static int released(lua_State *L) {
 static gait_controller *check_controller(lua_State *L) {
     gait_subject subject = gait_resolve(L, gait_check_reference(L, 1));
     if (!subject.host) {
-        gait_raise_text(L, "only a scenario can work a character's controls");
+        gait_raise_text(L, "only a scenario has keys and a stick; a task uses steer");
     }
     return &gait_find_host(L, subject.host)->controllers.items[subject.character->id - 1];
+}
+
+/* NULL for a scenario's hero. */
+static const gait_task_context *check_task(lua_State *L) {
+    const gait_scripts *scripts = gait_vm_of(L)->scripts;
+    if (scripts && !scripts->frame.task) {
+        gait_raise_text(L, "only a task or a scenario can work a character's controls");
+    }
+    return scripts ? scripts->frame.task : NULL;
 }
 
 static double opt_finite(lua_State *L, int index, double fallback) {
@@ -38,7 +48,13 @@ static double opt_finite(lua_State *L, int index, double fallback) {
 }
 
 static int steer(lua_State *L) {
-    gait_controller_steer(check_controller(L), gait_check_finite(L, 2), opt_finite(L, 3, 0));
+    const gait_task_context *task = check_task(L);
+    const double forward = gait_check_finite(L, 2), right = opt_finite(L, 3, 0);
+    if (task) {
+        gait_task_steer(gait_check_writer(L), task, forward, right);
+    } else {
+        gait_controller_steer(check_controller(L), forward, right);
+    }
     return 0;
 }
 
@@ -65,15 +81,28 @@ static int stick(lua_State *L) {
 }
 
 static int look(lua_State *L) {
-    gait_controller *controller = check_controller(L);
-    controller->pitch = opt_finite(L, 3, 0);
-    controller->yaw = gait_check_finite(L, 2);
+    const double yaw = gait_check_finite(L, 2), pitch = opt_finite(L, 3, 0);
+    if (check_task(L)) {
+        gait_task_look(gait_check_writer(L), yaw, pitch);
+    } else {
+        check_controller(L)->yaw = yaw;
+        check_controller(L)->pitch = pitch;
+    }
     return 0;
 }
 
 static int work_button(lua_State *L, bool goes_down, bool stays_down) {
+    const gait_task_context *task = check_task(L);
+    const uint32_t button = check_button(L, gait_resolve(L, gait_check_reference(L, 1)).character->library);
+    if (task && goes_down == stays_down) {
+        gait_task_hold(gait_check_writer(L), task, button, stays_down);
+        return 0;
+    }
+    if (task) {
+        gait_task_tap(gait_check_writer(L), button);
+        return 0;
+    }
     gait_controller *controller = check_controller(L);
-    uint32_t button = check_button(L, gait_resolve(L, gait_check_reference(L, 1)).character->library);
     controller->tapped |= goes_down ? button & ~controller->held : 0;
     if (goes_down == stays_down) {
         controller->held = stays_down ? controller->held | button : controller->held & ~button;

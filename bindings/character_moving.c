@@ -91,6 +91,14 @@ static int face(lua_State *L) {
     return gait_changed(L, character, 0);
 }
 
+static int attach(lua_State *L) {
+    gait_character *character = gait_check_writer(L);
+    gait_anchor anchor = {0};
+    luaL_argexpected(L, lua_isnone(L, 2) || gait_to_anchor(L, 2, &anchor), 2, "hit, anchor or nil");
+    gait_attach(character, anchor.owner > 0 ? anchor.owner : 0);
+    return gait_changed(L, character, 0);
+}
+
 static int ignore_channel(lua_State *L) {
     gait_character *character = gait_check_writer(L);
     const gait_level *level = character->scene->level;
@@ -112,6 +120,7 @@ const luaL_Reg gait_moving_methods[] = {
     {"set_mode", set_mode},
     {"can_enter", can_enter},
     {"face", face},
+    {"attach", attach},
     {"ignore_channel", ignore_channel},
     {NULL, NULL},
 };

@@ -13,6 +13,7 @@
     X(tick, lua_pushinteger, state->tick)                                                                              \
     X(dt, lua_pushnumber, subject->character->dt)                                                                      \
     X(mode, lua_pushstring, subject->character->library->mode_names[state->mode])                                      \
+    X(mode_time, lua_pushnumber, state->mode_ticks * subject->character->dt)                                           \
     X(position, gait_push_vec3, state->position)                                                                       \
     X(center, gait_push_vec3, gait_center(state, params))                                                              \
     X(eye, gait_push_vec3, gait_eye(state, params))                                                                    \

@@ -51,7 +51,8 @@ const char *gait_describe_value(lua_State *L, int index) {
         return lua_pushfstring(L, lua_rawlen(L, index) < 40 ? "the string \"%s\"" : "a string", lua_tostring(L, index));
     }
     bool is_named = lua_isuserdata(L, index) && luaL_getmetafield(L, index, "__name") == LUA_TSTRING;
-    return lua_pushfstring(L, "a %s", is_named ? lua_tostring(L, -1) : luaL_typename(L, index));
+    const char *kind = is_named ? lua_tostring(L, -1) : luaL_typename(L, index);
+    return lua_pushfstring(L, kind[0] == 'a' ? "an %s" : "a %s", kind);
 }
 
 double gait_check_finite(lua_State *L, int index) {

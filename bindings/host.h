@@ -12,7 +12,7 @@ typedef struct gait_host {
     gait_scripts *scripts;
     GAIT_ARRAY(gait_controller) controllers; /* by character id - 1 */
     int objects;                             /* registry reference: the heroes by id, and what the world needs alive */
-    bool checks_rollback;
+    bool checks_rollback, has_warned;
 } gait_host;
 
 /* Both add to the module table on top of the stack. */

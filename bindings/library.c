@@ -95,6 +95,10 @@ static int modes(lua_State *L) {
     return 1;
 }
 
+static int report(lua_State *L) {
+    return gait_ask_loader(L, gait_check_library(L, 1), luaL_checkstring(L, 2), lua_tostring(L, 3));
+}
+
 static int memory(lua_State *L) {
     const gait_vm *vm = gait_check_library(L, 1)->vm;
     lua_pushinteger(L, vm ? (lua_Integer)vm->memory_used : 0);
@@ -104,8 +108,8 @@ static int memory(lua_State *L) {
 void gait_open_library(lua_State *L) {
     static const luaL_Reg METHODS[] = {{"params", params},   {"check_params", check_params},
                                        {"buttons", buttons}, {"modes", modes},
-                                       {"memory", memory},   {"__gc", collect},
-                                       {NULL, NULL}};
+                                       {"memory", memory},   {"report", report},
+                                       {"__gc", collect},    {NULL, NULL}};
     gait_define_class(L, GAIT_LUA_LIBRARY, "library", METHODS);
     lua_pushcfunction(L, load_library);
     lua_setfield(L, -2, "library");

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "character.h"
+#include "definitions.h"
 #include "native.h"
 #include "tables.h"
 
@@ -108,4 +109,28 @@ const gait_scope *gait_find_scope(const gait_scripts *scripts, const char *name)
         }
     }
     return NULL;
+}
+
+static int answer_question(lua_State *L) {
+    const char *const *words = lua_touserdata(L, 1);
+    gait_require(L, "loader.reports");
+    lua_getfield(L, -1, words[0]);
+    lua_pushstring(L, words[1]);
+    lua_call(L, 1, 1);
+    return 1;
+}
+
+int gait_ask_loader(lua_State *L, const gait_scripts *scripts, const char *question, const char *argument) {
+    if (!scripts->vm) {
+        lua_pushliteral(L, "");
+        return 1;
+    }
+    lua_State *loader = scripts->vm->L;
+    lua_settop(loader, 0);
+    lua_pushcfunction(loader, answer_question);
+    lua_pushlightuserdata(loader, (const char *[]){question, argument});
+    bool ok = lua_pcall(loader, 1, 1, 0) == LUA_OK;
+    lua_pushnil(L);
+    lua_pushstring(L, lua_tostring(loader, -1));
+    return ok ? 1 : 2;
 }

@@ -16,12 +16,14 @@ typedef struct gait_member {
 typedef struct gait_scope {
     const char *name, *title; /* "glide", "mode 'glide'" */
     GAIT_ARRAY(gait_member) members;
+    gait_table *task_memory; /* a task's fields lie there, and not in the character's blocks */
 } gait_scope;
 
 /* A callback that is running. */
 typedef struct gait_frame {
     gait_character *character;
     const char *read_only; /* the name of the callback, if it may not write */
+    const struct gait_task_context *task;
     int depth;
 } gait_frame;
 
@@ -41,7 +43,15 @@ gait_scripts *gait_scripts_load(const char *const *names, size_t count, gait_err
 void gait_scripts_destroy(gait_scripts *scripts);
 const gait_scope *gait_find_scope(const gait_scripts *scripts, const char *name);
 
-/* Adds the functions that the loader builds a library with to the table on top of the stack. */
-void gait_open_definitions(lua_State *L);
-/* Makes a handler of the callbacks in the table at `index`, whose `self` is the scope. */
-gait_handler gait_check_handler(lua_State *L, int index, const gait_scope *scope, bool is_mode);
+/* The names that some callbacks may return. */
+typedef struct gait_answers {
+    const char *const *names;
+    const uint32_t *count; /* it may still grow while scripts load */
+    const char *what;
+    unsigned kinds; /* a bit for each kind of call that answers */
+} gait_answers;
+
+/* Makes a handler of the callbacks in the table at `index`, whose `self` is the scope. `answers` may be NULL. */
+gait_handler gait_check_handler(lua_State *L, int index, const gait_scope *scope, const gait_answers *answers);
+/* Calls a function of the loader that reports on the library, and pushes the string that it returns onto `L`. */
+int gait_ask_loader(lua_State *L, const gait_scripts *scripts, const char *question, const char *argument);

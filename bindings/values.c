@@ -121,13 +121,16 @@ bool gait_read_field(lua_State *L, int index, const gait_field *field, void *blo
     if (!is_list || luaL_len(L, index) != field->length) {
         return gait_fail(problem, "must be a list of %u values, not %s", field->length, gait_describe_value(L, index));
     }
+    uint8_t *items = lua_newuserdatauv(L, gait_field_size(field), 0); /* so that a bad item changes nothing */
     for (uint32_t i = 0; i < field->length; i++) {
         lua_geti(L, index, i + 1);
-        if (!gait_read_value(L, -1, field, stored + i * gait_type_size(field->type), problem)) {
+        if (!gait_read_value(L, -1, field, items + i * gait_type_size(field->type), problem)) {
             return false;
         }
         lua_pop(L, 1);
     }
+    memcpy(stored, items, gait_field_size(field));
+    lua_pop(L, 1);
     return true;
 }
 
@@ -147,8 +150,10 @@ static size_t find_option(lua_State *L, const char *key, const gait_field *optio
     gait_raise(L, &error);
 }
 
-/* A frozen table is empty, and keeps its contents in its metatable's `contents`. Pushes what can be traversed. */
-static int push_contents(lua_State *L, int index) {
+int gait_push_contents(lua_State *L, int index) {
+    if (!lua_istable(L, index)) {
+        gait_raise_text(L, "expected a table, not %s", gait_describe_value(L, index));
+    }
     if (luaL_getmetafield(L, index, "__contents") == LUA_TNIL) {
         lua_pushvalue(L, index);
     }
@@ -161,7 +166,7 @@ unsigned gait_check_options(lua_State *L, int index, const gait_field *options, 
         return 0;
     }
     luaL_checktype(L, index, LUA_TTABLE);
-    const int table = push_contents(L, index);
+    const int table = gait_push_contents(L, index);
     unsigned given = 0;
     for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
         if (lua_type(L, -2) != LUA_TSTRING) {
@@ -261,7 +266,7 @@ static void write_value(lua_State *L, int index, gait_payload *payload, int dept
         return;
     }
     luaL_checkstack(L, 8, NULL);
-    const int table = push_contents(L, index);
+    const int table = gait_push_contents(L, index);
     gait_value keys[MOST_PAYLOAD_KEYS];
     size_t count = 0;
     for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {

@@ -14,6 +14,10 @@ bool gait_read_value(lua_State *L, int index, const gait_field *field, void *sto
 void gait_push_field(lua_State *L, uint32_t host, const gait_field *field, const void *block);
 bool gait_read_field(lua_State *L, int index, const gait_field *field, void *block, gait_error *problem);
 
+/* A frozen table is empty, and its metatable has its contents. Pushes what lua_next can go through, and returns where.
+ */
+int gait_push_contents(lua_State *L, int index);
+
 /* Reads an optional table of options into a struct, and returns a bit for each that was given. A BITS option is a
  * name, stored as its hash. */
 unsigned gait_check_options(lua_State *L, int index, const gait_field *options, size_t count, void *values);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "states/tree.h"
 #include "values.h"
 
 typedef struct view {
@@ -63,7 +64,10 @@ static _Noreturn void raise_no_member(lua_State *L, const view *seen, const gait
     gait_raise(L, &error);
 }
 
-static uint8_t *block_of(const gait_subject *subject, const gait_member *member) {
+static uint8_t *block_of(const view *seen, const gait_subject *subject, const gait_member *member) {
+    if (seen->scope && seen->scope->task_memory) {
+        return subject->scripts->frame.task->memory;
+    }
     return member->is_param ? (uint8_t *)subject->params : (uint8_t *)subject->state;
 }
 
@@ -74,13 +78,15 @@ static const char *check_key(lua_State *L) {
     return lua_tostring(L, 2);
 }
 
-static uint8_t *check_element(lua_State *L, const gait_subject *subject, const gait_member *array) {
+static uint8_t *check_element(lua_State *L, const view *seen, const gait_subject *subject) {
+    const gait_member *array = seen->array;
     lua_Integer index = lua_type(L, 2) == LUA_TNUMBER ? lua_tointeger(L, 2) : 0;
     if (index < 1 || index > array->field.length) {
         gait_raise_text(L, "an index of '%s' must be from 1 to %u, not %s", array->name, array->field.length,
                         gait_describe_value(L, 2));
     }
-    return block_of(subject, array) + array->field.offset + (size_t)(index - 1) * gait_type_size(array->field.type);
+    return block_of(seen, subject, array) + array->field.offset +
+           (size_t)(index - 1) * gait_type_size(array->field.type);
 }
 
 static int get(lua_State *L) {
@@ -90,13 +96,13 @@ static int get(lua_State *L) {
         if (lua_tointeger(L, 2) == seen->array->field.length + 1) {
             return 0; /* ends ipairs */
         }
-        gait_push_value(L, subject.host, &seen->array->field, check_element(L, &subject, seen->array));
+        gait_push_value(L, subject.host, &seen->array->field, check_element(L, seen, &subject));
         return 1;
     }
     const char *name = check_key(L);
     const gait_member *member = find_member(seen, &subject, name);
     if (member && !member->field.length) {
-        gait_push_field(L, subject.host, &member->field, block_of(&subject, member));
+        gait_push_field(L, subject.host, &member->field, block_of(seen, &subject, member));
         return 1;
     }
     const gait_scope *scope = member || seen->scope ? NULL : gait_find_scope(subject.scripts, name);
@@ -126,8 +132,8 @@ static int set(lua_State *L) {
     }
     gait_require_writable(L, &subject);
     gait_error problem;
-    if (!(seen->array ? gait_read_value(L, 3, &member->field, check_element(L, &subject, member), &problem)
-                      : gait_read_field(L, 3, &member->field, block_of(&subject, member), &problem))) {
+    if (!(seen->array ? gait_read_value(L, 3, &member->field, check_element(L, seen, &subject), &problem)
+                      : gait_read_field(L, 3, &member->field, block_of(seen, &subject, member), &problem))) {
         gait_raise_text(L, "'%s' in %s %s", member->name, seen->scope->title, problem.message);
     }
     return gait_changed(L, subject.character, 0);

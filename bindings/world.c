@@ -38,6 +38,11 @@ static gait_host *check_host(lua_State *L) {
     return host;
 }
 
+/* In Lua instructions, so that an endless loop around a slow call still ends soon. */
+static void charge_per_character(lua_State *L, const gait_host *host) {
+    gait_charge(L, 50 * (int64_t)host->world->characters.count);
+}
+
 static int create(lua_State *L) {
     gait_vm *vm = gait_vm_of(L);
     luaL_checktype(L, 1, LUA_TTABLE);
@@ -94,14 +99,20 @@ static bool read_spawn(lua_State *L, const gait_library *library, gait_spawn_def
     }
     const char *mode = gait_get_text(L, 2, "mode");
     def->mode = mode ? gait_find_name(library->mode_names, library->mode_count, mode, "mode", error) : GAIT_WALKING;
+    const char *tree = gait_get_text(L, 2, "tree");
+    if (tree && def->mode >= 0) {
+        def->tree =
+            1 + gait_find_name(library->logic.tree_names.items, library->logic.tree_names.count, tree, "tree", error);
+    }
     lua_getfield(L, 2, "params");
-    return def->mode >= 0 && (def->params = gait_read_params(L, -1, library, error));
+    return def->mode >= 0 && (!tree || def->tree > 0) && (def->params = gait_read_params(L, -1, library, error));
 }
 
 static int spawn(lua_State *L) {
     gait_host *host = check_host(L);
     luaL_checktype(L, 2, LUA_TTABLE);
     gait_spawn_def def;
+    gait_charge(L, host->world->characters.count / 8); /* on one spot, each meets all the others */
     gait_error error;
     bool ok = read_spawn(L, host->scripts->library, &def, &error) &&
               (GAIT_RESERVE(NULL, host->controllers, host->world->characters.count + 1) || gait_fail_memory(&error));
@@ -128,6 +139,10 @@ bool gait_host_step(gait_host *host, gait_error *error) {
     for (uint32_t i = 0; world->scene.level->movers.count > 0 && i < world->characters.count; i++) {
         host->controllers.items[i].yaw += world->characters.items[i]->state->base_turn;
     }
+    if (world->fault.warning.message[0] && !host->has_warned) { /* once: a loop would repeat it every tick */
+        (void)fprintf(stderr, "warning: %s\n", world->fault.warning.message);
+        host->has_warned = true;
+    }
     return ok;
 }
 
@@ -151,6 +166,7 @@ static int tick(lua_State *L) {
 }
 
 static int hash(lua_State *L) {
+    charge_per_character(L, check_host(L));
     char text[17];
     (void)snprintf(text, sizeof text, "%016" PRIx64, gait_world_hash(check_host(L)->world));
     lua_pushstring(L, text);
@@ -159,6 +175,7 @@ static int hash(lua_State *L) {
 
 static int save(lua_State *L) {
     gait_host *host = check_host(L);
+    charge_per_character(L, host);
     const size_t size = gait_saved_size(host->world), count = host->world->characters.count;
     boxed_saved *saved = gait_new_object(L, GAIT_LUA_SAVED, sizeof *saved + size + count * sizeof(gait_controller), 0);
     saved->host = host->id;

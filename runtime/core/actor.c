@@ -27,24 +27,43 @@ bool gait_actor_fail(gait_actor *actor, const char *format, ...) {
     return false;
 }
 
+void gait_actor_warn(gait_actor *actor, const char *format, ...) {
+    gait_error *warning = &actor->fault->warning;
+    if (!warning->message[0]) {
+        va_list arguments;
+        va_start(arguments, format);
+        (void)vsnprintf(warning->message, sizeof warning->message, format, arguments);
+        va_end(arguments);
+    }
+}
+
 int32_t gait_ticks_in(const gait_actor *actor, double seconds) {
     return (int32_t)gait_clamp(seconds * actor->tick_rate + 0.5, 0, INT32_MAX);
 }
 
-void gait_emit_bytes(gait_actor *actor, const char *name, gait_bytes payload) {
-    gait_event_log *log = &actor->events;
-    size_t name_size = strlen(name) + 1, size = name_size + payload.size;
-    if (!GAIT_RESERVE(actor->allocator, log->bytes, log->bytes.count + size) ||
-        !GAIT_PUSH(actor->allocator, log->records,
-                   (gait_event_record){*actor->tick, log->bytes.count, (uint32_t)size})) {
-        gait_actor_fail(actor, "out of memory for events");
-        return;
+int32_t gait_ticks_lasting(const gait_actor *actor, double seconds) {
+    int32_t ticks = gait_ticks_in(actor, seconds);
+    return ticks > 1 ? ticks : 1;
+}
+
+bool gait_log_event(const gait_allocator *allocator, gait_event_log *log, gait_event event) {
+    size_t name_size = strlen(event.name) + 1, size = name_size + event.payload.size;
+    if (!GAIT_RESERVE(allocator, log->bytes, log->bytes.count + size) ||
+        !GAIT_PUSH(allocator, log->records, (gait_event_record){event.tick, log->bytes.count, (uint32_t)size})) {
+        return false;
     }
-    memcpy(&log->bytes.items[log->bytes.count], name, name_size);
-    if (payload.size > 0) {
-        memcpy(&log->bytes.items[log->bytes.count + name_size], payload.data, payload.size);
+    memcpy(&log->bytes.items[log->bytes.count], event.name, name_size);
+    if (event.payload.size > 0) {
+        memcpy(&log->bytes.items[log->bytes.count + name_size], event.payload.data, event.payload.size);
     }
     log->bytes.count += (uint32_t)size;
+    return true;
+}
+
+void gait_emit_bytes(gait_actor *actor, const char *name, gait_bytes payload) {
+    if (!gait_log_event(actor->allocator, &actor->events, (gait_event){*actor->tick, name, payload})) {
+        gait_actor_fail(actor, "out of memory for events");
+    }
 }
 
 void gait_emit_entries(gait_actor *actor, const char *name, const gait_entry *entries, size_t count) {

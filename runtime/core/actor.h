@@ -8,6 +8,7 @@
 typedef struct gait_fault {
     bool raised;
     gait_error error;
+    gait_error warning; /* empty, or the first that the host has not cleared */
 } gait_fault;
 
 typedef struct gait_event {
@@ -33,6 +34,9 @@ typedef struct gait_actor {
     uint8_t *block;
     const int64_t *tick; /* in the block */
     uint64_t *random;    /* likewise */
+    const int32_t *mode; /* likewise */
+    const struct gait_montages *montages;
+    const struct gait_logic *logic;
     double tick_rate;
     gait_event_log events;
     const gait_allocator *allocator;
@@ -46,6 +50,13 @@ typedef enum gait_call_kind {
     GAIT_EXIT,
     GAIT_ON_EVENT,
     GAIT_CAN_JUMP,
+    GAIT_ON_START,
+    GAIT_ON_NOTIFY,
+    GAIT_ON_END,
+    GAIT_CAN_ACTIVATE,
+    GAIT_ON_ACTIVATE,
+    GAIT_CONDITION,
+    GAIT_UTILITY,
     GAIT_CALL_KINDS,
 } gait_call_kind;
 
@@ -55,13 +66,22 @@ typedef enum gait_verdict { GAIT_NO_OPINION, GAIT_YES, GAIT_NO } gait_verdict;
 typedef struct gait_call {
     gait_call_kind kind;
     double dt;
-    const char *name; /* exit: the next mode */
+    const char *name;  /* exit: the next mode or state. enter: a machine's previous state. on_notify: the notify */
+    const char *phase; /* on_notify */
     const gait_event *event;
-    bool flag; /* enter: it came through the gates, so can_enter has just run */
+    const struct gait_task_context *task;
+    bool flag; /* enter: it came through the gates, so can_enter has just run. on_end: it was cut short */
 
+    bool has_failed; /* with an error */
     gait_verdict verdict;
-    const char *answer; /* tick: the next mode's name, owned by the library */
+    int32_t answer; /* set by gait_answer; 0 for none */
+    double score;
 } gait_call;
+
+/* Answers with the next mode, a machine's next state, or a task's status. */
+static inline void gait_answer(gait_call *call, int32_t index) {
+    call->answer = index + 1;
+}
 
 typedef void gait_callback(void *user, gait_character *character, gait_call *call);
 
@@ -80,13 +100,22 @@ static inline void gait_call_handler(const gait_handler *handler, gait_actor *ac
     }
 }
 
+/* True unless the handler has this callback and it does not say yes. */
+static inline bool gait_agrees(const gait_handler *handler, gait_actor *actor, gait_call call) {
+    gait_call_handler(handler, actor, &call);
+    return !handler->callbacks[call.kind] || call.verdict == GAIT_YES;
+}
+
 /* Calls each. The verdict is NO if any says so, else YES if any says so. */
 gait_verdict gait_call_all(const gait_handlers *handlers, gait_actor *actor, gait_call call);
 
 /* Records the fault, unless there is one already. Returns false. */
 bool gait_actor_fail(gait_actor *actor, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void gait_actor_warn(gait_actor *actor, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* Rounds to the nearest tick. */
 int32_t gait_ticks_in(const gait_actor *actor, double seconds);
+/* The same, but at least one. */
+int32_t gait_ticks_lasting(const gait_actor *actor, double seconds);
 
 void gait_emit_bytes(gait_actor *actor, const char *name, gait_bytes payload);
 /* Entries whose text is NULL are left out. */
@@ -95,6 +124,8 @@ void gait_emit_entries(gait_actor *actor, const char *name, const gait_entry *en
     gait_emit_entries(actor, name, (gait_entry[]){__VA_ARGS__},                                                        \
                       sizeof((gait_entry[]){__VA_ARGS__}) / sizeof(gait_entry))
 
+/* False without memory. */
+bool gait_log_event(const gait_allocator *allocator, gait_event_log *log, gait_event event);
 /* Valid until the next event is emitted. */
 gait_event gait_event_at(const gait_event_log *log, uint32_t index);
 void gait_keep_first_events(gait_event_log *log, uint32_t count);

@@ -79,6 +79,19 @@ const gait_field *gait_table_find(const gait_table *table, const char *name) {
     return NULL;
 }
 
+void gait_table_name_choices(gait_table *table, const char *field, const char *first, const char *const *names,
+                             uint32_t count) {
+    const char **choices = gait_arena_allocate(table->arena, count + 1, sizeof *choices);
+    if (table->arena->failed) {
+        return;
+    }
+    choices[0] = first;
+    memcpy(choices + (first != NULL), names, count * sizeof *names);
+    gait_field *named = (gait_field *)gait_table_find(table, field);
+    named->choices = choices;
+    named->choice_count = count + (first != NULL);
+}
+
 const gait_field *gait_table_require(const gait_table *table, const char *name, const char *what, gait_error *error) {
     const gait_field *field = gait_table_find(table, name);
     if (!field) {

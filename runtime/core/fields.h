@@ -71,6 +71,10 @@ uint32_t gait_table_add(gait_table *table, gait_field field);
 /* Members are named "prefix.member", or "prefix[1].member" and so on when `count` is not 0. */
 uint32_t gait_table_add_struct(gait_table *table, const char *prefix, gait_struct layout, uint32_t count);
 
+/* Names the values of a CHOICE field; `first`, unless NULL, comes before the rest. */
+void gait_table_name_choices(gait_table *table, const char *field, const char *first, const char *const *names,
+                             uint32_t count);
+
 const gait_field *gait_table_find(const gait_table *table, const char *name);
 /* Like gait_table_find, but a miss is an error that suggests a name. `what` is "parameter" or the like. */
 const gait_field *gait_table_require(const gait_table *table, const char *name, const char *what, gait_error *error);

@@ -40,3 +40,19 @@ gait_value gait_payload_read(gait_bytes *bytes) {
     *bytes = (gait_bytes){bytes->data + 1 + size, bytes->size - 1 - (uint32_t)size};
     return value;
 }
+
+gait_value gait_payload_find(gait_bytes bytes, const char *key) {
+    for (int depth = gait_payload_read(&bytes).kind == GAIT_VALUE_TABLE; depth > 0;) {
+        gait_value name = gait_payload_read(&bytes);
+        if (name.kind == GAIT_VALUE_END) {
+            depth--;
+            continue;
+        }
+        gait_value value = gait_payload_read(&bytes);
+        if (depth == 1 && name.kind == GAIT_VALUE_TEXT && strcmp(name.text, key) == 0) {
+            return value;
+        }
+        depth += value.kind == GAIT_VALUE_TABLE;
+    }
+    return (gait_value){.kind = GAIT_VALUE_END};
+}

@@ -51,3 +51,5 @@ typedef struct gait_entry {
 void gait_payload_write(gait_payload *payload, gait_value value);
 /* Takes one value off the front. Text points into the bytes. */
 gait_value gait_payload_read(gait_bytes *bytes);
+/* The value under a key of the outermost table, or END. */
+gait_value gait_payload_find(gait_bytes bytes, const char *key);

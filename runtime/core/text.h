@@ -8,6 +8,10 @@ static inline char gait_lower(char letter) {
     return (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
 }
 
+static inline char gait_upper(char letter) {
+    return (char)(letter >= 'a' && letter <= 'z' ? letter - 'a' + 'A' : letter);
+}
+
 /* What follows `prefix` in `text`, ignoring case, or NULL when `text` does not start with it. */
 static inline const char *gait_after_prefix(const char *text, const char *prefix) {
     for (; *prefix; text++, prefix++) {

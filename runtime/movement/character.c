@@ -1,6 +1,7 @@
 #include "movement/character.h"
 
 #include "core/portable_math.h"
+#include "montage/playback.h"
 #include "movement/modifiers.h"
 
 enum { MOST_EVENTS_TOLD = 1000 };
@@ -49,19 +50,22 @@ void gait_face(gait_character *character, gait_vec3 direction) {
     gait_set_yaw(character, v3_is_zero(v3_flat(direction)) ? character->state->yaw : gait_yaw_of(direction));
 }
 
+double gait_most_turn(const gait_character *character) {
+    double rate = character->params->rotation_rate; /* as in Unreal, a negative rate turns at once */
+    return rate < 0 ? 180 : rate * character->dt;
+}
+
 void gait_turn(gait_character *character) {
     gait_state *state = character->state;
     bool is_steered_by_script = state->yaw_was_set;
     state->yaw_was_set = false;
-    if (is_steered_by_script || gait_mode_of(character)->keeps_yaw) {
+    if (is_steered_by_script || gait_mode_of(character)->keeps_yaw || gait_has_root_motion(&character->actor)) {
         return;
     }
     if (!character->params->orient_rotation_to_movement) {
         state->yaw = state->look_yaw;
     } else if (!v3_is_zero(state->move_input)) {
-        double rate = character->params->rotation_rate; /* as in Unreal, a negative rate turns at once */
-        state->yaw =
-            gait_turn_toward(state->yaw, gait_yaw_of(state->move_input), rate < 0 ? 180 : rate * character->dt);
+        state->yaw = gait_turn_toward(state->yaw, gait_yaw_of(state->move_input), gait_most_turn(character));
     }
 }
 

@@ -7,10 +7,12 @@
 
 #define GAIT_MAX_SPEED 1e6 /* cm/s */
 
-/* A velocity that replaces the mode's for this tick: an overriding layered move. */
+/* A velocity that replaces the mode's for this tick: root motion, or an overriding layered move. */
 typedef struct gait_drive {
     gait_vec3 velocity;
     bool is_active, is_spent;
+    double slack;       /* the share of the mode's own velocity that remains, while a montage blends */
+    bool is_airborne;   /* it does not land */
     bool keeps_gravity; /* only its horizontal part counts */
 } gait_drive;
 
@@ -45,7 +47,9 @@ struct gait_character {
     uint32_t teleport_count; /* lets an audit tell a teleport from a passage through a wall */
     char *name;
     gait_params *base_params, *modified_params;
-    gait_state *published; /* the state block as other characters see it */
+    gait_state *published;            /* the state block as other characters see it */
+    gait_event_log outbox;            /* events sent to others this tick; a record's `tick` is the receiver's id */
+    struct gait_trace_record *traces; /* the last of each kind, once one has run */
 };
 
 /* Call after the state block or the parameters were changed wholesale. */
@@ -93,6 +97,8 @@ void gait_apply_input(gait_character *character, gait_input input);
 void gait_set_yaw(gait_character *character, double yaw);
 /* Sets the yaw along a direction, unless that is vertical. */
 void gait_face(gait_character *character, gait_vec3 direction);
+/* Degrees in a tick, when it turns toward its movement. */
+double gait_most_turn(const gait_character *character);
 /* Faces the look yaw, or turns toward the move input. */
 void gait_turn(gait_character *character);
 /* Crouches or stands as the mode and the button ask. Standing waits for headroom. */

@@ -64,12 +64,13 @@ void gait_tick_falling(gait_character *character) {
     gait_state *state = character->state;
     gait_drive *drive = &character->drive;
     if (drive->is_active && !drive->keeps_gravity) {
+        state->velocity.z += gait_gravity(character->params) * character->dt; /* counts only while a montage blends */
         gait_slide(character, character->dt, 0);
         return;
     }
     if (drive->is_active) {
         drive->is_spent = true;
-        state->velocity = v3_with_z(drive->velocity, state->velocity.z);
+        state->velocity = v3_with_z(v3_lerp(drive->velocity, state->velocity, drive->slack), state->velocity.z);
     }
     const double gravity = gait_gravity(character->params), terminal = character->params->terminal_velocity;
     double left = character->dt;
@@ -90,7 +91,7 @@ void gait_tick_falling(gait_character *character) {
 static void tick(void *user, gait_character *character, gait_call *call) {
     (void)user, (void)call;
     gait_state *state = character->state;
-    if (state->grounded && state->velocity.z > 0) {
+    if (state->grounded ? state->velocity.z > 0 : state->base && !character->drive.is_active) {
         character->inherited_velocity = gait_leave_base(character);
     }
     (state->grounded && !character->drive.is_active ? gait_tick_walking : gait_tick_falling)(character);

@@ -110,7 +110,7 @@ static void swim(void *user, gait_character *character, gait_call *call) {
     bool is_blocked = (wades ? gait_slide(character, call->dt, 0) : gait_slide_freely(character, call->dt)).has_hit;
     double bank_height;
     if (immersion_of(character, &surface_z) < STOPS_SWIMMING) {
-        call->answer = state->grounded ? "walking" : "falling";
+        gait_answer(call, state->grounded ? GAIT_WALKING : GAIT_FALLING);
     } else if (is_blocked && find_bank(character, &bank_height)) {
         gait_jump(character, leap_onto(character, bank_height));
     }

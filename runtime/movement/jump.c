@@ -1,5 +1,6 @@
 #include "movement/jump.h"
 
+#include "montage/playback.h"
 #include "movement/floor.h"
 #include "movement/modes.h"
 
@@ -11,7 +12,10 @@ static bool may_jump(gait_character *character) {
     if (of_behaviors == GAIT_NO || of_mode == GAIT_NO) {
         return false;
     }
-    return of_behaviors == GAIT_YES || of_mode == GAIT_YES || (mode->allows_jump && mode->allows_jump(character));
+    const gait_actor *actor = &character->actor;
+    bool would_be_lost = gait_has_root_motion(actor) && !gait_playing(actor)->keeps_gravity;
+    return of_behaviors == GAIT_YES || of_mode == GAIT_YES ||
+           (!would_be_lost && mode->allows_jump && mode->allows_jump(character));
 }
 
 void gait_jump(gait_character *character, gait_vec3 velocity) {

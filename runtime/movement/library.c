@@ -3,9 +3,14 @@
 #include <string.h>
 
 #include "core/error.h"
+#include "montage/playback.h"
 #include "movement/layered_moves.h"
 #include "movement/modifiers.h"
 #include "movement/native_modes.h"
+#include "states/abilities.h"
+#include "states/machines.h"
+#include "states/tags.h"
+#include "states/tree.h"
 
 #define GAIT_DESCRIBED gait_state
 static const gait_field STATE_FIELDS[] = {GAIT_STATE_FIELDS(GAIT_DESCRIBE)};
@@ -15,12 +20,16 @@ static bool add_natives(gait_library *library, gait_error *error) {
     gait_table_add_struct(&library->state, NULL, GAIT_STRUCT(gait_state, STATE_FIELDS), 0);
     library->modifiers_offset = gait_declare_modifiers(&library->state);
     library->moves_offset = gait_declare_layered_moves(&library->state);
+    gait_declare_tags(&library->logic, &library->state);
+    if (library->arena.failed) {
+        return gait_fail_memory(error);
+    }
     const char *const buttons[] = {"jump", "crouch", "wall_run", "climb"};
     for (size_t i = 0; i < GAIT_COUNT_OF(buttons); i++) {
         gait_library_add_button(library, buttons[i], error);
     }
-    const gait_native_mode *const modes[] = {&gait_walking, &gait_falling, &gait_swimming, &gait_flying,
-                                             &gait_wall_run};
+    const gait_native_mode *const modes[] = {&gait_walking, &gait_falling,  &gait_swimming,
+                                             &gait_flying,  &gait_wall_run, &gait_climbing};
     for (size_t i = 0; i < GAIT_COUNT_OF(modes); i++) {
         gait_library_add_mode(library, modes[i]->mode, modes[i]->handler, error);
     }
@@ -94,6 +103,39 @@ bool gait_library_add_handler(gait_library *library, gait_handlers *handlers, ga
            gait_fail_memory(error);
 }
 
+/* A name that no tag could spell has only its other letters. */
+static void add_mode_tags(gait_library *library, const char *name) {
+    char spellings[2][96] = {"State.Movement.", "State.Movement."};
+    size_t lengths[2] = {strlen(spellings[0]), strlen(spellings[1])};
+    bool starts_word = true;
+    for (const char *at = name; *at && lengths[1] < sizeof spellings[1] - 1; at++) {
+        bool is_gap = !gait_is_tag_letter(*at) || *at == '_';
+        if (!is_gap) {
+            spellings[0][lengths[0]++] = starts_word ? gait_upper(*at) : *at;
+        }
+        spellings[1][lengths[1]++] = is_gap ? '_' : *at;
+        starts_word = is_gap;
+    }
+    gait_mode_tags tags;
+    gait_error error;
+    gait_parse_tag(spellings[1], &tags.spellings[1], &error);
+    if (!gait_learn_tag(&library->logic, spellings[0], &tags.spellings[0], &error)) {
+        tags.spellings[0] = tags.spellings[1];
+    }
+    (void)GAIT_PUSH(&library->allocator, library->logic.mode_tags, tags);
+}
+
+static void block_while_helpless(gait_library *library, gait_mode *mode) {
+    static const char *const NAMES[] = {"State.Status.Stunned", "State.Status.Dead"};
+    gait_tag tags[GAIT_COUNT_OF(NAMES)];
+    gait_error error;
+    for (size_t i = 0; i < GAIT_COUNT_OF(NAMES); i++) {
+        gait_parse_tag(NAMES[i], &tags[i], &error);
+    }
+    gait_tag_list list = {gait_arena_copy(&library->arena, tags, 1, sizeof tags), NAMES, GAIT_COUNT_OF(NAMES)};
+    (void)GAIT_PUSH(&library->allocator, mode->tag_gates, (gait_tag_query){.none = list});
+}
+
 int32_t gait_library_add_mode(gait_library *library, gait_mode mode, gait_handler handler, gait_error *error) {
     if (index_of(library->mode_names, library->mode_count, mode.name) >= 0) {
         gait_fail(error, "there is already a mode '%s'; use hook \"%s\" to add to it", mode.name, mode.name);
@@ -107,6 +149,10 @@ int32_t gait_library_add_mode(gait_library *library, gait_mode mode, gait_handle
     if (!mode.name || !gait_library_add_handler(library, &mode.handlers, handler, error)) {
         gait_fail_memory(error);
         return -1;
+    }
+    add_mode_tags(library, mode.name);
+    if (mode.needs_control) {
+        block_while_helpless(library, &mode);
     }
     library->modes[library->mode_count] = mode;
     library->mode_names[library->mode_count] = mode.name;
@@ -138,13 +184,11 @@ static void order_entries(gait_library *library) {
 
 bool gait_library_seal(gait_library *library, gait_error *error) {
     order_entries(library);
-    if (library->arena.failed) {
-        return gait_fail_memory(error);
-    }
-    gait_field *mode =
-        &library->state.fields.items[gait_table_find(&library->state, "mode") - library->state.fields.items];
-    mode->choices = library->mode_names;
-    mode->choice_count = library->mode_count;
-    library->sealed = true;
-    return true;
+    gait_table_name_choices(&library->state, "mode", NULL, library->mode_names, library->mode_count);
+    gait_declare_trees(&library->logic, &library->state);
+    gait_declare_playback(&library->montages, &library->state);
+    gait_declare_abilities(&library->logic, &library->state);
+    gait_declare_machines(&library->logic, &library->state);
+    library->sealed = !library->arena.failed;
+    return library->sealed || gait_fail_memory(error);
 }

@@ -1,15 +1,17 @@
-/* Everything that is defined: modes, behaviors, buttons, and the layout of state and parameters. Once sealed a library
- * never changes, so any number of worlds can share it. */
+/* Everything that is defined: modes, behaviors, buttons, montages, state logic, and the layout of state and parameters.
+ * Once sealed a library never changes, so any number of worlds can share it. */
 #pragma once
 
 #include "core/actor.h"
+#include "montage/montage.h"
 #include "movement/input.h"
 #include "movement/params.h"
+#include "states/logic.h"
 
 enum { GAIT_MAX_MODES = 64, GAIT_MAX_STATE_BYTES = 65536 };
 
 /* The native modes come first, in this order. */
-enum { GAIT_WALKING, GAIT_FALLING, GAIT_SWIMMING, GAIT_FLYING, GAIT_WALL_RUN };
+enum { GAIT_WALKING, GAIT_FALLING, GAIT_SWIMMING, GAIT_FLYING, GAIT_WALL_RUN, GAIT_CLIMBING };
 
 typedef enum gait_stance { GAIT_STANCE_BY_BUTTON, GAIT_STANCE_CROUCHED, GAIT_STANCE_STANDING } gait_stance;
 
@@ -20,7 +22,9 @@ typedef struct gait_mode {
     uint32_t button; /* must be held for that */
     double priority;
     gait_stance stance;
-    bool keeps_yaw; /* the character does not turn by itself */
+    bool keeps_yaw;                       /* the character does not turn by itself */
+    bool needs_control;                   /* it is blocked by State.Status.Stunned and State.Status.Dead */
+    GAIT_ARRAY(gait_tag_query) tag_gates; /* all must match, to enter the mode and to stay in it */
     /* Whether the mode allows a jump when no script has an opinion, and the velocity of one. Both may be NULL. */
     bool (*allows_jump)(const gait_character *character);
     gait_vec3 (*jump_velocity)(gait_character *character);
@@ -46,6 +50,8 @@ struct gait_library {
     gait_handlers listeners;   /* whatever has on_event */
     const char *buttons[GAIT_MAX_BUTTONS];
     uint32_t button_count;
+    gait_montages montages;
+    gait_logic logic;
     bool reads_others; /* some definition may look at other characters */
     bool sealed;
 };

@@ -1,6 +1,9 @@
 #include "movement/modes.h"
 
-#include "core/error.h"
+#include "montage/playback.h"
+#include "movement/moving.h"
+#include "states/abilities.h"
+#include "states/tags.h"
 
 enum { DEEPEST_MODE_CHANGE = 8 };
 
@@ -23,14 +26,19 @@ static void change_mode(gait_character *character, int32_t next, bool through_ga
     character->is_exiting = true;
     gait_call_all(&previous->handlers, &character->actor, (gait_call){.kind = GAIT_EXIT, .name = modes[next].name});
     character->is_exiting = false;
+    gait_attach(character, 0);
 
     const gait_mode *entered = &modes[character->redirected_mode];
     character->state->mode = character->redirected_mode;
-    character->state->jump_hold_ticks = 0;
+    character->state->jump_hold_ticks = character->state->mode_ticks = 0;
     GAIT_EMIT(&character->actor, "mode_changed", GAIT_TEXT("from", previous->name), GAIT_TEXT("to", entered->name));
     gait_call enter = {.kind = GAIT_ENTER, .flag = through_gates && entered == &modes[next]};
     for (uint32_t i = 0; i < entered->handlers.count && gait_mode_of(character) == entered; i++) {
         gait_call_handler(&entered->handlers.items[i], &character->actor, &enter);
+    }
+    for (int i = 0; i < 2 && character->library->logic.abilities.count > 0; i++) {
+        const gait_mode_tags *tags = &character->library->logic.mode_tags.items[character->state->mode];
+        gait_cancel_abilities_blocked_by(&character->actor, &tags->spellings[i], -1);
     }
     character->mode_change_depth--;
 }
@@ -39,7 +47,19 @@ void gait_set_mode(gait_character *character, int32_t mode) {
     change_mode(character, mode, false);
 }
 
+static bool tags_allow(const gait_character *character, const gait_mode *mode) {
+    for (uint32_t i = 0; i < mode->tag_gates.count; i++) {
+        if (!gait_tags_match(gait_tags_of(&character->actor), &mode->tag_gates.items[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool gait_can_enter(gait_character *character, int32_t mode) {
+    if (!tags_allow(character, &character->library->modes[mode])) {
+        return false;
+    }
     const gait_handlers *handlers = &character->library->modes[mode].handlers;
     for (uint32_t i = 0; i < handlers->count; i++) {
         gait_call call = {.kind = GAIT_CAN_ENTER};
@@ -58,6 +78,13 @@ static bool button_is_held(const gait_character *character, const gait_mode *mod
 
 void gait_enter_modes(gait_character *character) {
     const gait_library *library = character->library;
+    if (character->state->mode > GAIT_FALLING && !tags_allow(character, gait_mode_of(character))) {
+        gait_set_mode(character, character->state->grounded ? GAIT_WALKING : GAIT_FALLING);
+    }
+    const gait_montage *montage = gait_playing(&character->actor);
+    if (montage && montage->is_airborne) {
+        return; /* it only looks like falling */
+    }
     const int32_t current = character->state->mode;
     bool is_outranked = false;
     for (uint32_t i = 0; i < library->entry_order.count; i++) {
@@ -81,19 +108,12 @@ void gait_enter_modes(gait_character *character) {
 }
 
 void gait_tick_mode(gait_character *character) {
-    const gait_library *library = character->library;
     const gait_mode *mode = gait_mode_of(character);
     for (uint32_t i = 0; i < mode->handlers.count && gait_mode_of(character) == mode; i++) {
         gait_call call = {.kind = GAIT_TICK, .dt = character->dt};
         gait_call_handler(&mode->handlers.items[i], &character->actor, &call);
         if (call.answer) {
-            gait_error error;
-            int32_t next = gait_find_name(library->mode_names, library->mode_count, call.answer, "mode", &error);
-            if (next < 0) {
-                gait_actor_fail(&character->actor, "%s", error.message);
-                return;
-            }
-            gait_set_mode(character, next);
+            gait_set_mode(character, call.answer - 1);
         }
     }
 }

@@ -5,9 +5,9 @@
 
 /* Skips the gates, and runs exit and enter at once. Does nothing for the current mode. */
 void gait_set_mode(gait_character *character, int32_t mode);
-/* Whether nothing forbids the mode: its own can_enter passes, and no hook vetoes it. Ignores `from` and `button`. */
+/* Whether nothing forbids the mode: its tags and can_enter pass, and no hook vetoes it. Ignores `from` and `button`. */
 bool gait_can_enter(gait_character *character, int32_t mode);
-/* Enters the best mode whose gates pass, if there is one. */
+/* Leaves a mode that tags forbid, then enters the best mode whose gates pass, if there is one. */
 void gait_enter_modes(gait_character *character);
 void gait_tick_mode(gait_character *character);
 /* Walking without a floor becomes falling, and falling with one becomes walking. */

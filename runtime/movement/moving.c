@@ -1,6 +1,7 @@
 #include "movement/moving.h"
 
 #include "collision/depenetrate.h"
+#include "montage/playback.h"
 #include "movement/floor.h"
 #include "movement/modes.h"
 
@@ -27,7 +28,9 @@ static gait_move_result slide_in_air(gait_character *character, double dt, unsig
     gait_state *state = character->state;
     gait_vec3 delta = v3_scale(v3_sub(state->velocity, character->inherited_velocity), dt);
     gait_move_result result = gait_move_in_air(character, delta, &state->velocity, options).first;
-    gait_touch_floor(character, state->velocity);
+    if (!(character->drive.is_active && character->drive.is_airborne)) {
+        gait_touch_floor(character, state->velocity);
+    }
     return result;
 }
 
@@ -41,7 +44,8 @@ static bool take_drive(gait_character *character) {
         }
         drive->is_spent = true;
         bool keeps_vertical = drive->keeps_gravity || state->mode == GAIT_WALKING;
-        state->velocity = keeps_vertical ? v3_with_z(drive->velocity, state->velocity.z) : drive->velocity;
+        gait_vec3 driven = v3_lerp(drive->velocity, state->velocity, drive->slack);
+        state->velocity = keeps_vertical ? v3_with_z(driven, state->velocity.z) : driven;
     }
     state->velocity = v3_clamp_length(state->velocity, GAIT_MAX_SPEED);
     return true;
@@ -74,6 +78,17 @@ void gait_displace(gait_character *character, gait_vec3 delta) {
     } else {
         gait_shove(character, delta);
         gait_touch_floor(character, v3_add_scaled(delta, character->state->velocity, character->dt));
+    }
+}
+
+void gait_attach(gait_character *character, gait_owner base) {
+    gait_state *state = character->state;
+    const gait_owner next = state->grounded && !base ? state->floor_owner : base;
+    if (next != state->base) { /* the velocity is relative to the base */
+        state->velocity =
+            v3_add(state->velocity, v3_sub(gait_surface_velocity(character->scene, state->base, state->position),
+                                           gait_surface_velocity(character->scene, next, state->position)));
+        state->base = next;
     }
 }
 
@@ -121,13 +136,16 @@ void gait_settle(gait_character *character) {
 
 void gait_teleport(gait_character *character, gait_vec3 position) {
     gait_state *state = character->state;
+    if (gait_is_warping(&character->actor)) {
+        gait_stop_montage(&character->actor); /* or it would rush back to its target */
+    }
     state->position = position;
     state->base = state->crusher = 0;
     state->fell_out = false;
-    state->teleported = true;
     character->teleport_count++;
     gait_character_refresh(character);
     gait_settle(character);
+    state->way_start = state->position;
     state->coyote_ticks = 0;
     gait_match_mode_to_ground(character);
 }

@@ -13,6 +13,8 @@ gait_move_result gait_move(gait_character *character, gait_vec3 delta);
 /* Moves as gait_slide does, but by an offset, and leaves the velocity alone. */
 void gait_displace(gait_character *character, gait_vec3 delta);
 
+/* Off the ground, makes a solid the base that carries the character, until the mode ends; 0 lets go. */
+void gait_attach(gait_character *character, gait_owner base);
 void gait_launch(gait_character *character, gait_vec3 velocity);
 /* Adds to the velocity, and leaves the ground when that beats gravity. */
 void gait_add_velocity(gait_character *character, gait_vec3 change);

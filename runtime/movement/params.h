@@ -49,6 +49,30 @@
     X(NUMBER, wall_run_max_fall_speed, 200, 0, 1e6)                                                                    \
     X(NUMBER, wall_run_jump_push, 450, 0, 1e6)                                                                         \
     X(NUMBER, wall_run_reach, 40, 1, 1000)                                                                             \
+    X(NUMBER, climbing_speed, 100, 0, 1e6)                                                                             \
+    X(NUMBER, climbing_acceleration, 300, 0, 1e9)                                                                      \
+    X(NUMBER, climbing_braking, 400, 0, 1e9)                                                                           \
+    X(NUMBER, climbing_turn_rate, 720, 0, 1e6)                                                                         \
+    X(NUMBER, climbing_min_angle, 60, 0, 90)                                                                           \
+    X(NUMBER, climbing_probe_distance, 50, 1, 1000)                                                                    \
+    X(NUMBER, climbing_reach, 100, 1, 2000)                                                                            \
+    X(NUMBER, climbing_ledge_height, 50, -2000, 2000)                                                                  \
+    X(NUMBER, climbing_ledge_depth, 100, 1, 2000)                                                                      \
+    X(NUMBER, climbing_ledge_rise_speed, 10, -1e6, 1e6)                                                                \
+    X(NUMBER, climbing_floor_distance, 2, 0, 1000)                                                                     \
+    X(NUMBER, climbing_hop_distance, 100, 1, 2000)                                                                     \
+    X(NUMBER, climbing_down_ahead, 100, 0, 2000)                                                                       \
+    X(NUMBER, climbing_down_beyond, 50, 1, 2000)                                                                       \
+    X(NUMBER, climbing_down_ground_depth, 100, 1, 1e4)                                                                 \
+    X(NUMBER, climbing_down_drop_depth, 300, 1, 1e4)                                                                   \
+    X(NUMBER, climbing_hang_depth, 190, 0, 1e4)                                                                        \
+    X(NUMBER, climbing_hand_height, 20, -2000, 2000)                                                                   \
+    X(NUMBER, climbing_foot_height, 25, 0, 2000)                                                                       \
+    X(NUMBER, climbing_hold_width, 44, 0, 2000)                                                                        \
+    X(NUMBER, vault_reach, 120, 1, 2000)                                                                               \
+    X(NUMBER, vault_max_height, 130, 1, 2000)                                                                          \
+    X(NUMBER, vault_max_depth, 180, 1, 2000)                                                                           \
+    X(NUMBER, vault_max_drop, 150, 0, 1e4)                                                                             \
     X(BOOLEAN, use_separate_braking_friction, 0, 0, 1)                                                                 \
     X(BOOLEAN, can_walk_off_ledges, 1, 0, 1)                                                                           \
     X(BOOLEAN, can_walk_off_ledges_when_crouching, 0, 0, 1)                                                            \

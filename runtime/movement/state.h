@@ -41,12 +41,13 @@
     X(INT32, coyote_ticks)                                                                                             \
     X(INT32, modifier_count)                                                                                           \
     X(INT32, move_count)                                                                                               \
+    X(INT32, mode_ticks)    /* done in this mode */                                                                    \
     X(BOOLEAN, yaw_was_set) /* since turning last ran, which then skips a tick */                                      \
     X(BOOLEAN, fell_out)                                                                                               \
-    X(BOOLEAN, teleported) /* since triggers were last tested */                                                       \
     X(VEC3, force)                                                                                                     \
     X(VEC3, sensed_position) /* where triggers were last tested; a half-height of 0 means never */                     \
     X(NUMBER, sensed_half_height)                                                                                      \
+    X(VEC3, way_start) /* the same place, unless it has teleported since */                                            \
     X(VEC3, wall_normal)                                                                                               \
     X(NUMBER, wall_side) /* 1 or -1: a wall-run goes along wall_side * (normal x up) */
 

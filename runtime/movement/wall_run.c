@@ -71,7 +71,7 @@ static void tick(void *user, gait_character *character, gait_call *call) {
     if (!gait_held(state, GAIT_BUTTON_WALL_RUN) || !follow_wall(character, &gap)) {
         character->inherited_velocity = gait_leave_base(character);
         gait_tick_falling(character);
-        call->answer = state->mode == GAIT_WALL_RUN ? "falling" : NULL;
+        gait_answer(call, state->mode == GAIT_WALL_RUN ? GAIT_FALLING : state->mode);
         return;
     }
     gait_shove(character,
@@ -85,18 +85,11 @@ static void tick(void *user, gait_character *character, gait_call *call) {
     bool met_wall = !moved.has_hit || (moved.hit.owner > 0 && fabs(moved.hit.normal.z) < GAIT_STEEPEST_WALL_Z &&
                                        v3_dot(moved.hit.normal, state->wall_normal) >= SHARPEST_BEND);
     if (state->grounded || !met_wall) {
-        call->answer = state->grounded ? "walking" : "falling";
+        gait_answer(call, state->grounded ? GAIT_WALKING : GAIT_FALLING);
         return;
     }
     state->wall_normal = moved.has_hit ? moved.hit.normal : state->wall_normal;
     state->velocity = run_velocity(character, end_z);
-}
-
-static void exit_wall(void *user, gait_character *character, gait_call *call) {
-    (void)user, (void)call;
-    if (!character->state->grounded) {
-        gait_leave_base(character);
-    }
 }
 
 static bool allows_jump(const gait_character *character) {
@@ -114,9 +107,14 @@ const gait_native_mode gait_wall_run = {
     .mode = {.name = "wall_run",
              .from = 1U << GAIT_FALLING,
              .button = GAIT_BUTTON_WALL_RUN,
+             .needs_control = true,
              .stance = GAIT_STANCE_STANDING,
              .allows_jump = allows_jump,
              .jump_velocity = jump_velocity},
-    .handler
-        .callbacks = {[GAIT_CAN_ENTER] = can_enter, [GAIT_ENTER] = enter, [GAIT_TICK] = tick, [GAIT_EXIT] = exit_wall},
+    .handler.callbacks =
+        {
+            [GAIT_CAN_ENTER] = can_enter,
+            [GAIT_ENTER] = enter,
+            [GAIT_TICK] = tick,
+        },
 };

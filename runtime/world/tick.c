@@ -1,11 +1,19 @@
 #include "world/tick.h"
 
+#include <string.h>
+
+#include "montage/playback.h"
 #include "movement/jump.h"
 #include "movement/layered_moves.h"
 #include "movement/modes.h"
 #include "movement/modifiers.h"
+#include "movement/montage_drive.h"
 #include "movement/moving.h"
 #include "movement/riding.h"
+#include "states/abilities.h"
+#include "states/machines.h"
+#include "states/tags.h"
+#include "world/task_input.h"
 #include "world/triggers.h"
 
 static void begin_tick(gait_character *character) {
@@ -21,7 +29,44 @@ static void begin_tick(gait_character *character) {
         gait_match_mode_to_ground(character);
     }
     state->previous_buttons = state->buttons;
-    gait_apply_input(character, character->next_input);
+}
+
+/* Tasks see the input that stands so far, and what they change still counts for this tick. */
+static void take_input(gait_character *character) {
+    if (!gait_tree_in(character->actor.logic, character->state)) {
+        gait_apply_input(character, character->next_input);
+        return;
+    }
+    gait_tree_run_in(character->actor.logic, character->state)->tapped = 0;
+    const gait_input standing = gait_input_with_tasks(character);
+    gait_apply_input(character, standing);
+    gait_tick_tree(&character->actor, character->params);
+    const gait_input supplied = gait_input_with_tasks(character);
+    if (memcmp(&supplied, &standing, sizeof supplied) != 0) {
+        gait_apply_input(character, supplied);
+    }
+}
+
+static void tick_logic(gait_character *character) {
+    const gait_logic *logic = character->actor.logic;
+    if (logic->machines.count > 0) {
+        gait_tick_machines(&character->actor);
+    }
+    if (logic->abilities.count > 0) {
+        gait_tick_abilities(&character->actor, character->state->buttons & ~character->state->previous_buttons);
+    }
+}
+
+/* At the end of a tick, so that whatever lasts n ticks has a part in exactly n. */
+static void age(gait_character *character) {
+    gait_state *state = character->state;
+    state->mode_ticks += state->mode_ticks < INT32_MAX;
+    if (state->modifier_count > 0) {
+        gait_age_modifiers(character);
+    }
+    if (gait_has_timed_tags(&character->actor)) {
+        gait_age_timed_tags(&character->actor);
+    }
 }
 
 static void tick_behaviors(gait_character *character) {
@@ -53,6 +98,9 @@ static void move(gait_character *character) {
     gait_tell_events(character);
     if (state->move_count > 0) {
         gait_begin_layered_moves(character);
+    }
+    if (gait_playing(&character->actor)) {
+        gait_drive_by_montage(character);
     }
 
     const int32_t mode = state->mode;
@@ -94,7 +142,10 @@ void gait_finish_changes(gait_character *character) {
 
 void gait_tick_character(gait_character *character) {
     begin_tick(character);
+    take_input(character);
     gait_turn(character);
+    gait_tell_events(character);
+    tick_logic(character);
     gait_tell_events(character);
     tick_behaviors(character);
     gait_tell_events(character);
@@ -102,10 +153,12 @@ void gait_tick_character(gait_character *character) {
         move(character);
     }
     gait_tell_events(character);
+    if (gait_playing(&character->actor)) {
+        gait_advance_montage(&character->actor);
+        gait_tell_events(character);
+    }
     gait_sense_triggers(character);
     stop_below_the_level(character);
-    if (character->state->modifier_count > 0) {
-        gait_age_modifiers(character);
-    }
+    age(character);
     gait_finish_changes(character);
 }

@@ -12,12 +12,12 @@ static void sense(void *context, uint32_t owner) {
     }
     const double radius = character->collider.radius;
     const gait_axis before = gait_capsule_axis(state->sensed_position, radius, state->sensed_half_height);
+    const gait_axis start = gait_capsule_axis(state->way_start, radius, character->collider.half_height);
     const gait_axis now = gait_capsule_axis(state->position, radius, character->collider.half_height);
-    const bool is_new = state->sensed_half_height == 0;
-    bool was_inside = !is_new && gait_touches_volume(level, trigger, before, radius, GAIT_ZERO);
+    bool was_inside = state->sensed_half_height > 0 && gait_touches_volume(level, trigger, before, radius, GAIT_ZERO);
     bool is_inside = gait_touches_volume(level, trigger, now, radius, GAIT_ZERO);
-    bool passed_through = !was_inside && !is_inside && !is_new && !state->teleported &&
-                          gait_touches_volume(level, trigger, before, radius, v3_sub(now.base, before.base));
+    gait_vec3 way = v3_sub(now.base, start.base);
+    bool passed_through = !was_inside && !is_inside && gait_touches_volume(level, trigger, start, radius, way);
     if (passed_through || (is_inside && !was_inside)) {
         GAIT_EMIT(&character->actor, "trigger_entered", GAIT_TEXT("trigger", trigger->name));
     }
@@ -31,13 +31,13 @@ void gait_sense_triggers(gait_character *character) {
     const gait_level *level = character->scene->level;
     const gait_collider *collider = &character->collider;
     if (level->volumes.indices.count > 0) {
-        gait_box way = gait_capsule_box(state->position, collider->radius, collider->half_height);
+        gait_box way = box_swept(gait_capsule_box(state->position, collider->radius, collider->half_height),
+                                 v3_sub(state->way_start, state->position));
         if (state->sensed_half_height > 0) {
             way = box_union(way, gait_capsule_box(state->sensed_position, collider->radius, state->sensed_half_height));
         }
         gait_visit_indices(level, &level->volumes, way, sense, character);
-        state->sensed_position = state->position;
+        state->sensed_position = state->way_start = state->position;
         state->sensed_half_height = collider->half_height;
     }
-    state->teleported = false;
 }

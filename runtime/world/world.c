@@ -6,10 +6,12 @@
 #include "core/portable_math.h"
 #include "movement/modes.h"
 #include "movement/moving.h"
+#include "states/machines.h"
+#include "states/tree.h"
 #include "world/separation.h"
 #include "world/tick.h"
 
-enum { RESERVED_EVENTS = 8, RESERVED_EVENT_BYTES = 512 };
+enum { RESERVED_EVENTS = 8, RESERVED_EVENT_BYTES = 512, MOST_MAIL_ROUNDS = 8, MOST_LETTERS = 65536 };
 
 gait_world *gait_world_create(const gait_world_def *def, gait_error *error) {
     if (def->tick_rate < 1 || def->tick_rate > GAIT_MAX_TICK_RATE) {
@@ -38,6 +40,9 @@ static void free_character(gait_world *world, gait_character *character) {
     gait_collider_free(&character->collider);
     gait_free(&world->allocator, character->actor.events.records.items);
     gait_free(&world->allocator, character->actor.events.bytes.items);
+    gait_free(&world->allocator, character->outbox.records.items);
+    gait_free(&world->allocator, character->outbox.bytes.items);
+    gait_free(&world->allocator, character->traces);
     gait_free(&world->allocator, character->name);
     gait_free(&world->allocator, character);
 }
@@ -92,6 +97,37 @@ void gait_world_publish(gait_world *world) {
     world->is_published = true;
 }
 
+/* In the order of the senders' ids. What a receiver sends on hearing one is delivered in a later round. */
+static void deliver_mail(gait_world *world) {
+    for (int round = 0; world->has_mail; round++) {
+        world->has_mail = false;
+        for (uint32_t i = 0; i < world->characters.count; i++) {
+            gait_character *sender = world->characters.items[i];
+            for (uint32_t index = 0; index < sender->outbox.records.count; index++) {
+                gait_event letter = gait_event_at(&sender->outbox, index);
+                if (round == MOST_MAIL_ROUNDS || sender->outbox.records.count > MOST_LETTERS) {
+                    gait_actor_fail(&sender->actor, "characters keep sending '%s' to each other within one tick",
+                                    letter.name);
+                    break;
+                }
+                gait_send_event(&world->characters.items[letter.tick - 1]->actor, letter.name, letter.payload);
+            }
+            gait_keep_first_events(&sender->outbox, 0);
+        }
+        for (uint32_t i = 0; i < world->characters.count; i++) {
+            gait_finish_changes(world->characters.items[i]);
+        }
+        world->is_published = false;
+    }
+}
+
+void gait_world_post(gait_character *sender, int32_t receiver, const char *tag, gait_bytes payload) {
+    sender->world->has_mail = true;
+    if (!gait_log_event(sender->actor.allocator, &sender->outbox, (gait_event){receiver, tag, payload})) {
+        gait_actor_fail(&sender->actor, "out of memory for events");
+    }
+}
+
 static bool take_fault(gait_world *world, gait_error *error) {
     if (!world->fault.raised) {
         return true;
@@ -108,6 +144,7 @@ void gait_world_open(gait_world *world) {
 
 bool gait_world_close(gait_world *world, gait_character *character, gait_error *error) {
     gait_finish_changes(character);
+    deliver_mail(world);
     gait_body body = body_of(character);
     const gait_body *placed = &world->scene.crowd.bodies.items[character->id - 1];
     if (!v3_is_zero(v3_sub(body.position, placed->position)) || body.blocks != placed->blocks ||
@@ -143,6 +180,9 @@ static gait_character *allocate_character(gait_world *world, const gait_spawn_de
                                     .block = block,
                                     .tick = &character->state->tick,
                                     .random = &character->state->random,
+                                    .mode = &character->state->mode,
+                                    .montages = &library->montages,
+                                    .logic = &library->logic,
                                     .tick_rate = world->def.tick_rate,
                                     .allocator = &world->allocator,
                                     .fault = &world->fault};
@@ -163,6 +203,9 @@ static void place(gait_world *world, gait_character *character, const gait_spawn
     state->velocity = def->velocity;
     state->yaw = gait_wrap_degrees(def->yaw);
     state->mode = def->mode;
+    if (def->tree > 0) {
+        gait_tree_run_in(&world->def.library->logic, state)->tree = def->tree;
+    }
     state->look_heading = gait_heading(0);
     character->next_input = gait_quantize_input(0, 0, def->yaw, 0, 0);
     gait_apply_input(character, character->next_input);
@@ -170,6 +213,7 @@ static void place(gait_world *world, gait_character *character, const gait_spawn
     gait_crowd_append(&world->scene.crowd, body_of(character));
     world->scene.version++;
     gait_settle(character);
+    state->way_start = state->position;
     /* Being placed is not landing: it has no event, and the velocity stays as given. */
     gait_keep_first_events(&character->actor.events, 0);
     state->velocity = v3_with_z(def->velocity, state->velocity.z);
@@ -203,6 +247,7 @@ gait_character *gait_world_spawn(gait_world *world, const gait_spawn_def *def, g
     if (character->state->mode > GAIT_FALLING) {
         gait_call_all(&gait_mode_of(character)->handlers, &character->actor, (gait_call){.kind = GAIT_ENTER});
     }
+    gait_start_machines(&character->actor);
     if (!gait_world_close(world, character, error)) {
         free_character(world, world->characters.items[--world->characters.count]);
         world->is_published = false;
@@ -221,5 +266,6 @@ bool gait_world_step(gait_world *world, gait_error *error) {
     if (world->scene.crowd.blocking_count > 1) {
         gait_separate_characters(world);
     }
+    deliver_mail(world);
     return take_fault(world, error);
 }

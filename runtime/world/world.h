@@ -19,6 +19,7 @@ typedef struct gait_spawn_def {
     gait_vec3 position, velocity;
     double yaw;
     int32_t mode;       /* walking, the default, becomes falling where there is no floor */
+    int32_t tree;       /* its index + 1, or 0 */
     const void *params; /* a block laid out by the library's table, or NULL for the defaults */
     const char *name;
 } gait_spawn_def;
@@ -32,6 +33,7 @@ struct gait_world {
     uint32_t retired_count; /* characters past the count that a restore removed, and another may bring back */
     uint64_t spawn_count;
     bool is_published; /* the crowd and the published states are up to date */
+    bool has_mail;
     gait_fault fault;
 };
 
@@ -45,6 +47,9 @@ bool gait_world_step(gait_world *world, gait_error *error);
 /* Brackets what a host does to a character between ticks. Closing delivers the events that this caused. */
 void gait_world_open(gait_world *world);
 bool gait_world_close(gait_world *world, gait_character *character, gait_error *error);
+
+/* Queues an event for another character, which gets it once all have ticked. */
+void gait_world_post(gait_character *sender, int32_t receiver, const char *tag, gait_bytes payload);
 
 /* Shows every character to the others as it is now. */
 void gait_world_publish(gait_world *world);

@@ -10,6 +10,7 @@ local definitions = {}
 ---@field name string
 ---@field body table checked by the kind
 ---@field place schema.Place
+---@field compiled? table what a machine or a tree became
 
 ---@class Kind
 ---@field name string the word that a script defines one with
@@ -42,16 +43,35 @@ function definitions.button(definition, name)
   return name and schema.succeed(definition.place, native.add_button(name))
 end
 
----Declares a definition's buttons and fields.
+---Declares a definition's buttons, and its fields in a scope.
+---@param scope lightuserdata
 ---@param definition Definition
----@return lightuserdata
-function definitions.scope(definition)
-  local scope = native.scope(definition.name, definition.place.title)
+function definitions.declare(scope, definition)
   for _, name in ipairs(definition.body.buttons or {}) do
     definitions.button(definition, name)
   end
   fields.declare(scope, definition)
+end
+
+---The same in the scope of its name, which it returns.
+---@param definition Definition
+---@return lightuserdata
+function definitions.scope(definition)
+  local scope = native.scope(definition.name, definition.place.title)
+  definitions.declare(scope, definition)
   return scope
+end
+
+---@type string[]
+definitions.warnings = {}
+
+---@param place schema.Place
+---@param message string
+function definitions.warn(place, message)
+  local line = schema.located(place, "warning: " .. message .. "\n")
+  if not definitions.index_of(definitions.warnings, line) then
+    table.insert(definitions.warnings, line)
+  end
 end
 
 ---@param list Definition[]
@@ -85,6 +105,14 @@ end
 function definitions.find(names, name, what, place)
   local index = definitions.index_of(names, name)
   return schema.succeed(place, index, not index and ("no %s '%s'%s"):format(what, name, native.suggest(name, names)))
+end
+
+---@param all table<string, Definition[]>
+---@param name string?
+---@param place schema.Place
+---@return integer?
+function definitions.montage(all, name, place)
+  return name and definitions.find(definitions.names(all.montage), name, "montage", schema.inside(place, "montage"))
 end
 
 return definitions

@@ -87,6 +87,24 @@ end
 
 fields.check = schema.map(field_type)
 
+---@param definition Definition
+---@return string[] # of its parameters, then its state
+function fields.names(definition)
+  local names, state =
+    schema.sorted_names(definition.body.params or {}), schema.sorted_names(definition.body.state or {})
+  return table.move(state, 1, #state, #names + 1, names)
+end
+
+---@type table<lightuserdata, table<string, table>>
+local members = {}
+
+---@param scope lightuserdata
+---@param name string
+---@return { is_param: boolean, length: integer? }
+function fields.find(scope, name)
+  return members[scope][name]
+end
+
 ---Declares a definition's fields in the order of their names, so that the layout is the same on every machine.
 ---@param scope lightuserdata
 ---@param definition Definition
@@ -98,11 +116,17 @@ function fields.declare(scope, definition)
       schema.name(name, place)
       local is_param = group == "params"
       local refers = field.type == "anchor" or field.type == "character"
-      schema.succeed(place, not (is_param and refers), ("'%s' refers to the world, so it must be state"):format(name))
+      schema.succeed(
+        place,
+        not (is_param and refers) or definition.kind.name == "task",
+        ("'%s' refers to the world, so it must be state"):format(name)
+      )
       local member = { name = name, is_param = is_param }
       member.type, member.default, member.length, member.choices =
         field.type, field.default, field.length, field.choices
       schema.succeed(place, native.declare(scope, member))
+      members[scope] = members[scope] or {}
+      members[scope][name] = member
     end
   end
 end

@@ -2,9 +2,19 @@
 local definitions = require "loader.definitions"
 local native = require "gait.native"
 local schema = require "loader.schema"
+local tags = require "loader.tags"
 
 local NATIVE_MODES = native.mode_names()
 local MODE_CALLBACKS = { "can_enter", "enter", "tick", "exit", "on_event", "can_jump" }
+
+---@param definition Definition
+---@param index integer the mode's
+local function add_tag_gates(definition, index)
+  local body = definition.body
+  if body.requires or body.blocked_by then
+    schema.succeed(definition.place, native.gate_mode(index, { all = body.requires, none = body.blocked_by }))
+  end
+end
 
 ---@type Kind
 local mode = {
@@ -15,6 +25,8 @@ local mode = {
     priority = schema.number,
     crouch = schema.boolean,
     turn = schema.boolean,
+    requires = tags.tests,
+    blocked_by = tags.tests,
   }, MODE_CALLBACKS, { "tick" }),
   build = function(definition, all)
     local body, from = definition.body, 0
@@ -26,6 +38,7 @@ local mode = {
     local gates = { from = from, priority = body.priority, crouch = body.crouch, turn = body.turn }
     gates.button = definitions.button(definition, body.button)
     schema.succeed(definition.place, native.add_mode(definitions.scope(definition), body, gates))
+    add_tag_gates(definition, #native.mode_names())
   end,
 }
 
@@ -39,18 +52,55 @@ local behavior = {
   end,
 }
 
+local MONTAGE_CALLBACKS = { "on_start", "on_notify", "on_end" }
+
+---A mode and a montage may share a name; a hook's callbacks then tell which is meant.
+---@param definition Definition
+---@param all table<string, Definition[]>
+---@return boolean
+local function hooks_montage(definition, all)
+  local is_montage = definitions.index_of(definitions.names(all.montage), definition.name) ~= nil
+  local is_mode = definitions.index_of(definitions.names(all.mode, NATIVE_MODES), definition.name) ~= nil
+  local body = definition.body
+  return is_montage and not is_mode or is_montage == is_mode and (body.on_start or body.on_notify or body.on_end) ~= nil
+end
+
+---@param definition Definition
+---@param all table<string, Definition[]>
+local function build_hook(definition, all)
+  local is_montage, place = hooks_montage(definition, all), definition.place
+  local what = is_montage and "montage" or "mode"
+  local index =
+    definitions.find(is_montage and native.montage_names() or native.mode_names(), definition.name, what, place)
+  for _, key in
+    ipairs(
+      is_montage and { "can_enter", "enter", "tick", "exit", "can_jump", "requires", "blocked_by" } or MONTAGE_CALLBACKS
+    )
+  do
+    schema.succeed(
+      schema.inside(place, key),
+      not definition.body[key],
+      ("'%s' is a %s, which has no '%s'"):format(definition.name, what, key)
+    )
+  end
+  local add = is_montage and native.hook_montage or native.hook_mode
+  schema.succeed(place, add(definitions.scope(definition), definition.body, index))
+  add_tag_gates(definition, index)
+end
+
 ---@type Kind
 local hook = {
   name = "hook",
   may_repeat = true,
-  check = definitions.body({}, MODE_CALLBACKS),
-  is_late = function(definition)
-    return not definitions.index_of(native.mode_names(), definition.name)
+  check = definitions.body(
+    { requires = tags.tests, blocked_by = tags.tests },
+    table.move(MODE_CALLBACKS, 1, #MODE_CALLBACKS, #MONTAGE_CALLBACKS + 1, { table.unpack(MONTAGE_CALLBACKS) })
+  ),
+  is_late = function(definition, all)
+    local built = hooks_montage(definition, all) and native.montage_names() or native.mode_names()
+    return not definitions.index_of(built, definition.name)
   end,
-  build = function(definition)
-    local index = definitions.find(native.mode_names(), definition.name, "mode", definition.place)
-    schema.succeed(definition.place, native.hook_mode(definitions.scope(definition), definition.body, index))
-  end,
+  build = build_hook,
 }
 
-return { mode, behavior, hook }
+return { mode = mode, behavior = behavior, hook = hook }

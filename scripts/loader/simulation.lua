@@ -1,14 +1,30 @@
 -- Loads simulation scripts: runs each, builds its definitions into the library, and freezes what is left.
+local definitions = require "loader.definitions"
 local fields = require "loader.fields"
 local freeze = require "loader.freeze"
 local native = require "gait.native"
+local paths = require "tools.paths"
 local sandbox = require "tools.sandbox"
 local schema = require "loader.schema"
 
 local simulation = {}
 
----@type Kind[]
-local KINDS = require "loader.modes"
+---The module of each kind of definition, loaded when a script first uses the kind.
+---@type table<string, fun(): Kind>
+local KINDS = {}
+for word, module in pairs { montage = "montages", fsm = "machines", ability = "abilities", tree = "trees" } do
+  KINDS[word] = function()
+    return require("loader." .. module)
+  end
+end
+for word, kind in pairs(require "loader.modes") do
+  KINDS[word] = function()
+    return kind
+  end
+end
+function KINDS.task()
+  return require("loader.tasks").kind
+end
 
 ---Reading these gives nil, so that a script can test for them. Any other unknown global is an error.
 local WITHHELD = {}
@@ -19,6 +35,7 @@ end
 local in_order = {} ---@type Definition[]
 local by_kind = {} ---@type table<string, Definition[]>
 local unfinished = {} ---@type table<schema.Place, true> named, and waiting for a table
+simulation.definitions, simulation.files = by_kind, {}
 local all_globals = {} ---@type table[]
 local is_loaded = false
 
@@ -29,10 +46,11 @@ local function require_loading(what)
   end
 end
 
----@param kind Kind
+---@param word string
 ---@return fun(name: string): fun(body: table)
-local function definer(kind)
+local function definer(word)
   return function(name)
+    local kind = KINDS[word]()
     local place = schema.here(("%s '%s'"):format(kind.name, tostring(name)))
     schema.name(name, schema.here("the name of a " .. kind.name))
     unfinished[place] = true
@@ -52,12 +70,15 @@ end
 
 ---@param globals table
 local function install(globals)
-  local at_load = { require = globals.require }
+  local at_load = { require = globals.require, use = simulation.use }
+  function at_load.bind(name)
+    return require("loader.tasks").bind(name)
+  end
   for name, declare in pairs(fields.vocabulary) do
     at_load[name] = declare
   end
-  for _, kind in ipairs(KINDS) do
-    at_load[kind.name] = definer(kind)
+  for word in pairs(KINDS) do
+    at_load[word] = definer(word)
   end
   for name, use in pairs(at_load) do
     globals[name] = function(...)
@@ -95,6 +116,23 @@ local function path_of(name)
   return shipped[name]
 end
 
+---@param path string
+local function run_once(path)
+  if not definitions.index_of(simulation.files, path) then
+    table.insert(simulation.files, path)
+    sandbox.run_file(path, install)
+  end
+end
+
+---Loads another script from a script, as a scenario's `use` does.
+---@param name string
+function simulation.use(name)
+  local place = schema.here "use"
+  local is_found, path = pcall(path_of, schema.string(name, place))
+  schema.succeed(place, is_found, path)
+  run_once(path == name and paths.resolve(place.file, path) or path)
+end
+
 local function build()
   local late = {}
   for _, definition in ipairs(in_order) do
@@ -115,8 +153,10 @@ local function freeze_callbacks(value, name)
   if type(value) == "function" then
     freeze.all_from(value, name)
   elseif type(value) == "table" then
-    for _, item in pairs(value) do
-      freeze_callbacks(item, name)
+    for key, item in pairs(value) do
+      if key ~= "arguments" then -- a task's are data, and may be anything that a designer wrote
+        freeze_callbacks(item, name)
+      end
     end
   end
 end
@@ -124,16 +164,11 @@ end
 ---@param names string[]
 function simulation.load(names)
   sandbox.redirect_print(native.write_log)
-  for _, kind in ipairs(KINDS) do
-    by_kind[kind.name] = {}
+  for word in pairs(KINDS) do
+    by_kind[word] = {}
   end
-  local done = {}
   for _, name in ipairs(names) do
-    local path = path_of(name)
-    if not done[path] then
-      done[path] = true
-      sandbox.run_file(path, install)
-    end
+    run_once(path_of(name))
   end
   local place = next(unfinished)
   if place then

@@ -13,7 +13,8 @@ mode "glide" {
     return self.stamina > 0 and c.velocity.z < 0
   end,
 
-  enter = function(_, c)
+  enter = function(self, c)
+    self.stamina = math.min(self.stamina, self.max_stamina)
     c:emit "wings_opened"
   end,
 

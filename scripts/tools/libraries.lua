@@ -13,6 +13,7 @@ function libraries.load(scripts)
   local key = #scripts .. table.concat(scripts, "\0")
   if not loaded[key] then
     local library, message = native.library(scripts)
+    io.stderr:write(library and library:report "warnings" or "")
     loaded[key] = { library = library, message = message }
   end
   return loaded[key].library, loaded[key].message

@@ -1,0 +1,90 @@
+/* Playing a montage. One plays at a time, and all of it is in the state block. */
+#pragma once
+
+#include "core/fields.h"
+#include "montage/montage.h"
+
+#define GAIT_PLAYBACK_FIELDS(X)                                                                                        \
+    X(CHOICE, playing) /* its index + 1, or 0 */                                                                       \
+    X(INT32, section)                                                                                                  \
+    X(NUMBER, frame)                                                                                                   \
+    X(NUMBER, rate)                                                                                                    \
+    X(BITS64, links)        /* four bits a section: the next one + 1, or 0 for the end */                              \
+    X(BITS64, open_windows) /* a bit for each notify */                                                                \
+    X(INT32, ticks_played)                                                                                             \
+    X(BITS, serial)          /* counts plays, which tells one play of a montage from the next */                       \
+    X(BITS, finished_serial) /* of the last play that was not interrupted */                                           \
+    X(BOOLEAN, is_fresh)     /* at the start of a section, whose first frame has not been played */                    \
+    X(BOOLEAN, is_running)   /* it has given this tick's root motion, and its callbacks are due */
+
+typedef struct gait_playback {
+    GAIT_PLAYBACK_FIELDS(GAIT_DECLARE)
+} gait_playback;
+
+#define GAIT_WARP_TARGET_FIELDS(X)                                                                                     \
+    X(ANCHOR, anchor)                                                                                                  \
+    X(NUMBER, yaw)                                                                                                     \
+    X(BOOLEAN, has_yaw)
+
+typedef struct gait_warp_target {
+    GAIT_WARP_TARGET_FIELDS(GAIT_DECLARE)
+} gait_warp_target;
+
+typedef struct gait_play_options {
+    double rate; /* times the montage's own */
+    int32_t section;
+    gait_warp_target targets[GAIT_MAX_WARP_TARGETS]; /* a window whose target is not set is not warped */
+} gait_play_options;
+
+#define GAIT_DEFAULT_PLAY ((gait_play_options){.rate = 1})
+
+/* A run of frames within one section. */
+typedef struct gait_span {
+    double from, to;
+    bool includes_start, ends_section;
+} gait_span;
+
+/* Call once all montages are there. */
+void gait_declare_playback(gait_montages *montages, gait_table *state);
+
+static inline gait_playback *gait_playback_in(const gait_montages *montages, const void *block) {
+    return (gait_playback *)((const uint8_t *)block + montages->playback_offset);
+}
+
+/* NULL when none plays. */
+static inline const gait_montage *gait_montage_in(const gait_montages *montages, const void *block) {
+    int32_t playing = montages->all.count ? gait_playback_in(montages, block)->playing : 0;
+    return playing ? &montages->all.items[playing - 1] : NULL;
+}
+
+static inline const gait_montage *gait_playing(const gait_actor *actor) {
+    return gait_montage_in(actor->montages, actor->block);
+}
+
+static inline bool gait_has_root_motion(const gait_actor *actor) {
+    const gait_montage *montage = gait_playing(actor);
+    return montage && montage->root.count > 0;
+}
+
+gait_warp_target *gait_warp_targets(const gait_actor *actor);
+/* Whether a montage plays that has a target. */
+bool gait_is_warping(const gait_actor *actor);
+
+/* Interrupts the one that plays. Returns the serial of this play. */
+uint32_t gait_play_montage(gait_actor *actor, int32_t index, const gait_play_options *options);
+void gait_stop_montage(gait_actor *actor);
+bool gait_still_plays(const gait_actor *actor, uint32_t serial);
+/* Whether that play was the last to run to its end. */
+bool gait_has_finished(const gait_actor *actor, uint32_t serial);
+/* The next three need a montage that plays. `next` is -1 for the end. */
+void gait_link_section(gait_actor *actor, int32_t section, int32_t next);
+void gait_jump_to_section(gait_actor *actor, int32_t section);
+/* How much of the character's motion is the montage's, from 0 to 1, after its blend times. */
+double gait_montage_weight(const gait_actor *actor);
+
+/* Plays on by up to `*frames`, as far as the end of the section, and takes what it played from `*frames`. */
+gait_span gait_play_span(const gait_montage *montage, gait_playback *playback, double *frames);
+/* After a span that ends its section: goes to the next, or returns false at the end of the montage. */
+bool gait_follow_link(const gait_montage *montage, gait_playback *playback);
+/* Plays the tick whose root motion was taken: moves the playhead, and runs notifies and the end. */
+void gait_advance_montage(gait_actor *actor);

@@ -1,0 +1,224 @@
+/* A tree's tick: tasks, then transitions. */
+#include <stdio.h>
+#include <string.h>
+
+#include "states/tree_internal.h"
+
+#define GAIT_DESCRIBED gait_tree_run
+static const gait_field RUN_FIELDS[] = {GAIT_TREE_RUN_FIELDS(GAIT_DESCRIBE)};
+
+static const char *const CAUSES[] = {"succeeded", "failed", "completed", "tick"};
+
+void gait_declare_trees(gait_logic *logic, gait_table *state) {
+    uint32_t memory_size = 0;
+    for (uint32_t i = 0; i < logic->trees.count; i++) {
+        memory_size = logic->trees.items[i].memory_size > memory_size ? logic->trees.items[i].memory_size : memory_size;
+    }
+    if (logic->trees.count == 0) {
+        return;
+    }
+    logic->tree_offset = gait_table_add_struct(state, "tree", GAIT_STRUCT(gait_tree_run, RUN_FIELDS), 0);
+    gait_table_name_choices(state, "tree.tree", "none", logic->tree_names.items, logic->tree_names.count);
+    logic->task_memory_offset =
+        gait_table_add(state, (gait_field){"tree.tasks", GAIT_BITS64, .length = memory_size / 8});
+    logic->inbox_offset = gait_table_add(
+        state, (gait_field){"tree.inbox", GAIT_BITS64, .length = GAIT_INBOX_SLOTS * sizeof(gait_inbox_slot) / 8});
+}
+
+typedef struct choice {
+    const gait_transition *transition; /* NULL for a fresh selection from the root */
+    gait_inbox_slot *event;
+    int32_t leaf;    /* -1 for no choice */
+    bool is_waiting; /* a delayed transition has taken up the completion */
+} choice;
+
+static const char *cause_of(const gait_walker *walker, const gait_transition *transition) {
+    if (!transition) {
+        return walker->run->status == GAIT_RUNNING ? "selected" : CAUSES[walker->run->status - GAIT_SUCCEEDED];
+    }
+    return transition->on == GAIT_WHEN_EVENT ? walker->tree->events.names[transition->event] : CAUSES[transition->on];
+}
+
+static const char *leaf_label(const gait_walker *walker) {
+    return walker->run->leaf ? walker->tree->states[walker->run->leaf].label : NULL;
+}
+
+static bool is_triggered(gait_walker *walker, const gait_transition *transition, int32_t depth,
+                         gait_inbox_slot **event) {
+    const gait_tree_run *run = walker->run;
+    if (transition->on == GAIT_WHEN_EVENT) {
+        for (int32_t i = 0; i < walker->visible_events; i++) {
+            *event = &walker->inbox[i];
+            if (((*event)->events >> transition->event & 1) &&
+                gait_condition_holds(walker, &transition->condition, *event)) {
+                return true;
+            }
+        }
+        return false;
+    }
+    bool is_met = !gait_is_active(walker, transition->target); /* or a lasting condition would restart it every tick */
+    if (transition->on != GAIT_WHEN_TICK) {
+        gait_trigger outcome = run->status == GAIT_SUCCEEDED ? GAIT_WHEN_SUCCEEDED : GAIT_WHEN_FAILED;
+        is_met = run->status != GAIT_RUNNING && depth <= run->completed_depth &&
+                 (transition->on == outcome || transition->on == GAIT_WHEN_COMPLETED);
+    }
+    return is_met && gait_condition_holds(walker, &transition->condition, NULL);
+}
+
+/* A delayed transition starts its timer when triggered, and is ready once that has run out. */
+static bool is_ready(gait_walker *walker, const gait_transition *transition, int32_t depth, choice *found,
+                     gait_inbox_slot **event) {
+    const bool is_completion = transition->on <= GAIT_WHEN_COMPLETED;
+    if (transition->delay == 0) {
+        return !(is_completion && found->is_waiting) && is_triggered(walker, transition, depth, event);
+    }
+    int64_t *due_tick = (void *)(walker->memory + transition->timer_offset), now = *walker->actor->tick;
+    if (*due_tick == 0 && !(is_completion && found->is_waiting) && is_triggered(walker, transition, depth, event)) {
+        *due_tick = now + gait_ticks_lasting(walker->actor, transition->delay);
+        gait_store_payload(walker, transition, *event);
+    }
+    *event = NULL;
+    found->is_waiting |= is_completion && *due_tick > now;
+    return *due_tick != 0 && *due_tick <= now;
+}
+
+static void clear_timer(gait_walker *walker, const gait_transition *transition) {
+    if (transition && transition->delay > 0) {
+        *(int64_t *)(walker->memory + transition->timer_offset) = 0;
+    }
+}
+
+/* Scans from leaf to root. The highest priority wins, then the first found. */
+static choice scan_transitions(gait_walker *walker) {
+    choice found = {.leaf = -1};
+    for (int32_t depth = walker->run->active_depth - 1; depth >= 0; depth--) {
+        const gait_tree_state *state = gait_active_state(walker, depth);
+        for (uint32_t i = 0; i < state->transition_count; i++) {
+            const gait_transition *transition = &state->transitions[i];
+            gait_inbox_slot *event = NULL;
+            if ((found.transition && transition->priority <= found.transition->priority) ||
+                !is_ready(walker, transition, depth, &found, &event)) {
+                continue;
+            }
+            int32_t leaf = gait_select_leaf(walker, transition->target);
+            if (leaf >= 0) {
+                found = (choice){transition, event, leaf, found.is_waiting};
+                continue;
+            }
+            clear_timer(walker, transition);
+            if (transition->on != GAIT_WHEN_TICK) { /* on tick, enter conditions are the usual way to wait */
+                GAIT_EMIT(walker->actor, "transition_refused", GAIT_TEXT("tree", walker->tree->name),
+                          GAIT_TEXT("from", leaf_label(walker)),
+                          GAIT_TEXT("to", walker->tree->states[transition->target].label),
+                          GAIT_TEXT("reason", "an enter condition does not hold"));
+            }
+        }
+    }
+    return found;
+}
+
+static choice choose(gait_walker *walker) {
+    const gait_tree_run *run = walker->run;
+    const bool has_completed = run->status != GAIT_RUNNING,
+               is_stranded = run->leaf == 0 && walker->tree->states[0].first_child;
+    choice found = {.leaf = -1};
+    if (has_completed || walker->visible_events > 0 || walker->tree->states[run->leaf].is_watchful) {
+        found = scan_transitions(walker);
+    }
+    if (found.leaf < 0 && !found.is_waiting && (has_completed || is_stranded)) {
+        found.leaf = gait_select_leaf(walker, 0);
+        found.leaf = found.leaf < 0 && has_completed ? 0 : found.leaf; /* the root alone stays, and selects each tick */
+    }
+    return found;
+}
+
+/* Shared ancestors stay. A completed state always exits, and so does whatever lies under the target. */
+static int32_t depth_kept(const gait_walker *walker, const choice *chosen) {
+    const gait_tree_state *leaf = &walker->tree->states[chosen->leaf];
+    int32_t most = chosen->leaf == 0 ? 1 : leaf->depth;
+    if (walker->run->status != GAIT_RUNNING && walker->run->completed_depth < most) {
+        most = walker->run->completed_depth;
+    }
+    if (chosen->transition && chosen->transition->target != 0 &&
+        walker->tree->states[chosen->transition->target].depth < most) {
+        most = walker->tree->states[chosen->transition->target].depth + 1;
+    }
+    int32_t kept = 0;
+    while (kept < most && gait_is_active(walker, leaf->path[kept])) {
+        kept++;
+    }
+    return kept;
+}
+
+static void take(gait_walker *walker, const choice *chosen) {
+    const gait_entry from = GAIT_TEXT("from", leaf_label(walker)),
+                     cause = GAIT_TEXT("cause", cause_of(walker, chosen->transition));
+    clear_timer(walker, chosen->transition);
+    gait_exit_states(walker, depth_kept(walker, chosen));
+    if (chosen->event) {
+        gait_store_payload(walker, chosen->transition, chosen->event);
+        chosen->event->events = 0;
+    }
+    GAIT_EMIT(walker->actor, "state_changed", GAIT_TEXT("tree", walker->tree->name), from,
+              GAIT_TEXT("to", chosen->leaf ? walker->tree->states[chosen->leaf].label : NULL), cause);
+    gait_enter_states(walker, chosen->leaf);
+}
+
+static void report_loop(gait_walker *walker, const int32_t *leaves, int count) {
+    char states[400] = "";
+    for (int i = 0; i < count; i++) {
+        size_t used = strlen(states);
+        (void)snprintf(states + used, sizeof states - used, "%s%s", i ? " -> " : "",
+                       walker->tree->states[leaves[i]].label);
+    }
+    GAIT_EMIT(walker->actor, "transition_limit", GAIT_TEXT("tree", walker->tree->name), GAIT_TEXT("states", states));
+    gait_actor_warn(walker->actor, "tree '%s' stopped at the limit of %d transitions in a tick: %s", walker->tree->name,
+                    GAIT_MOST_TRANSITIONS, states);
+}
+
+static void run_transitions(gait_walker *walker) {
+    int32_t leaves[GAIT_MOST_TRANSITIONS + 1] = {walker->run->leaf};
+    for (int taken = 0; !walker->has_error; taken++) {
+        choice chosen = choose(walker);
+        if (chosen.leaf < 0) {
+            return;
+        }
+        if (taken == GAIT_MOST_TRANSITIONS) {
+            report_loop(walker, leaves, taken + 1);
+            return;
+        }
+        take(walker, &chosen);
+        leaves[taken + 1] = chosen.leaf;
+    }
+}
+
+/* The root enters first, so that its evaluators can prepare what the enter conditions read. */
+static void start(gait_walker *walker) {
+    gait_enter_states(walker, 0);
+    int32_t leaf = walker->has_error || walker->run->status != GAIT_RUNNING ? -1 : gait_select_leaf(walker, 0);
+    if (leaf > 0) {
+        take(walker, &(choice){.leaf = leaf});
+    }
+}
+
+void gait_tick_tree(gait_actor *actor, const void *params) {
+    const gait_logic *logic = actor->logic;
+    gait_tree_run *run = gait_tree_run_in(logic, actor->block);
+    gait_walker walker = {.actor = actor,
+                          .tree = &logic->trees.items[run->tree - 1],
+                          .run = run,
+                          .inbox = (void *)(actor->block + logic->inbox_offset),
+                          .memory = actor->block + logic->task_memory_offset,
+                          .params = params,
+                          .visible_events = run->event_count};
+    if (run->active_depth == 0) {
+        start(&walker);
+    }
+    gait_tick_tasks(&walker);
+    run_transitions(&walker);
+    if (walker.has_error) { /* every task that entered gets its exit, and the next tick starts afresh */
+        gait_exit_states(&walker, 0);
+        run->leaf = 0;
+    }
+    gait_drop_visible_events(&walker);
+}

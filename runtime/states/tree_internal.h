@@ -1,0 +1,49 @@
+/* What the files of the tree runtime share. */
+#pragma once
+
+#include "states/tree.h"
+
+typedef struct gait_inbox_slot {
+    uint64_t events; /* a bit for each of the tree's events that it matches; 0 once a transition has taken it */
+    uint64_t size;
+    uint64_t payload[GAIT_MAX_SENT_PAYLOAD / sizeof(uint64_t)];
+} gait_inbox_slot;
+
+/* One tick of one character's tree. */
+typedef struct gait_walker {
+    gait_actor *actor;
+    const gait_tree *tree;
+    gait_tree_run *run;
+    gait_inbox_slot *inbox;
+    uint8_t *memory;
+    const void *params;
+    int32_t visible_events; /* those sent during this tick wait for the next */
+    bool has_error;
+} gait_walker;
+
+static inline const gait_tree_state *gait_active_state(const gait_walker *walker, int32_t depth) {
+    return &walker->tree->states[walker->tree->states[walker->run->leaf].path[depth]];
+}
+
+static inline bool gait_is_active(const gait_walker *walker, int32_t state) {
+    int32_t depth = walker->tree->states[state].depth;
+    return depth < walker->run->active_depth && walker->tree->states[walker->run->leaf].path[depth] == state;
+}
+
+static inline gait_bytes gait_slot_payload(const gait_inbox_slot *slot) {
+    return (gait_bytes){(const uint8_t *)slot->payload, (uint32_t)slot->size};
+}
+
+bool gait_condition_holds(gait_walker *walker, const gait_condition *condition, const gait_inbox_slot *event);
+/* The leaf that going to `target` ends in, or -1 when enter conditions forbid it. */
+int32_t gait_select_leaf(gait_walker *walker, int32_t target);
+
+/* Exits states, leaf first, until `depth` of them are left. */
+void gait_exit_states(gait_walker *walker, int32_t depth);
+/* Enters the rest of the path to a leaf. */
+void gait_enter_states(gait_walker *walker, int32_t leaf);
+void gait_tick_tasks(gait_walker *walker);
+
+uint64_t gait_visible_events(const gait_walker *walker);
+void gait_store_payload(gait_walker *walker, const gait_transition *transition, const gait_inbox_slot *event);
+void gait_drop_visible_events(gait_walker *walker);

@@ -1,0 +1,89 @@
+/* Entering, ticking and leaving the tasks of the active path. */
+#include <string.h>
+
+#include "states/tree_internal.h"
+
+static void copy_bindings(gait_walker *walker, const gait_task_use *use, bool outputs) {
+    for (uint32_t i = 0; i < use->binding_count; i++) {
+        const gait_binding *binding = &use->bindings[i];
+        uint8_t *own = walker->memory + use->offset + binding->task_offset;
+        if (outputs && binding->is_output) {
+            memcpy(walker->actor->block + binding->tree_offset, own, binding->size);
+        } else if (!outputs) {
+            const uint8_t *source = binding->is_tree_param ? walker->params : walker->actor->block;
+            memcpy(own, source + binding->tree_offset, binding->size);
+        }
+    }
+}
+
+static gait_state_memory *memory_of(const gait_walker *walker, int32_t depth) {
+    return (void *)(walker->memory + gait_active_state(walker, depth)->memory_start);
+}
+
+/* The first task to finish completes its state. */
+static void call_task(gait_walker *walker, const gait_task_use *use, int32_t depth, gait_call_kind kind) {
+    if (!use->handler.callbacks[kind]) {
+        return;
+    }
+    gait_task_context context = {walker->memory + use->offset, depth, memory_of(walker, depth),
+                                 gait_visible_events(walker)};
+    gait_call call = {.kind = kind, .dt = 1 / walker->actor->tick_rate, .task = &context};
+    copy_bindings(walker, use, false);
+    gait_call_handler(&use->handler, walker->actor, &call);
+    copy_bindings(walker, use, true);
+    walker->has_error |= call.has_failed;
+    bool has_finished = call.answer > GAIT_RUNNING + 1 && kind != GAIT_EXIT && !use->is_evaluator;
+    if (has_finished && walker->run->status == GAIT_RUNNING) {
+        walker->run->status = call.answer - 1;
+        walker->run->completed_depth = depth;
+    }
+}
+
+void gait_exit_states(gait_walker *walker, int32_t depth) {
+    gait_tree_run *run = walker->run;
+    for (; run->active_depth > depth; run->active_depth--) {
+        const int32_t leaving = run->active_depth - 1;
+        const gait_tree_state *state = gait_active_state(walker, leaving);
+        for (uint32_t i = memory_of(walker, leaving)->tasks_entered; i > 0; i--) {
+            call_task(walker, &state->tasks[i - 1], leaving, GAIT_EXIT);
+        }
+        run->held &= ~memory_of(walker, leaving)->held;
+        if (run->steering_depth > leaving) {
+            run->steering_depth = 0;
+            run->forward = run->right = 0;
+        }
+        memset(walker->memory + state->memory_start, 0, state->memory_end - state->memory_start);
+    }
+    run->status = GAIT_RUNNING;
+    run->completed_depth = 0;
+}
+
+void gait_enter_states(gait_walker *walker, int32_t leaf) {
+    gait_tree_run *run = walker->run;
+    run->leaf = leaf;
+    while (run->active_depth <= walker->tree->states[leaf].depth && !walker->has_error) {
+        const int32_t depth = run->active_depth++;
+        const gait_tree_state *state = gait_active_state(walker, depth);
+        for (uint32_t i = 0; i < state->task_count && !walker->has_error; i++) {
+            memcpy(walker->memory + state->tasks[i].offset, state->tasks[i].fresh, state->tasks[i].size);
+            memory_of(walker, depth)->tasks_entered++;
+            call_task(walker, &state->tasks[i], depth, GAIT_ENTER);
+        }
+    }
+}
+
+/* A completed state that waits for a delay ticks no more, nor do those under it. Its ancestors do. */
+void gait_tick_tasks(gait_walker *walker) {
+    const gait_tree_run *run = walker->run;
+    for (int32_t depth = 0; depth < run->active_depth; depth++) {
+        const gait_tree_state *state = gait_active_state(walker, depth);
+        for (uint32_t i = 0; i < state->task_count; i++) {
+            bool is_over =
+                run->status != GAIT_RUNNING && run->completed_depth <= depth && !state->tasks[i].is_evaluator;
+            if (is_over || walker->has_error) {
+                return;
+            }
+            call_task(walker, &state->tasks[i], depth, GAIT_TICK);
+        }
+    }
+}

@@ -1,0 +1,195 @@
+#include "world/stock_tasks.h"
+
+#include "core/portable_math.h"
+#include "montage/playback.h"
+#include "states/abilities.h"
+#include "states/tags.h"
+#include "world/task_input.h"
+
+#define AIM_TOLERANCE 0.002  /* radians; within this the look is left alone, which spares the arctangent */
+#define LEAST_PROGRESS 5.0   /* cm that move_to must gain within its patience */
+#define FACING_TOLERANCE 1.0 /* degrees */
+
+static void finish_if(bool is_done, gait_call *call, gait_status status) {
+    if (is_done) {
+        gait_answer(call, status);
+    }
+}
+
+/* The memory of the tasks that have somewhere to go or to look. */
+#define ERRAND_FIELDS(X)                                                                                               \
+    X(VEC3, target)                                                                                                    \
+    X(NUMBER, radius)                                                                                                  \
+    X(NUMBER, speed)                                                                                                   \
+    X(NUMBER, patience)                                                                                                \
+    X(NUMBER, nearest)                                                                                                 \
+    X(INTEGER, ticks)                                                                                                  \
+    X(CHARACTER, character)
+
+typedef struct errand {
+    ERRAND_FIELDS(GAIT_DECLARE)
+} errand;
+
+/* The memory of the rest. `subject` is a button, montage, ability, tag or event, which the tree's compiler turned into
+ * a number. `progress` is a tick, a count of ticks, or what starting the subject returned. */
+#define CHORE_FIELDS(X) X(NUMBER, seconds) X(NUMBER, forward) X(NUMBER, right) X(INTEGER, subject) X(INTEGER, progress)
+
+typedef struct chore {
+    CHORE_FIELDS(GAIT_DECLARE)
+} chore;
+
+#define GAIT_DESCRIBED errand
+static const gait_field ERRAND[] = {ERRAND_FIELDS(GAIT_DESCRIBE)};
+#undef GAIT_DESCRIBED
+#define GAIT_DESCRIBED chore
+static const gait_field CHORE[] = {CHORE_FIELDS(GAIT_DESCRIBE)};
+
+static const errand FRESH_ERRAND = {.radius = 30, .speed = 1, .patience = 1, .nearest = 1e30};
+static const chore FRESH_CHORE = {0};
+
+static bool is_time_up(const gait_character *character, chore *own) {
+    return ++own->progress >= gait_ticks_in(&character->actor, own->seconds);
+}
+
+static void wait_seconds(void *user, gait_character *character, gait_call *call) {
+    (void)user;
+    finish_if(is_time_up(character, call->task->memory), call, GAIT_SUCCEEDED);
+}
+
+/* Input is read after the tree has ticked, so these two start on entry and end a tick after their time is up. Without
+ * `seconds`, steer goes on until its state ends. */
+static void steer(void *user, gait_character *character, gait_call *call) {
+    (void)user;
+    chore *own = call->task->memory;
+    own->progress = call->kind == GAIT_ENTER ? character->state->tick : own->progress;
+    gait_task_steer(character, call->task, own->forward, own->right);
+    finish_if(own->seconds > 0 &&
+                  character->state->tick - own->progress >= gait_ticks_in(&character->actor, own->seconds),
+              call, GAIT_SUCCEEDED);
+}
+
+/* A button that is still down is let up for a tick first, so that this is a press. */
+static void press(void *user, gait_character *character, gait_call *call) {
+    (void)user;
+    chore *own = call->task->memory;
+    const uint32_t button = (uint32_t)own->subject;
+    if (own->progress == 0 && (call->kind != GAIT_ENTER || !(character->state->previous_buttons & button))) {
+        own->progress = character->state->tick;
+        gait_task_hold(character, call->task, button, true);
+    }
+    const int64_t held_for = own->progress ? character->state->tick - own->progress : 0;
+    finish_if(held_for > 0 && held_for >= gait_ticks_in(&character->actor, own->seconds), call, GAIT_SUCCEEDED);
+}
+
+static gait_vec3 way_to_go(const gait_character *character, const errand *own) {
+    const gait_crowd *crowd = &character->scene->crowd;
+    bool follows = own->character > 0 && (uint32_t)own->character <= crowd->bodies.count;
+    return v3_sub(follows ? crowd->bodies.items[own->character - 1].position : own->target, character->state->position);
+}
+
+static void look_along(gait_character *character, gait_vec3 way, double length) {
+    const gait_tree_run *run = gait_tree_run_in(character->actor.logic, character->state);
+    const gait_vec3 heading = character->state->look_heading;
+    bool is_aimed = v3_dot(heading, way) > 0 && fabs(heading.x * way.y - heading.y * way.x) <= AIM_TOLERANCE * length;
+    if (length > 0 && !(is_aimed && run->looks && fabs(run->yaw - character->state->look_yaw) < 0.01)) {
+        gait_task_look(character, gait_yaw_of(way), 0);
+    }
+}
+
+/* It has arrived within `radius` across and its own height up or down. */
+static void move_to(void *user, gait_character *character, gait_call *call) {
+    (void)user;
+    errand *own = call->task->memory;
+    const gait_vec3 way = way_to_go(character, own);
+    const double across = v3_length(v3_flat(way)), distance = across + fabs(way.z);
+    const bool has_arrived = across <= own->radius && fabs(way.z) <= 2 * character->collider.half_height;
+    if (call->kind == GAIT_TICK) {
+        own->ticks = distance < own->nearest - LEAST_PROGRESS ? 0 : own->ticks + 1;
+        own->nearest = own->ticks == 0 ? distance : own->nearest;
+        finish_if(own->ticks > gait_ticks_in(&character->actor, own->patience), call, GAIT_FAILED);
+        finish_if(has_arrived, call, GAIT_SUCCEEDED);
+    }
+    if (!has_arrived) {
+        look_along(character, way, across);
+    }
+    gait_task_steer(character, call->task, has_arrived ? 0 : own->speed, 0);
+}
+
+/* A character that turns toward its movement is turned directly, since no input would turn it on the spot. */
+static void face(void *user, gait_character *character, gait_call *call) {
+    (void)user;
+    const gait_vec3 way = v3_flat(way_to_go(character, call->task->memory));
+    const double yaw = v3_is_zero(way) ? character->state->yaw : gait_yaw_of(way);
+    finish_if(fabs(gait_wrap_degrees(yaw - character->state->yaw)) <= FACING_TOLERANCE, call, GAIT_SUCCEEDED);
+    gait_task_look(character, yaw, 0);
+    if (character->params->orient_rotation_to_movement) {
+        gait_set_yaw(character, gait_turn_toward(character->state->yaw, yaw, gait_most_turn(character)));
+    }
+}
+
+static void play_montage(void *user, gait_character *character, gait_call *call) {
+    (void)user;
+    chore *own = call->task->memory;
+    gait_actor *actor = &character->actor;
+    if (call->kind == GAIT_ENTER) {
+        own->progress = gait_play_montage(actor, (int32_t)own->subject, &GAIT_DEFAULT_PLAY);
+    } else if (!gait_still_plays(actor, (uint32_t)own->progress)) {
+        gait_answer(call, gait_has_finished(actor, (uint32_t)own->progress) ? GAIT_SUCCEEDED : GAIT_FAILED);
+    } else if (call->kind == GAIT_EXIT) {
+        gait_stop_montage(actor);
+    }
+}
+
+static void activate(void *user, gait_character *character, gait_call *call) {
+    (void)user;
+    chore *own = call->task->memory;
+    gait_actor *actor = &character->actor;
+    if (call->kind == GAIT_ENTER) {
+        gait_error refusal;
+        own->progress = gait_activate_ability(actor, (int32_t)own->subject, &refusal);
+    } else if (call->kind == GAIT_TICK) { /* failing here and not on entry, a retry costs a tick and cannot spin */
+        finish_if(!own->progress || !gait_is_ability_active(actor, (int32_t)own->subject), call,
+                  own->progress ? GAIT_SUCCEEDED : GAIT_FAILED);
+    } else if (own->progress) {
+        gait_end_ability(actor, (int32_t)own->subject, true, "task");
+    }
+}
+
+static bool has_subject_tag(const gait_character *character, const gait_call *call) {
+    return gait_has_tag(gait_tags_of(&character->actor), (gait_name)((const chore *)call->task->memory)->subject,
+                        false);
+}
+
+static void wait_for_tag(void *user, gait_character *character, gait_call *call) {
+    (void)user;
+    finish_if(has_subject_tag(character, call), call, GAIT_SUCCEEDED);
+}
+
+static void wait_while_tag(void *user, gait_character *character, gait_call *call) {
+    (void)user;
+    finish_if(!has_subject_tag(character, call), call, GAIT_SUCCEEDED);
+}
+
+static void wait_for_event(void *user, gait_character *character, gait_call *call) {
+    (void)user, (void)character;
+    finish_if(call->task->events >> ((const chore *)call->task->memory)->subject & 1, call, GAIT_SUCCEEDED);
+}
+
+#define AN_ERRAND {ERRAND, GAIT_COUNT_OF(ERRAND), sizeof(errand)}, &FRESH_ERRAND
+#define A_CHORE {CHORE, GAIT_COUNT_OF(CHORE), sizeof(chore)}, &FRESH_CHORE
+
+const gait_stock_task gait_stock_tasks[] = {
+    {"wait", A_CHORE, {.callbacks = {[GAIT_TICK] = wait_seconds}}},
+    {"steer", A_CHORE, {.callbacks = {[GAIT_ENTER] = steer, [GAIT_TICK] = steer}}},
+    {"press", A_CHORE, {.callbacks = {[GAIT_ENTER] = press, [GAIT_TICK] = press}}},
+    {"move_to", AN_ERRAND, {.callbacks = {[GAIT_ENTER] = move_to, [GAIT_TICK] = move_to}}},
+    {"face", AN_ERRAND, {.callbacks = {[GAIT_TICK] = face}}},
+    {"play_montage",
+     A_CHORE,
+     {.callbacks = {[GAIT_ENTER] = play_montage, [GAIT_TICK] = play_montage, [GAIT_EXIT] = play_montage}}},
+    {"activate", A_CHORE, {.callbacks = {[GAIT_ENTER] = activate, [GAIT_TICK] = activate, [GAIT_EXIT] = activate}}},
+    {"wait_for_tag", A_CHORE, {.callbacks = {[GAIT_TICK] = wait_for_tag}}},
+    {"wait_while_tag", A_CHORE, {.callbacks = {[GAIT_TICK] = wait_while_tag}}},
+    {"wait_for_event", A_CHORE, {.callbacks = {[GAIT_TICK] = wait_for_event}}},
+    {0},
+};

@@ -1,0 +1,15 @@
+/* The tasks that every tree can use. They are native, so a tree of them runs no Lua. */
+#pragma once
+
+#include "core/actor.h"
+#include "core/fields.h"
+
+typedef struct gait_stock_task {
+    const char *name;
+    gait_struct layout; /* its parameters, then its state */
+    const void *fresh;
+    gait_handler handler;
+} gait_stock_task;
+
+/* Ends with a NULL name. */
+extern const gait_stock_task gait_stock_tasks[];

@@ -1,0 +1,66 @@
+-- What the tools can ask about a loaded library. Each answer is a string.
+local definitions = require "loader.definitions"
+local native = require "gait.native"
+local schema = require "loader.schema"
+local simulation = require "loader.simulation"
+local tags = require "loader.tags"
+
+local reports = {}
+
+---@return string # "file:line: warning: ..." lines
+function reports.warnings()
+  return table.concat(definitions.warnings)
+end
+
+---Tags that definitions grant, that modes show, and that some source adds with a literal `add_tag "..."`.
+---@param more_source string
+---@return string[]
+local function granted_tags(more_source)
+  local granted, sources = { table.unpack(tags.granted) }, { more_source }
+  for _, path in ipairs(simulation.files) do
+    sources[#sources + 1] = native.read_script(path)
+  end
+  for tag in table.concat(sources):gmatch "add_tag%s*%(?%s*[\"']([^\"']+)" do
+    granted[#granted + 1] = tag
+  end
+  for _, mode in ipairs(native.mode_names()) do
+    granted[#granted + 1] = "State.Movement." .. mode
+    granted[#granted + 1] = "State.Movement." .. mode:gsub("_", "")
+  end
+  return granted
+end
+
+---@param more_source string? text that may add tags too, such as a scenario's
+---@return string # warnings about tags that are tested but granted nowhere
+function reports.ungranted_tags(more_source)
+  local granted, lines = granted_tags(more_source or ""), {}
+  for _, test in ipairs(tags.tested) do
+    local sought, is_granted = test.tag:lower() .. ".", false
+    for _, tag in ipairs(granted) do
+      is_granted = is_granted or (tag:lower() .. "."):sub(1, #sought) == sought
+    end
+    if not is_granted then
+      lines[#lines + 1] =
+        schema.located(test.place, ("warning: the tag %s is tested, but granted nowhere\n"):format(test.tag))
+    end
+  end
+  return table.concat(lines)
+end
+
+---@param name string? one machine or tree; without it, all
+---@return string
+function reports.graph(name)
+  local graph, found, names = require "loader.graph", {}, {}
+  for _, kind in ipairs { "fsm", "tree" } do
+    for _, definition in ipairs(simulation.definitions[kind]) do
+      names[#names + 1] = definition.name
+      found[#found + 1] = (name == nil or name == definition.name) and definition or nil
+    end
+  end
+  if name and #found == 0 then
+    error(("no fsm or tree '%s'%s"):format(name, native.suggest(name, names)), 0)
+  end
+  return #found > 0 and graph(found) or ""
+end
+
+return reports

@@ -1,0 +1,75 @@
+-- Catches a lip from a jump or a wall-run, by steering toward it. Then: sideways shimmies, "jump" (or forward, after a
+-- moment) pulls up, and "crouch" or back drops.
+use "climbing" -- for the montage that pulls up
+
+---The lip in a direction, if the hands can reach it.
+---@param c Character
+---@param toward vec3
+---@return Hit?
+local function find_lip(c, toward)
+  local top, lip = c:find_ledge(toward)
+  local gap = top and (lip.point - c.position):with_z(0):length() - c.params.capsule_radius
+  local is_in_reach = top and gap <= c.params.ledge_hang.reach and lip.point.z >= c.eye.z - 10
+  return is_in_reach and not lip:has_tag "Surface.NoClimb" and lip or nil
+end
+
+mode "ledge_hang" {
+  params = {
+    reach = 30.0, -- cm from the capsule to the wall
+    hang = 20.0, -- cm from the eyes up to the lip
+    shimmy_speed = 120.0, -- cm/s
+    settle_speed = 400.0, -- cm/s at which it moves into place
+    pull_up_delay = 0.4, -- seconds before forward pulls up
+    regrab_delay = 0.5, -- seconds after dropping
+  },
+  state = { ready_tick = integer(0) },
+  from = { "falling", "wall_run" },
+  blocked_by = { "State.Status.Stunned", "State.Status.Dead" },
+  crouch = false,
+  turn = false,
+
+  can_enter = function(self, c)
+    if c.tick < self.ready_tick or c.montage or c.velocity.z > 100 then
+      return nil
+    end
+    local wall = c.mode == "wall_run" and c:find_wall()
+    local toward = wall and -wall.normal or c.move_input
+    return c.move_input:dot(toward) > 0.25 and find_lip(c, toward)
+  end,
+
+  enter = function(_, c, lip)
+    c:attach(lip)
+    c:face(lip and -lip.normal or c.forward)
+    c:stop()
+  end,
+
+  tick = function(self, c, dt)
+    if c.montage == "climb_to_top" then
+      return
+    end
+    local lip = find_lip(c, c.forward)
+    if not lip or c.grounded or c:pressed "crouch" or c.input_forward < -0.5 then
+      return "falling"
+    elseif c.mode_time > 0 and c:pressed "jump" or c.input_forward > 0.5 and c.mode_time >= self.pull_up_delay then
+      c:send "Climb.PullUp"
+      return
+    end
+    c:attach(lip)
+    c:face(-lip.normal)
+    local start, hands = c.position, c.eye + vec3(0, 0, self.hang) + c.forward * (c.params.capsule_radius + 1)
+    local shimmy = c.right * (c.input_right * self.shimmy_speed)
+    c.velocity = ((lip.point - hands) / dt):clamp_length(self.settle_speed) + shimmy
+    c:slide(dt)
+    if not find_lip(c, c.forward) then -- the ledge ends here
+      c:move(start - c.position)
+      c:stop()
+    end
+  end,
+
+  exit = function(self, c)
+    self.ready_tick = c.tick + math.ceil(self.regrab_delay / c.dt)
+    if c.montage == "climb_to_top" then
+      c:stop_montage()
+    end
+  end,
+}
