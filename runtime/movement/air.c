@@ -3,7 +3,7 @@
 #include "movement/floor.h"
 #include "movement/planes.h"
 
-enum { MOST_HITS = 6 };
+enum { MOST_HITS = 8 };
 
 #define LEFT_BEHIND 0.05 /* cm; after sliding this far, earlier surfaces may no longer be touched */
 
@@ -12,6 +12,19 @@ static gait_vec3 without_lift(gait_vec3 motion, gait_vec3 normal) {
     gait_vec3 outward = v3_flat(normal);
     double excess = -v3_dot(motion, outward) - gait_max(motion.z, 0) * normal.z;
     return excess > 0 ? v3_add_scaled(motion, outward, excess / v3_length_squared(outward)) : motion;
+}
+
+/* Pushing into a steep crease must not hold a fall up. The fall goes down it, and the push meets upright walls. */
+static gait_vec3 down_crease(const gait_planes *planes, gait_vec3 wanted, gait_vec3 clipped) {
+    gait_vec3 fall = gait_planes_clip(planes, v3(0, 0, wanted.z));
+    if (clipped.z <= fall.z + 1e-6) {
+        return clipped;
+    }
+    gait_planes walls = *planes;
+    for (int i = 0; i < walls.count; i++) {
+        walls.normals[i] = v3_normalized(v3_flat(walls.normals[i]));
+    }
+    return v3_add(fall, gait_planes_clip(&walls, v3_flat(wanted)));
 }
 
 static gait_vec3 clip(const gait_character *character, const gait_planes *planes, gait_vec3 wanted, unsigned options) {
@@ -23,6 +36,9 @@ static gait_vec3 clip(const gait_character *character, const gait_planes *planes
         motion = normal.z > 0 && !may_lift ? without_lift(motion, normal) : motion;
     }
     motion = gait_planes_clip(planes, motion);
+    if (!may_lift && planes->count > 1 && wanted.z < 0) {
+        return down_crease(planes, wanted, motion);
+    }
     double highest = gait_max(wanted.z, 0);
     return !may_lift && motion.z > highest + 1e-6 ? v3_scale(motion, highest / motion.z) : motion;
 }
@@ -35,6 +51,14 @@ static bool land(gait_character *character, const gait_hit *hit, gait_vec3 move)
     }
     gait_stand_on(character, &floor);
     return true;
+}
+
+/* For a drop that is stopped dead. A floor probe is too short to notice sides that are nearly upright. */
+static void land_in_funnel(gait_character *character, const gait_planes *planes, gait_owner owner) {
+    gait_floor floor;
+    if (gait_floor_from_wedge(character, character->state->position, planes, owner, &floor)) {
+        gait_stand_on(character, &floor);
+    }
 }
 
 gait_air_result gait_move_in_air(gait_character *character, gait_vec3 delta, gait_vec3 *velocity, unsigned options) {
@@ -68,6 +92,16 @@ gait_air_result gait_move_in_air(gait_character *character, gait_vec3 delta, gai
         gait_planes_add(&planes, character, hit.normal);
         clipped = clip(character, &planes, delta, options);
         *velocity = clip(character, &planes, unclipped_velocity, options);
+        if ((options & GAIT_SLIDE_LANDS) && delta.z < 0 && v3_is_zero(clipped)) {
+            if (v3_is_zero(v3_flat(delta))) {
+                land_in_funnel(character, &planes, hit.owner);
+                break;
+            }
+            /* Steering presses it against surfaces that a plain drop may only graze. */
+            planes.count = 0;
+            clipped = delta = v3(0, 0, delta.z);
+            *velocity = unclipped_velocity = v3(0, 0, unclipped_velocity.z);
+        }
     }
     return result;
 }

@@ -1,7 +1,5 @@
 #include "movement/floor.h"
 
-#include "movement/planes.h"
-
 /* An edge supports only a capsule that overhangs it by some 0.04 cm, so the seams of a flush wall are not ledges. */
 #define LEAST_EDGE_Z 0.05
 
@@ -40,6 +38,16 @@ bool gait_floor_from_hit(gait_character *character, gait_vec3 at, const gait_hit
                                      params->max_step_height + params->perch_additional_height);
 }
 
+bool gait_floor_from_wedge(const gait_character *character, gait_vec3 at, const gait_planes *planes, gait_owner owner,
+                           gait_floor *floor) {
+    if (planes->count < 2) {
+        return false;
+    }
+    gait_vec3 support = v3_normalized(v3_add(GAIT_UP, gait_planes_clip(planes, v3(0, 0, -1))));
+    *floor = (gait_floor){at, at, support, support, owner, false};
+    return support.z >= character->walkable_z;
+}
+
 bool gait_find_floor(gait_character *character, gait_vec3 from, double distance, double sidestep, gait_floor *floor) {
     gait_planes planes;
     planes.count = 0;
@@ -51,12 +59,10 @@ bool gait_find_floor(gait_character *character, gait_vec3 from, double distance,
             return true;
         }
         gait_planes_add(&planes, character, hit.normal);
-        gait_vec3 downhill = gait_planes_clip(&planes, v3(0, 0, -1));
-        gait_vec3 support = v3_normalized(v3_add(GAIT_UP, downhill));
-        if (planes.count > 1 && support.z >= character->walkable_z) {
-            *floor = (gait_floor){at, at, support, support, hit.owner, false};
+        if (gait_floor_from_wedge(character, at, &planes, hit.owner, floor)) {
             return true;
         }
+        gait_vec3 downhill = gait_planes_clip(&planes, v3(0, 0, -1));
         if (downhill.z > -1e-6) {
             return false;
         }

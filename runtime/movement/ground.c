@@ -11,9 +11,10 @@ enum { MOST_HITS = 8 };
 #define SHORTEST_MOVE 1e-6 /* cm */
 
 typedef struct stride {
-    gait_floor floor;  /* `position` is the capsule's, and `point.z` the height that steps are judged from */
-    bool is_resting;   /* it has not moved since `floor` was found */
-    gait_planes walls; /* horizontal normals */
+    gait_floor floor;    /* `position` is the capsule's, and `point.z` the height that steps are judged from */
+    bool is_resting;     /* it has not moved since `floor` was found */
+    gait_planes walls;   /* horizontal normals */
+    gait_planes touched; /* the true normals of the surfaces among them */
     gait_move_result *result;
     gait_vec3 move_start;
 } stride;
@@ -69,6 +70,7 @@ static void advance(gait_character *character, stride *walk, gait_vec3 wanted) {
             walk->is_resting = true;
         } else {
             note_hit(walk, &hit);
+            gait_planes_add(&walk->touched, character, hit.normal);
             gait_planes_add(&walk->walls, character, wall_normal(hit.normal, floor->slope));
         }
     }
@@ -93,12 +95,26 @@ static bool snap(gait_character *character, stride *walk, double traveled) {
     return true;
 }
 
+static bool has_not_moved(const stride *walk, gait_vec3 start) {
+    return v3_is_zero(v3_sub(walk->floor.position, start));
+}
+
 static bool take_stride(gait_character *character, stride *walk, gait_vec3 delta, double length) {
     walk->floor = gait_current_floor(character->state);
     walk->is_resting = walk->floor.owner > 0 && !gait_is_mover(character->scene->level, walk->floor.owner);
     gait_floor before = walk->floor;
+    walk->touched.count = 0;
+    const int guarded_ledges = walk->walls.count;
     advance(character, walk, delta);
-    if (walk->is_resting && v3_is_zero(v3_sub(walk->floor.position, before.position))) {
+    /* Surfaces that stop it dead may form a gutter that leads on, at another slope than the floor's. */
+    gait_floor gutter;
+    if (walk->touched.count > 1 && has_not_moved(walk, before.position) &&
+        gait_floor_from_wedge(character, before.position, &walk->touched, before.owner, &gutter)) {
+        walk->floor.slope = gutter.slope;
+        walk->walls.count = guarded_ledges;
+        advance(character, walk, delta);
+    }
+    if (walk->is_resting && has_not_moved(walk, before.position)) {
         walk->floor = before;
     }
     return walk->is_resting || snap(character, walk, length);

@@ -1,6 +1,7 @@
 #include "world/separation.h"
 
 #include "core/portable_math.h"
+#include "movement/floor.h"
 #include "movement/modes.h"
 #include "movement/moving.h"
 #include "world/tick.h"
@@ -39,7 +40,8 @@ static void add_push(void *context, uint32_t other_id) {
 }
 
 static void push_apart(gait_character *character, gait_vec3 push) {
-    if (character->state->base >= 0) { /* only a rider needs to meet characters here: one is its floor */
+    /* It needs to meet characters here only when one may be holding it up. */
+    if (character->state->base >= 0 && !gait_is_wedged(character->state)) {
         character->collider.filter.ignored_channels |= 1U << GAIT_CHANNEL_PAWN;
     }
     gait_displace(character, v3_clamp_length(push, character->collider.radius));
