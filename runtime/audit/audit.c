@@ -93,7 +93,8 @@ static bool check_passage(subject *job, uint32_t index) {
 /* Whether the capsule could go a little way along its input, rising gently to clear its floor. */
 static bool has_room_ahead(const subject *job) {
     const gait_state *state = job->character->state;
-    const gait_vec3 ahead = v3_with_z(v3_normalized(state->move_input), 0.5);
+    const double rise = gait_min(job->character->walkable_slope, 1) / 2;
+    const gait_vec3 ahead = v3_with_z(v3_normalized(state->move_input), rise);
     for (int sample = 1; sample <= 4; sample++) {
         gait_vec3 feet = v3_add_scaled(state->position, ahead, RESTING_RANGE * sample / 4);
         for (uint32_t piece = 0; piece < job->audit->survey->piece_count; piece++) {
