@@ -35,6 +35,7 @@ struct gait_character {
 
     /* Within a tick */
     gait_drive drive;
+    gait_vec3 move_start;         /* where its own moving began: after being carried, or teleported */
     gait_vec3 inherited_velocity; /* from a base that has already carried it this tick */
     int32_t redirected_mode;      /* chosen by an exit callback */
     uint8_t mode_change_depth;

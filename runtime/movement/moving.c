@@ -145,7 +145,7 @@ void gait_teleport(gait_character *character, gait_vec3 position) {
     character->teleport_count++;
     gait_character_refresh(character);
     gait_settle(character);
-    state->way_start = state->position;
+    state->way_start = character->move_start = state->position;
     state->coyote_ticks = 0;
     gait_match_mode_to_ground(character);
 }

@@ -6,20 +6,60 @@
 #include "movement/moving.h"
 #include "world/tick.h"
 
-#define STACKED 0.7       /* normal.z from which one is on top of the other, and takes the whole push */
-#define PUSH_STEPS 65536. /* per cm. Pushes are summed as whole numbers, which gives the same sum in any order */
+#define STACKED 0.7            /* normal.z from which one is on top of the other, and takes the whole push */
+#define PUSH_STEPS 65536.      /* per cm. Pushes are summed as whole numbers, which gives the same sum in any order */
+#define LONGEST_CROSSING 500.0 /* cm in a tick */
 
 typedef struct crowding {
+    const gait_world *world;
     const gait_crowd *crowd;
     uint32_t id;
+    double reach; /* cm; how far past another it may have gone */
+    bool has_crossed;
     int64_t push[3];
 } crowding;
+
+static gait_vec3 travel_of(const gait_world *world, uint32_t id) {
+    return v3_sub(world->scene.crowd.bodies.items[id - 1].position, world->characters.items[id - 1]->move_start);
+}
+
+/* Each is blocked only by where the other was, so two fast ones that meet can change sides within a tick. If they did,
+ * gives the push that takes this one half of the way back. */
+static bool undo_crossing(const crowding *job, uint32_t other_id, gait_vec3 *push) {
+    const gait_body *own = &job->crowd->bodies.items[job->id - 1], *other = &job->crowd->bodies.items[other_id - 1];
+    const gait_vec3 own_travel = travel_of(job->world, job->id), other_travel = travel_of(job->world, other_id);
+    const gait_vec3 relative = v3_sub(own_travel, other_travel);
+    const gait_axis start = gait_capsule_axis(v3_sub(own->position, relative), own->radius, own->half_height);
+    const gait_triangle shape = gait_body_triangle(job->crowd, other_id);
+    gait_impact impact;
+    double start_distance;
+    if (!gait_sweep_triangle(&shape, start, relative, own->radius, &impact, &start_distance) ||
+        start_distance < own->radius || fabs(impact.contact.normal.z) > STACKED) {
+        return false;
+    }
+    const gait_vec3 back = v3_normalized(v3_flat(impact.contact.normal));
+    const double apart = v3_dot(v3_sub(own->position, other->position), back);
+    *push = v3_scale(back, (own->radius + other->radius + GAIT_SKIN - apart) / 2);
+    return apart <= 0 && v3_dot(own_travel, back) < 0 && v3_dot(other_travel, back) > 0;
+}
+
+static void sum_push(crowding *job, gait_vec3 push) {
+    job->push[0] += (int64_t)(push.x * PUSH_STEPS);
+    job->push[1] += (int64_t)(push.y * PUSH_STEPS);
+    job->push[2] += (int64_t)(push.z * PUSH_STEPS);
+}
 
 static void add_push(void *context, uint32_t other_id) {
     crowding *job = context;
     const gait_body *own = &job->crowd->bodies.items[job->id - 1], *other = &job->crowd->bodies.items[other_id - 1];
     if (other_id == job->id || !other->blocks || own->base == -(gait_owner)other_id ||
         other->base == -(gait_owner)job->id) {
+        return;
+    }
+    gait_vec3 back;
+    if (job->reach > 0 && undo_crossing(job, other_id, &back)) {
+        job->has_crossed = true;
+        sum_push(job, back);
         return;
     }
     gait_triangle shape = gait_body_triangle(job->crowd, other_id);
@@ -33,10 +73,7 @@ static void add_push(void *context, uint32_t other_id) {
     if (v3_is_zero(away)) { /* on one axis: each pair gets a direction of its own */
         away = v3_scale(gait_heading(137.5 * (job->id + other_id - 3)), job->id < other_id ? -1 : 1);
     }
-    gait_vec3 push = contact.normal.z > STACKED ? v3(0, 0, depth) : v3_scale(away, depth / 2);
-    job->push[0] += (int64_t)(push.x * PUSH_STEPS);
-    job->push[1] += (int64_t)(push.y * PUSH_STEPS);
-    job->push[2] += (int64_t)(push.z * PUSH_STEPS);
+    sum_push(job, contact.normal.z > STACKED ? v3(0, 0, depth) : v3_scale(away, depth / 2));
 }
 
 static void push_apart(gait_character *character, gait_vec3 push) {
@@ -44,24 +81,37 @@ static void push_apart(gait_character *character, gait_vec3 push) {
     if (character->state->base >= 0 && !gait_is_wedged(character->state)) {
         character->collider.filter.ignored_channels |= 1U << GAIT_CHANNEL_PAWN;
     }
-    gait_displace(character, v3_clamp_length(push, character->collider.radius));
+    gait_displace(character, push);
     gait_character_refresh(character);
     gait_match_mode_to_ground(character);
     gait_finish_changes(character);
 }
 
+/* Capped, so that one very fast character does not widen everybody's search without bound. */
+static double longest_travel(const gait_world *world) {
+    double squared = 0;
+    for (uint32_t id = 1; id <= world->characters.count; id++) {
+        squared = gait_max(squared, v3_length_squared(v3_flat(travel_of(world, id))));
+    }
+    return gait_min(sqrt(squared), LONGEST_CROSSING);
+}
+
 void gait_separate_characters(gait_world *world) {
     gait_world_place_bodies(world);
     const gait_crowd *crowd = &world->scene.crowd;
+    const double longest = longest_travel(world);
     for (uint32_t id = 1; id <= crowd->bodies.count; id++) {
         const gait_body *body = &crowd->bodies.items[id - 1];
-        crowding job = {crowd, id, {0}};
+        const double closing = v3_length(v3_flat(travel_of(world, id))) + longest;
+        crowding job = {.world = world, .crowd = crowd, .id = id, .reach = closing > body->radius ? closing : 0};
         if (body->blocks) {
-            gait_crowd_visit(crowd, gait_capsule_box(body->position, body->radius, body->half_height), add_push, &job);
+            gait_box box = gait_capsule_box(body->position, body->radius, body->half_height);
+            gait_crowd_visit(crowd, box_grown(box, job.reach), add_push, &job);
         }
         if (job.push[0] || job.push[1] || job.push[2]) {
             gait_vec3 push = v3((double)job.push[0], (double)job.push[1], (double)job.push[2]);
-            push_apart(world->characters.items[id - 1], v3_scale(push, 1 / PUSH_STEPS));
+            const double farthest = body->radius + (job.has_crossed ? job.reach : 0);
+            push_apart(world->characters.items[id - 1], v3_clamp_length(v3_scale(push, 1 / PUSH_STEPS), farthest));
         }
     }
 }

@@ -28,6 +28,7 @@ static void begin_tick(gait_character *character) {
         }
         gait_match_mode_to_ground(character);
     }
+    character->move_start = state->position;
     state->previous_buttons = state->buttons;
 }
 
