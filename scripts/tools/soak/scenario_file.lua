@@ -90,7 +90,8 @@ scenario %q {
 ---@param fault soak.Fault
 ---@return string path
 function scenario_file.write(stage, log, fault)
-  local number, name = 0, nil
+  local name
+  local number = 0
   repeat
     number = number + 1
     name = ("soak_%s_%d"):format(fault.kind, number)
