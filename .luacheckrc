@@ -10,7 +10,7 @@ end
 
 stds.vectors = { read_globals = { "vec3" } }
 stds.simulation = {
-  read_globals = words "mode behavior montage hook fsm ability task tree integer choice array anchor character",
+  read_globals = words "use mode behavior montage hook fsm ability task tree bind integer choice array anchor character",
 }
 stds.level = { read_globals = words "level box ramp stairs cylinder mesh water trigger marker line start" }
 stds.scenario = { read_globals = { "scenario" } }

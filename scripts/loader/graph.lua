@@ -28,7 +28,7 @@ end
 ---@param id string
 ---@param definition Definition
 local function write_machine(write, id, definition)
-  local machine, body = definition.compiled, definition.body
+  local machine, body = assert(definition.compiled), definition.body
   local index_of = {}
   for index, name in ipairs(machine.names) do
     local state, words = body.states[name], { name }

@@ -14,7 +14,7 @@ local simulation = {}
 local KINDS = {}
 for word, module in pairs { montage = "montages", fsm = "machines", ability = "abilities", tree = "trees" } do
   KINDS[word] = function()
-    return require("loader." .. module)
+    return (require("loader." .. module))
   end
 end
 for word, kind in pairs(require "loader.modes") do
