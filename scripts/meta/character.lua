@@ -8,6 +8,7 @@
 ---@field tick integer the tick that is running, from 1; between ticks, the last one done
 ---@field dt number the length of a tick, in seconds
 ---@field mode string the active mode
+---@field mode_time number seconds since it entered that mode; 0 in the tick of entry
 ---@field position vec3 the lowest point of the capsule, in cm
 ---@field center vec3 the middle of the capsule, in cm
 ---@field eye vec3 the point of view, in cm; crouching lowers it
@@ -98,6 +99,10 @@ function Character:can_enter(name) end
 ---Sets the yaw along a direction, unless that is vertical.
 ---@param direction Vector
 function Character:face(direction) end
+
+---Lets a solid carry and turn the character until the mode changes. The velocity becomes relative to it.
+---@param solid? Hit|Anchor nil lets go
+function Character:attach(solid) end
 
 ---Passes through what is on a collision channel, or stops doing so.
 ---@param channel string such as "Pawn"

@@ -22,6 +22,8 @@
 ---@field can_jump? fun(self: Fields, c: Character): boolean? true allows a jump, false vetoes it, nil has no opinion
 
 ---@class HookDefinition: ListenerDefinition
+---@field requires? string[] tags that the mode needs, to enter by itself and to go on
+---@field blocked_by? string[] tags that keep the mode from entering by itself, and end it
 ---@field can_enter? fun(self: Fields, c: Character): any may not write; a mode's must return a true value to enter
 ---@field enter? fun(self: Fields, c: Character, found: any) `found` is what its `can_enter` returned, if that ran
 ---@field tick? fun(self: Fields, c: Character, dt: number): string? a returned name changes the mode
@@ -49,10 +51,14 @@ function mode(name) end
 ---@return fun(definition: BehaviorDefinition)
 function behavior(name) end
 
----Adds callbacks to something defined elsewhere. They run after its own, in load order.
+---Adds callbacks to a mode or a montage defined elsewhere. They run after its own, in load order.
 ---@param name string
----@return fun(definition: HookDefinition)
+---@return fun(definition: AnyHookDefinition)
 function hook(name) end
+
+---Loads another simulation script first, unless it is already loaded.
+---@param name string the bare name of a shipped one, or a path relative to this file
+function use(name) end
 
 ---Declares a field that holds a whole number.
 ---@param default? integer 0 by default

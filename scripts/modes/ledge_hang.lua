@@ -37,6 +37,7 @@ mode "ledge_hang" {
     return c.move_input:dot(toward) > 0.25 and find_lip(c, toward)
   end,
 
+  ---@param lip Hit? nil after set_mode
   enter = function(_, c, lip)
     c:attach(lip)
     c:face(lip and -lip.normal or c.forward)
