@@ -12,7 +12,17 @@ function reports.warnings()
   return table.concat(definitions.warnings)
 end
 
----Tags that definitions grant, that modes show, and that some source adds with a literal `add_tag "..."`.
+---@return string # the path of each script, a line each
+function reports.files()
+  return table.concat(simulation.files, "\n")
+end
+
+---@return string # the name of each fsm, a line each
+function reports.machines()
+  return table.concat(definitions.names(simulation.definitions.fsm), "\n")
+end
+
+---Tags that definitions grant, that modes show, and that some source gives to `add_tag` as a literal or a constant.
 ---@param more_source string
 ---@return string[]
 local function granted_tags(more_source)
@@ -20,8 +30,13 @@ local function granted_tags(more_source)
   for _, path in ipairs(simulation.files) do
     sources[#sources + 1] = native.read_script(path)
   end
-  for tag in table.concat(sources):gmatch "add_tag%s*%(?%s*[\"']([^\"']+)" do
-    granted[#granted + 1] = tag
+  for _, source in ipairs(sources) do
+    for tag in source:gmatch "add_tag%s*%(?%s*[\"']([^\"']+)" do
+      granted[#granted + 1] = tag
+    end
+    for constant in source:gmatch "add_tag%s*%(%s*([%a_][%w_]*)" do
+      granted[#granted + 1] = source:match("%f[%w_]" .. constant .. "%s*=%s*[\"']([^\"']+)")
+    end
   end
   for _, mode in ipairs(native.mode_names()) do
     granted[#granted + 1] = "State.Movement." .. mode

@@ -6,6 +6,21 @@ local libraries = {}
 ---@type table<string, { library: native.Library?, message: string? }>
 local loaded = {}
 
+---Libraries that share a script have the same warnings about it.
+---@type table<string, true>
+local warned = {}
+
+---@type fun(line: string)
+local warn = function(line)
+  io.stderr:write(line, "\n")
+end
+
+---Sends the warnings of loading somewhere other than standard error.
+---@param receive fun(line: string)
+function libraries.redirect_warnings(receive)
+  warn = receive
+end
+
 ---@param scripts string[] bare names of shipped scripts, or paths that end in ".lua"
 ---@return native.Library? library
 ---@return string? message
@@ -13,10 +28,27 @@ function libraries.load(scripts)
   local key = #scripts .. table.concat(scripts, "\0")
   if not loaded[key] then
     local library, message = native.library(scripts)
-    io.stderr:write(library and library:report "warnings" or "")
+    for _, line in ipairs(library and libraries.lines(library, "warnings") or {}) do
+      if not warned[line] then
+        warned[line] = true
+        warn(line)
+      end
+    end
     loaded[key] = { library = library, message = message }
   end
   return loaded[key].library, loaded[key].message
+end
+
+---@param library native.Library
+---@param report string a function of loader.reports
+---@param argument? string
+---@return string[]
+function libraries.lines(library, report, argument)
+  local lines = {}
+  for line in assert(library:report(report, argument)):gmatch "[^\n]+" do
+    lines[#lines + 1] = line
+  end
+  return lines
 end
 
 return libraries

@@ -10,6 +10,8 @@ local native = require "gait.native"
 
 local COMMANDS = {
   "run",
+  "check",
+  "graph",
   "settings",
   "clip",
   "soak",

@@ -26,6 +26,21 @@ function paths.tidy(path)
   return tidied == "" and "." or tidied
 end
 
+---Also drops each ".." with the folder before it. For comparing paths, not for opening them.
+---@param path string
+---@return string
+function paths.collapse(path)
+  local parts = {}
+  for part in paths.tidy(path):gmatch "[^/]+" do
+    if part == ".." and parts[1] and parts[#parts] ~= ".." then
+      parts[#parts] = nil
+    else
+      parts[#parts + 1] = part
+    end
+  end
+  return (path:sub(1, 1) == "/" and "/" or "") .. table.concat(parts, "/")
+end
+
 ---A relative path is relative to the file that names it.
 ---@param naming_file string
 ---@param path string

@@ -100,6 +100,12 @@ function Library:buttons() end
 ---@return string[]
 function Library:modes() end
 
+---Calls a function of loader.reports in the library's VM. With no scripts, every answer is "".
+---@param name string
+---@param argument? string
+---@return string? answer, string? message
+function Library:report(name, argument) end
+
 ---@class native.WorldDef
 ---@field level native.Level finished
 ---@field library native.Library

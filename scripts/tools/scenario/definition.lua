@@ -88,19 +88,33 @@ end
 
 ---Raises "file:line: cause", at the scenario's line when the cause has none of its own.
 ---@param scenario scenario.Definition
----@return native.Level level, native.Library library
-function definition.load(scenario)
+---@return native.Library
+function definition.load_library(scenario)
   local library, message = libraries.load(scenario.use)
   if not library then
     fail_to_load(scenario, "use", message)
   end
   ---@cast library -nil
   schema.succeed(schema.inside(scenario.place, "params"), library:check_params(scenario.params))
+  return library
+end
+
+---Raises in the same way.
+---@param scenario scenario.Definition
+---@return native.Level
+function definition.load_level(scenario)
   local ok, level = pcall(levels.load, scenario.level)
   if not ok then
     fail_to_load(scenario, "level", level)
   end
-  return level, library
+  return level
+end
+
+---@param scenario scenario.Definition
+---@return native.Level level, native.Library library
+function definition.load(scenario)
+  local library = definition.load_library(scenario)
+  return definition.load_level(scenario), library
 end
 
 return definition

@@ -19,7 +19,7 @@ end
 ---Judges by the text, which works on a broken file too.
 ---@param path string
 ---@return "tests"|"script"|"level"|"module"|nil
-local function apparent_kind(path)
+function discovery.apparent_kind(path)
   local source = "\n" .. (native.read_script(path) or ""):gsub("%-%-%[(=*)%[.-%]%1%]", ""):gsub("%-%-[^\n]*", "")
   if
     source:find "%f[%w_]scenario%s*[\"'([]"
@@ -40,7 +40,7 @@ end
 ---@param path string
 ---@return scenario.Case[]
 local function cases_if_any(path)
-  local kind = apparent_kind(path)
+  local kind = discovery.apparent_kind(path)
   if NAMED_IN[kind] then
     return {}
   end
@@ -63,17 +63,19 @@ local function cases_of_named_file(path)
   if cases[1] and not cases[1].is_whole_file then
     return cases
   end
-  local key = NAMED_IN[apparent_kind(path)]
+  local key = NAMED_IN[discovery.apparent_kind(path)]
   if key then
     return refusal(("no scenarios or tests in this file; it is for a scenario to name in '%s'"):format(key))
   end
   return cases[1] and cases or refusal "no scenarios or tests in this file"
 end
 
+---Visits the .lua files in and below a folder.
 ---@param folder string
----@param depth integer
 ---@param visit fun(path: string)
-local function walk(folder, depth, visit)
+---@param depth? integer
+function discovery.walk(folder, visit, depth)
+  depth = depth or 1
   local names, message = native.list_directory(folder)
   if not names then
     error(message, 0)
@@ -85,7 +87,7 @@ local function walk(folder, depth, visit)
     local path = paths.tidy(folder .. "/" .. name)
     local kind = name:sub(1, 1) ~= "." and native.file_kind(path)
     if kind == "directory" then
-      walk(path, depth + 1, visit)
+      discovery.walk(path, visit, depth + 1)
     elseif kind == "file" and paths.extension(name) == "lua" then
       visit(path)
     end
@@ -108,7 +110,7 @@ function discovery.find(named, filter)
   for _, given in ipairs(named) do
     local path = paths.tidy(given)
     if native.file_kind(given) == "directory" then
-      walk(path, 1, function(file)
+      discovery.walk(path, function(file)
         add(file, cases_if_any)
       end)
     else

@@ -20,7 +20,7 @@ local test_file = {}
 ---@field is_whole_file? boolean the problem is the file's, which may hide any number of scenarios
 ---@field printed? string what the file printed while it loaded
 
----The words that start a definition in a simulation script.
+---The words that start a statement in a simulation script.
 test_file.SIMULATION_WORDS = {
   mode = true,
   behavior = true,
@@ -30,6 +30,7 @@ test_file.SIMULATION_WORDS = {
   ability = true,
   task = true,
   tree = true,
+  use = true,
 }
 
 ---@class scenario.Loader

@@ -1,0 +1,159 @@
+-- Loads scenarios, simulation scripts and levels, and collects their errors and warnings.
+local definition = require "tools.scenario.definition"
+local discovery = require "tools.scenario.discovery"
+local geometry = require "tools.level.files"
+local levels = require "tools.level"
+local libraries = require "tools.libraries"
+local native = require "gait.native"
+local paths = require "tools.paths"
+local sandbox = require "tools.sandbox"
+local test_file = require "tools.scenario.test_file"
+
+local SHIPPED = "^<gait>/"
+
+---@class check.Findings
+---@field lines string[] each "file:line: message" once, in the order found
+---@field files integer
+---@field errors integer
+---@field warnings integer
+---@field package reported table<string, true>
+---@field package libraries native.Library[] those that loaded
+---@field package used table<string, true> the paths of scripts that were loaded for a scenario
+---@field package sources string[] the text of scenario files and their modules, which may add tags
+local Findings = {}
+Findings.__index = Findings
+
+---@param severity "errors"|"warnings"
+---@param line string
+function Findings:add(severity, line)
+  if not self.reported[line] then
+    self.reported[line], self[severity] = true, self[severity] + 1
+    table.insert(self.lines, line)
+  end
+end
+
+---@param path string the file to blame, if the message names none
+---@param message any
+function Findings:fail(path, message)
+  local cause = tostring(message)
+  local is_located = cause:find "^[^\n]-:%d+: " or cause:sub(1, #path + 1) == path .. ":"
+  self:add("errors", is_located and cause or path .. ": " .. cause)
+end
+
+---@param path string
+---@param load function
+---@param subject any
+---@return any # what was loaded, or nil
+function Findings:try(path, load, subject)
+  local ok, result = pcall(load, subject)
+  if not ok then
+    self:fail(path, result)
+  end
+  return ok and result or nil
+end
+
+---@param scenario scenario.Definition
+function Findings:check_scenario(scenario)
+  self:try(scenario.place.file, definition.load_level, scenario)
+  self:try(scenario.place.file, definition.load_library, scenario)
+  local library = libraries.load(scenario.use) -- it may have loaded, though the scenario's parameters are wrong
+  table.insert(self.libraries, library)
+  for _, path in ipairs(library and libraries.lines(library, "files") or scenario.use) do
+    self.used[path] = true
+  end
+end
+
+---@param path string
+---@param is_module boolean one for others to require, which may not run by itself
+function Findings:check_scenario_file(path, is_module)
+  table.insert(self.sources, native.read_script(path) or "")
+  local chunk, message = native.load_script(path, {})
+  if not chunk then
+    return self:fail(path, message)
+  end
+  for _, case in ipairs(test_file.load(path)) do
+    if case.scenario then
+      self:check_scenario(case.scenario)
+    elseif case.problem and not (is_module and case.is_whole_file) then
+      self:fail(path, case.problem)
+    end
+  end
+end
+
+---One that a scenario uses has been checked there, with the others that it may depend on.
+---@param path string
+function Findings:check_script(path)
+  for used in pairs(self.used) do
+    if paths.collapse(used) == paths.collapse(path) then
+      return
+    end
+  end
+  local library, message = libraries.load { path }
+  if library then
+    table.insert(self.libraries, library)
+  else
+    self:fail(path, message)
+  end
+end
+
+---Shipped scripts test for tags, such as a stun's, that a project need not have.
+function Findings:check_tags()
+  local source, asked = table.concat(self.sources, "\n"), {}
+  for _, library in ipairs(self.libraries) do
+    for _, line in ipairs(not asked[library] and libraries.lines(library, "ungranted_tags", source) or {}) do
+      if not line:find(SHIPPED) then
+        self:add("warnings", line)
+      end
+    end
+    asked[library] = true
+  end
+end
+
+---@param named string[]
+---@return string[]
+local function files_in(named)
+  local files, listed = {}, {}
+  local function add(path)
+    files[#files + 1] = not listed[path] and path or nil
+    listed[path] = true
+  end
+  for _, path in ipairs(named) do
+    if native.file_kind(path) == "directory" then
+      discovery.walk(paths.tidy(path), add)
+    else
+      add(paths.tidy(path))
+    end
+  end
+  return files[1] and files or error(("no .lua files in %s"):format(table.concat(named, ", ")), 0)
+end
+
+---@param named string[] files and folders
+---@return check.Findings
+return function(named)
+  local files, scripts = files_in(named), {}
+  local self = setmetatable({ lines = {}, files = #files, errors = 0, warnings = 0 }, Findings)
+  self.reported, self.libraries, self.used, self.sources = {}, {}, {}, {}
+  libraries.redirect_warnings(function(line)
+    self:add("warnings", line)
+  end)
+  sandbox.redirect_print(function() end)
+  for _, path in ipairs(files) do
+    local kind = paths.extension(path) == "lua" and discovery.apparent_kind(path)
+    if not native.file_kind(path) then
+      self:fail(path, "no such file or folder")
+    elseif kind == "level" or geometry.is_geometry(path) then
+      self:try(path, levels.load, path)
+    elseif kind == "script" then
+      table.insert(scripts, path)
+    elseif paths.extension(path) == "lua" then
+      self:check_scenario_file(path, kind == "module")
+    else
+      self:fail(path, "not a file that Gait reads, whose name would end in .lua, " .. geometry.EXTENSIONS)
+    end
+  end
+  for _, path in ipairs(scripts) do
+    self:check_script(path)
+  end
+  self:check_tags()
+  return self
+end
