@@ -354,6 +354,47 @@ function TestTrace.test_csv_cells_are_safe_in_a_spreadsheet()
   lu.assertStrContains(csv, '\n1,"\'@a,""b""",3,\'=1+1,2,walking,0,300,')
 end
 
+local STUNNED_GUARD = scenario(
+  "it",
+  [[
+  local guard = s:spawn { tree = "guard" }
+  s:step()
+  guard:try_transition("character", "stun"); guard:try_transition("character", "run"); guard:activate "attack"
+  s:step()]],
+  'use = { "guard" },'
+)
+
+function TestTrace.test_state_logic_is_traced_with_causes_and_reasons()
+  local folder = project { ["a.lua"] = STUNNED_GUARD }
+  expect(folder:run("run", "a.lua", "--trace", "t.jsonl"), 0)
+  local first, second = assert(folder:read "t.jsonl"):match "(.-)\n(.-)\n"
+  lu.assertStrContains(first, '"montage":null')
+  lu.assertEquals(dkjson.decode(first).active_states, { "calm", "patrol", "to_post_a" })
+  local row, told = dkjson.decode(second), {}
+  lu.assertEquals({ row.montage, row.active_states, row.machines }, { "stun", { "stunned" }, { character = "stun" } })
+  lu.assertTableContains(row.tags, "State.Status.Stunned")
+  for _, event in ipairs(row.events) do
+    local why = event.cause or event.reason
+    told[#told + 1] = why and ("%s %s: %s"):format(event.name, event.to or event.ability, why)
+  end
+  lu.assertEquals(told, {
+    "state_changed stun: try_transition",
+    "transition_refused run: there is no transition from 'stun' to 'run'",
+    "ability_refused attack: blocked by the tag State.Status.Stunned",
+    "state_changed stunned: tick",
+  })
+end
+
+function TestTrace.test_csv_has_the_state_logic_too()
+  local folder = project { ["a.lua"] = STUNNED_GUARD .. scenario("plain", "s:spawn(); s:step()") }
+  expect(folder:run("run", "a.lua", "--trace", "t.csv"), 0)
+  local csv = assert(folder:read "t.csv")
+  lu.assertStrContains(csv, ",grounded,montage,tags,active_states,machines,state,events\n")
+  lu.assertStrMatches(csv, '.*,true,stun,"%[[^%]]*""State.Status.Stunned"".*')
+  lu.assertStrContains(csv, ',"[""stunned""]","{""character"":""stun""}",')
+  lu.assertStrMatches(csv, '.*\n1,plain,.*,true,,"%[[^%]]*%]",%[%],{},{},%[%]\n')
+end
+
 function TestTrace.test_a_failing_scenario_is_traced_too()
   local folder = project { ["a.lua"] = scenario("it", "s:spawn(); s:step(2); error 'stop'") }
   expect(folder:run("run", "a.lua", "--trace", "t.jsonl"), 1)

@@ -1,6 +1,7 @@
 -- One run of one scenario: its world, and the object `s` that its `run` function drives.
 local definition = require "tools.scenario.definition"
 local event_log = require "tools.scenario.event_log"
+local libraries = require "tools.libraries"
 local native = require "gait.native"
 local sandbox = require "tools.sandbox"
 local schema = require "loader.schema"
@@ -26,6 +27,7 @@ local UNCOUNTED = { instructions = math.maxinteger } -- an observer's work is no
 ---@class scenario.Session
 ---@field scenario scenario.Definition
 ---@field world native.World
+---@field machines string[] the names of those that every character runs
 ---@field members scenario.Member[] by id
 ---@field measures { name: string, value: number }[] in the order first given
 ---@field package stepper native.World|native.Audit
@@ -257,6 +259,7 @@ function session.open(scenario, options)
     scenario = scenario,
     world = world,
     stepper = scenario.audit and schema.succeed(scenario.place, native.survey(level)):audit(world) or world,
+    machines = libraries.lines(library, "machines"),
     members = {},
     measures = {},
     level = level,

@@ -24,6 +24,7 @@ end
 ---@class scenario.TraceFormat
 ---@field header string
 ---@field row string takes the same values in each format
+---@field absent string in place of a name
 ---@field name fun(name: string): string
 ---@field nested fun(encoded: string): string
 
@@ -32,14 +33,17 @@ local FORMATS = {
   jsonl = {
     header = "",
     row = '{"version":%d,"scenario":%s,"tick":%d,"character":%s,"id":%d,"mode":%s,'
-      .. '"position":[%s],"velocity":[%s],"yaw":%s,"grounded":%s,"state":%s,"events":%s}\n',
+      .. '"position":[%s],"velocity":[%s],"yaw":%s,"grounded":%s,'
+      .. '"montage":%s,"tags":%s,"active_states":%s,"machines":%s,"state":%s,"events":%s}\n',
+    absent = "null",
     name = json.encode,
     nested = tostring,
   },
   csv = {
     header = "version,scenario,tick,character,id,mode,position_x,position_y,position_z,"
-      .. "velocity_x,velocity_y,velocity_z,yaw,grounded,state,events\n",
-    row = "%d,%s,%d,%s,%d,%s,%s,%s,%s,%s,%s,%s\n",
+      .. "velocity_x,velocity_y,velocity_z,yaw,grounded,montage,tags,active_states,machines,state,events\n",
+    row = "%d,%s,%d,%s,%d,%s,%s,%s,%s,%s,%s,%s,%s,%s,%s,%s\n",
+    absent = "",
     name = csv_cell,
     nested = csv_cell,
   },
@@ -59,6 +63,23 @@ local function encode_events(events)
     end
   end
   return json.encode(objects)
+end
+
+---@param names string[]
+---@return string
+local function encode_names(names)
+  return json.encode(json.list(table.move(names, 1, #names, 1, {})))
+end
+
+---@param hero Hero
+---@param machines string[]
+---@return string
+local function encode_machines(hero, machines)
+  local states = {}
+  for _, name in ipairs(machines) do
+    states[name] = hero:fsm_state(name)
+  end
+  return json.encode(states)
 end
 
 ---@class scenario.Trace: scenario.Observer
@@ -88,6 +109,10 @@ function Trace:after_tick(session, events)
       components(hero.velocity),
       text.exact(hero.yaw),
       hero.grounded,
+      hero.montage and format.name(hero.montage) or format.absent,
+      format.nested(encode_names(hero.tags)),
+      format.nested(encode_names(hero.active_states)),
+      format.nested(encode_machines(hero, session.machines)),
       format.nested(json.encode(world:state_of(hero))),
       format.nested(encode_events(events[id]))
     )
