@@ -33,6 +33,7 @@ static const struct {
     [GAIT_ON_ACTIVATE] = {"on_activate", false},
     [GAIT_CONDITION] = {"condition", true},
     [GAIT_UTILITY] = {"utility", true},
+    [GAIT_SHOULD_CORRECT] = {"should_correct", true},
 };
 
 static int push_arguments(lua_State *L, const script_definition *definition, const gait_call *call) {
@@ -56,6 +57,7 @@ static int push_arguments(lua_State *L, const script_definition *definition, con
         lua_pushboolean(L, call->flag);
         return 1;
     case GAIT_CONDITION:
+    case GAIT_SHOULD_CORRECT:
         if (call->event) {
             gait_push_payload(L, 0, call->event->payload);
         }

@@ -70,6 +70,7 @@ gait_subject gait_resolve(lua_State *L, gait_reference reference) {
     if (reference.host) {
         const gait_host *host = gait_find_host(L, reference.host);
         gait_character *hero = character_in(L, host->world, reference);
+        gait_world_focus(hero);
         return (gait_subject){hero, host->scripts, hero->state, hero->params, reference.host, false};
     }
     gait_character *running = running_frame(L)->character;
@@ -213,9 +214,9 @@ void gait_open_character(lua_State *L) {
         {"__index", get}, {"__newindex", set}, {"__eq", equals}, {"__tostring", to_string}, {NULL, NULL}};
     const luaL_Reg *const methods[] = {gait_moving_methods, gait_looking_methods, gait_input_methods,
                                        gait_effect_methods, gait_montage_methods, gait_climbing_methods,
-                                       gait_logic_methods};
+                                       gait_logic_methods,  gait_net_methods};
     const gait_property *const properties[] = {gait_character_properties, gait_montage_properties,
-                                               gait_logic_properties};
+                                               gait_logic_properties, gait_net_properties};
     lua_createtable(L, 0, 256); /* roomy, so that few names share a slot */
     for (size_t i = 0; i < GAIT_COUNT_OF(methods); i++) {
         luaL_setfuncs(L, methods[i], 0);

@@ -10,6 +10,7 @@
 #include "ini.h"
 #include "level.h"
 #include "native.h"
+#include "net.h"
 #include "soak.h"
 #include "tables.h"
 
@@ -64,6 +65,7 @@ static int open_tools(lua_State *L) {
     gait_open_ini(L);
     gait_open_library(L);
     gait_open_world(L);
+    gait_open_net(L);
     gait_open_soak(L);
     gait_open_bench(L);
     luaL_requiref(L, LUA_IOLIBNAME, luaopen_io, 1);

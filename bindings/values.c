@@ -63,7 +63,9 @@ static bool read_number(lua_State *L, int index, const gait_field *field, void *
 static bool read_choice(lua_State *L, int index, const gait_field *field, int32_t *stored, gait_error *problem) {
     gait_suggestion suggestion = {.wrong = lua_tostring(L, index)};
     for (uint32_t i = 0; i < field->choice_count; i++) {
-        if (strcmp(field->choices[i], suggestion.wrong) == 0) {
+        bool is_native = field->low < field->high; /* Unreal's names, which its ini files spell in any case */
+        if (is_native ? gait_same_ignoring_case(field->choices[i], suggestion.wrong)
+                      : strcmp(field->choices[i], suggestion.wrong) == 0) {
             *stored = (int32_t)i;
             return true;
         }

@@ -30,8 +30,8 @@ gait_host *gait_find_host(lua_State *L, uint32_t id) {
     raise_closed(L);
 }
 
-static gait_host *check_host(lua_State *L) {
-    gait_host *host = gait_check_object(L, 1, GAIT_LUA_WORLD);
+gait_host *gait_check_host(lua_State *L, int index) {
+    gait_host *host = gait_check_object(L, index, GAIT_LUA_WORLD);
     if (!host->world) {
         raise_closed(L);
     }
@@ -78,6 +78,12 @@ static int close_world(lua_State *L) {
     if (!host->world) {
         return 0;
     }
+    for (gait_host *other = gait_vm_of(L)->newest_host; other; other = other->older) {
+        if (other->connection && (other == host || other->id == host->client_host)) { /* it needs both worlds */
+            other->connection->close(other->connection);
+            other->connection = NULL;
+        }
+    }
     gait_host **link = &gait_vm_of(L)->newest_host;
     while (*link != host) {
         link = &(*link)->older;
@@ -86,6 +92,7 @@ static int close_world(lua_State *L) {
     gait_world_destroy(host->world);
     host->world = NULL;
     gait_free(NULL, host->controllers.items);
+    gait_free(NULL, host->displays.items);
     luaL_unref(L, LUA_REGISTRYINDEX, host->objects);
     return 0;
 }
@@ -109,18 +116,23 @@ static bool read_spawn(lua_State *L, const gait_library *library, gait_spawn_def
 }
 
 static int spawn(lua_State *L) {
-    gait_host *host = check_host(L);
+    gait_host *host = gait_check_host(L, 1);
     luaL_checktype(L, 2, LUA_TTABLE);
     gait_spawn_def def;
-    gait_charge(L, host->world->characters.count / 8); /* on one spot, each meets all the others */
+    host->world->tick = gait_get_integer(L, 2, "tick", host->world->tick); /* a server follows its clients */
+    gait_charge(L, host->world->characters.count / 8);                     /* on one spot, each meets all the others */
     gait_error error;
     bool ok = read_spawn(L, host->scripts->library, &def, &error) &&
-              (GAIT_RESERVE(NULL, host->controllers, host->world->characters.count + 1) || gait_fail_memory(&error));
+              ((GAIT_RESERVE(NULL, host->controllers, host->world->characters.count + 1) &&
+                GAIT_RESERVE(NULL, host->displays, host->world->characters.count + 1)) ||
+               gait_fail_memory(&error));
     gait_character *character = ok ? gait_world_spawn(host->world, &def, &error) : NULL;
     if (!character) {
         return gait_return_error(L, &error);
     }
     host->controllers.items[character->id - 1] = (gait_controller){.yaw = def.yaw};
+    host->displays.items[character->id - 1] =
+        (gait_display){.previous = character->state->position, .current = character->state->position};
     lua_rawgeti(L, LUA_REGISTRYINDEX, host->objects);
     lua_getfield(L, 2, "methods");
     gait_push_new_hero(L, host->id, character);
@@ -129,15 +141,29 @@ static int spawn(lua_State *L) {
     return 1;
 }
 
+static void follow_tick(gait_host *host, uint32_t index) {
+    const gait_character *character = host->world->characters.items[index];
+    gait_client *client = host->connection ? host->connection->client_of(host->connection, index) : NULL;
+    host->controllers.items[index].yaw += character->state->base_turn;
+    gait_display_end_tick(&host->displays.items[index], character, client ? gait_client_take_shift(client) : GAIT_ZERO);
+}
+
 bool gait_host_step(gait_host *host, gait_error *error) {
     gait_world *world = host->world;
+    gait_connection *connection = host->connection;
+    if (connection && !connection->before_step(connection, error)) {
+        return false;
+    }
     for (uint32_t i = 0; i < world->characters.count; i++) {
         gait_character *character = world->characters.items[i];
         character->next_input = gait_controller_sample(&host->controllers.items[i], character->dt);
+        gait_display_begin_tick(&host->displays.items[i], character);
     }
     bool ok = (host->checks_rollback ? gait_world_step_checked : gait_world_step)(world, error);
-    for (uint32_t i = 0; world->scene.level->movers.count > 0 && i < world->characters.count; i++) {
-        host->controllers.items[i].yaw += world->characters.items[i]->state->base_turn;
+    gait_error later; /* the first error is the one to tell */
+    ok = (!connection || connection->after_step(connection, ok ? error : &later)) && ok;
+    for (uint32_t i = 0; i < world->characters.count; i++) {
+        follow_tick(host, i);
     }
     if (world->fault.warning.message[0] && !host->has_warned) { /* once: a loop would repeat it every tick */
         (void)fprintf(stderr, "warning: %s\n", world->fault.warning.message);
@@ -147,7 +173,7 @@ bool gait_host_step(gait_host *host, gait_error *error) {
 }
 
 static int step(lua_State *L) {
-    gait_host *host = check_host(L);
+    gait_host *host = gait_check_host(L, 1);
     gait_budget *budget = &gait_vm_of(L)->budget;
     gait_error error;
     for (lua_Integer left = luaL_checkinteger(L, 2); left > 0; left--) {
@@ -161,20 +187,20 @@ static int step(lua_State *L) {
 }
 
 static int tick(lua_State *L) {
-    lua_pushinteger(L, check_host(L)->world->tick);
+    lua_pushinteger(L, gait_check_host(L, 1)->world->tick);
     return 1;
 }
 
 static int hash(lua_State *L) {
-    charge_per_character(L, check_host(L));
+    charge_per_character(L, gait_check_host(L, 1));
     char text[17];
-    (void)snprintf(text, sizeof text, "%016" PRIx64, gait_world_hash(check_host(L)->world));
+    (void)snprintf(text, sizeof text, "%016" PRIx64, gait_world_hash(gait_check_host(L, 1)->world));
     lua_pushstring(L, text);
     return 1;
 }
 
 static int save(lua_State *L) {
-    gait_host *host = check_host(L);
+    gait_host *host = gait_check_host(L, 1);
     charge_per_character(L, host);
     const size_t size = gait_saved_size(host->world), count = host->world->characters.count;
     boxed_saved *saved = gait_new_object(L, GAIT_LUA_SAVED, sizeof *saved + size + count * sizeof(gait_controller), 0);
@@ -188,7 +214,7 @@ static int save(lua_State *L) {
 }
 
 static int restore(lua_State *L) {
-    gait_host *host = check_host(L);
+    gait_host *host = gait_check_host(L, 1);
     const boxed_saved *saved = gait_test_object(L, 2, GAIT_LUA_SAVED);
     gait_error error;
     if (!saved || saved->host != host->id) {
@@ -219,7 +245,7 @@ static void push_event(lua_State *L, uint32_t host, int32_t id, gait_event event
 }
 
 static int take_events(lua_State *L) {
-    gait_host *host = check_host(L);
+    gait_host *host = gait_check_host(L, 1);
     lua_newtable(L);
     lua_Integer count = 0;
     for (uint32_t i = 0; i < host->world->characters.count; i++) {
@@ -262,7 +288,7 @@ static void push_plain_field(lua_State *L, const gait_host *host, const gait_fie
 }
 
 static int state_of(lua_State *L) {
-    gait_host *host = check_host(L);
+    gait_host *host = gait_check_host(L, 1);
     const gait_character *character = gait_check_reader(L, 2);
     lua_newtable(L);
     for (uint32_t i = 0; i < host->scripts->scopes.count; i++) {

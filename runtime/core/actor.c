@@ -68,16 +68,7 @@ void gait_emit_bytes(gait_actor *actor, const char *name, gait_bytes payload) {
 
 void gait_emit_entries(gait_actor *actor, const char *name, const gait_entry *entries, size_t count) {
     gait_payload payload;
-    payload.size = 0;
-    gait_payload_write(&payload, (gait_value){.kind = GAIT_VALUE_TABLE});
-    for (size_t i = 0; i < count; i++) {
-        if (entries[i].value.kind != GAIT_VALUE_TEXT || entries[i].value.text) {
-            gait_payload_write(&payload, (gait_value){GAIT_VALUE_TEXT, .text = entries[i].key});
-            gait_payload_write(&payload, entries[i].value);
-        }
-    }
-    gait_payload_write(&payload, (gait_value){.kind = GAIT_VALUE_END});
-    gait_emit_bytes(actor, name, (gait_bytes){payload.data, payload.size <= GAIT_MAX_PAYLOAD ? payload.size : 0});
+    gait_emit_bytes(actor, name, gait_payload_of(&payload, entries, count));
 }
 
 gait_event gait_event_at(const gait_event_log *log, uint32_t index) {
@@ -93,4 +84,29 @@ void gait_keep_first_events(gait_event_log *log, uint32_t count) {
         log->records.count = count;
     }
     log->heard = log->heard < count ? log->heard : count;
+    log->forwarded = log->forwarded < count ? log->forwarded : count;
+}
+
+void gait_drop_events_until(gait_event_log *log, int64_t tick) {
+    uint32_t kept = 0, size = 0;
+    for (uint32_t i = 0; i < log->records.count; i++) {
+        const gait_event_record record = log->records.items[i];
+        if (record.tick > tick) {
+            memmove(&log->bytes.items[size], &log->bytes.items[record.start], record.size);
+            log->records.items[kept++] = (gait_event_record){record.tick, size, record.size};
+            size += record.size;
+        }
+    }
+    log->records.count = kept;
+    log->bytes.count = size;
+}
+
+void gait_free_events(const gait_allocator *allocator, gait_event_log *log) {
+    gait_free(allocator, log->records.items);
+    gait_free(allocator, log->bytes.items);
+}
+
+bool gait_same_event(gait_event a, gait_event b) {
+    return strcmp(a.name, b.name) == 0 && a.payload.size == b.payload.size &&
+           memcmp(a.payload.data, b.payload.data, a.payload.size) == 0;
 }

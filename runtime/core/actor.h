@@ -26,7 +26,8 @@ typedef struct gait_event_record {
 typedef struct gait_event_log {
     GAIT_ARRAY(gait_event_record) records;
     GAIT_ARRAY(uint8_t) bytes;
-    uint32_t heard; /* how many the character's own definitions have been told of */
+    uint32_t heard;     /* how many the character's own definitions have been told of */
+    uint32_t forwarded; /* how many a server has kept for its client */
 } gait_event_log;
 
 typedef struct gait_actor {
@@ -57,6 +58,7 @@ typedef enum gait_call_kind {
     GAIT_ON_ACTIVATE,
     GAIT_CONDITION,
     GAIT_UTILITY,
+    GAIT_SHOULD_CORRECT,
     GAIT_CALL_KINDS,
 } gait_call_kind;
 
@@ -118,7 +120,6 @@ int32_t gait_ticks_in(const gait_actor *actor, double seconds);
 int32_t gait_ticks_lasting(const gait_actor *actor, double seconds);
 
 void gait_emit_bytes(gait_actor *actor, const char *name, gait_bytes payload);
-/* Entries whose text is NULL are left out. */
 void gait_emit_entries(gait_actor *actor, const char *name, const gait_entry *entries, size_t count);
 #define GAIT_EMIT(actor, name, ...)                                                                                    \
     gait_emit_entries(actor, name, (gait_entry[]){__VA_ARGS__},                                                        \
@@ -129,3 +130,7 @@ bool gait_log_event(const gait_allocator *allocator, gait_event_log *log, gait_e
 /* Valid until the next event is emitted. */
 gait_event gait_event_at(const gait_event_log *log, uint32_t index);
 void gait_keep_first_events(gait_event_log *log, uint32_t count);
+void gait_drop_events_until(gait_event_log *log, int64_t tick);
+void gait_free_events(const gait_allocator *allocator, gait_event_log *log);
+/* By name and payload, whatever their ticks. */
+bool gait_same_event(gait_event a, gait_event b);

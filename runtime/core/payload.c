@@ -21,6 +21,19 @@ void gait_payload_write(gait_payload *payload, gait_value value) {
     payload->size += 1 + (uint32_t)size;
 }
 
+gait_bytes gait_payload_of(gait_payload *payload, const gait_entry *entries, size_t count) {
+    payload->size = 0;
+    gait_payload_write(payload, (gait_value){.kind = GAIT_VALUE_TABLE});
+    for (size_t i = 0; i < count; i++) {
+        if (entries[i].value.kind != GAIT_VALUE_TEXT || entries[i].value.text) {
+            gait_payload_write(payload, (gait_value){GAIT_VALUE_TEXT, .text = entries[i].key});
+            gait_payload_write(payload, entries[i].value);
+        }
+    }
+    gait_payload_write(payload, (gait_value){.kind = GAIT_VALUE_END});
+    return (gait_bytes){payload->data, payload->size <= GAIT_MAX_PAYLOAD ? payload->size : 0};
+}
+
 gait_value gait_payload_read(gait_bytes *bytes) {
     if (bytes->size == 0 || bytes->data[0] > GAIT_VALUE_CHARACTER) {
         return (gait_value){.kind = GAIT_VALUE_END};

@@ -49,6 +49,8 @@ typedef struct gait_entry {
 #define GAIT_POINT(key, value) ((gait_entry){key, {GAIT_VALUE_VEC3, .vector = (value)}})
 
 void gait_payload_write(gait_payload *payload, gait_value value);
+/* Writes a table. Entries whose text is NULL are left out, and one that is too big is empty. */
+gait_bytes gait_payload_of(gait_payload *payload, const gait_entry *entries, size_t count);
 /* Takes one value off the front. Text points into the bytes. */
 gait_value gait_payload_read(gait_bytes *bytes);
 /* The value under a key of the outermost table, or END. */

@@ -21,6 +21,7 @@ static bool add_natives(gait_library *library, gait_error *error) {
     library->modifiers_offset = gait_declare_modifiers(&library->state);
     library->moves_offset = gait_declare_layered_moves(&library->state);
     gait_declare_tags(&library->logic, &library->state);
+    library->script_state_start = library->state.defaults.count;
     if (library->arena.failed) {
         return gait_fail_memory(error);
     }
@@ -97,8 +98,9 @@ uint32_t gait_library_add_button(gait_library *library, const char *name, gait_e
 }
 
 bool gait_library_add_handler(gait_library *library, gait_handlers *handlers, gait_handler handler, gait_error *error) {
-    bool listens = handler.callbacks[GAIT_ON_EVENT];
+    bool listens = handler.callbacks[GAIT_ON_EVENT], judges = handler.callbacks[GAIT_SHOULD_CORRECT];
     return ((!listens || GAIT_PUSH(&library->allocator, library->listeners, handler)) &&
+            (!judges || GAIT_PUSH(&library->allocator, library->correction_judges, handler)) &&
             (!handlers || GAIT_PUSH(&library->allocator, *handlers, handler))) ||
            gait_fail_memory(error);
 }
@@ -184,6 +186,7 @@ static void order_entries(gait_library *library) {
 
 bool gait_library_seal(gait_library *library, gait_error *error) {
     order_entries(library);
+    library->script_state_end = library->state.defaults.count;
     gait_table_name_choices(&library->state, "mode", NULL, library->mode_names, library->mode_count);
     gait_declare_trees(&library->logic, &library->state);
     gait_declare_playback(&library->montages, &library->state);

@@ -41,13 +41,15 @@ struct gait_library {
     gait_allocator allocator; /* the arena's */
     gait_table state, params;
     uint32_t modifiers_offset, moves_offset;
+    uint32_t script_state_start, script_state_end; /* offsets */
     gait_mode modes[GAIT_MAX_MODES];
     const char *mode_names[GAIT_MAX_MODES];
     uint32_t mode_count;
     GAIT_ARRAY(int32_t) entry_order; /* the modes that enter by themselves, the winner of a tie first */
     GAIT_ARRAY(gait_behavior) behaviors;
-    gait_handlers jump_judges; /* behaviors with can_jump */
-    gait_handlers listeners;   /* whatever has on_event */
+    gait_handlers jump_judges;       /* behaviors with can_jump */
+    gait_handlers correction_judges; /* whatever has should_correct */
+    gait_handlers listeners;         /* whatever has on_event */
     const char *buttons[GAIT_MAX_BUTTONS];
     uint32_t button_count;
     gait_montages montages;

@@ -13,6 +13,8 @@ static const gait_params DEFAULTS = {GAIT_PARAMS(DEFAULT_PARAM)};
 
 void gait_declare_params(gait_table *table) {
     gait_table_add_struct(table, NULL, GAIT_STRUCT(gait_params, FIELDS), 0);
+    static const char *const SMOOTHING[] = {"Disabled", "Linear", "Exponential"};
+    gait_table_name_choices(table, "network_smoothing_mode", NULL, SMOOTHING, GAIT_COUNT_OF(SMOOTHING));
     if (!table->arena->failed) {
         memcpy(table->defaults.items, &DEFAULTS, sizeof DEFAULTS);
     }
@@ -22,7 +24,7 @@ bool gait_check_params(const gait_table *table, const void *block, gait_error *e
     for (size_t i = 0; i < GAIT_COUNT_OF(FIELDS); i++) {
         const gait_field *field = &table->fields.items[i];
         const void *stored = (const uint8_t *)block + field->offset;
-        if (field->type == GAIT_BOOLEAN) {
+        if (field->type == GAIT_BOOLEAN || field->type == GAIT_CHOICE) {
             continue;
         }
         double value = field->type == GAIT_NUMBER ? *(const double *)stored : (double)*(const int64_t *)stored;

@@ -3,6 +3,8 @@
 
 #include "core/fields.h"
 
+enum { GAIT_SMOOTHING_DISABLED, GAIT_SMOOTHING_LINEAR, GAIT_SMOOTHING_EXPONENTIAL };
+
 /* X(TYPE, name, default, lowest, highest) */
 #define GAIT_PARAMS(X)                                                                                                 \
     X(NUMBER, capsule_radius, 34, 1, 1000)                                                                             \
@@ -73,6 +75,10 @@
     X(NUMBER, vault_max_height, 130, 1, 2000)                                                                          \
     X(NUMBER, vault_max_depth, 180, 1, 2000)                                                                           \
     X(NUMBER, vault_max_drop, 150, 0, 1e4)                                                                             \
+    X(NUMBER, network_simulated_smooth_location_time, 0.1, 0, 1e3)                                                     \
+    X(NUMBER, network_max_smooth_update_distance, 92, 0, 1e7)                                                          \
+    X(NUMBER, network_no_smooth_update_distance, 140, 0, 1e7)                                                          \
+    X(CHOICE, network_smoothing_mode, GAIT_SMOOTHING_EXPONENTIAL, 0, 2)                                                \
     X(BOOLEAN, use_separate_braking_friction, 0, 0, 1)                                                                 \
     X(BOOLEAN, can_walk_off_ledges, 1, 0, 1)                                                                           \
     X(BOOLEAN, can_walk_off_ledges_when_crouching, 0, 0, 1)                                                            \

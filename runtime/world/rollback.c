@@ -52,17 +52,12 @@ typedef struct event_marks {
     uint32_t before, after;
 } event_marks;
 
-static bool same_event(gait_event a, gait_event b) {
-    return strcmp(a.name, b.name) == 0 && a.payload.size == b.payload.size &&
-           memcmp(a.payload.data, b.payload.data, a.payload.size) == 0;
-}
-
 /* The log holds the tick's events twice over. Compares the two runs, and keeps the first. */
 static bool compare_events(gait_event_log *log, event_marks marks, gait_difference *difference) {
     const uint32_t counts[2] = {marks.after - marks.before, log->records.count - marks.after};
     uint32_t same = 0;
     while (same < counts[0] && same < counts[1] &&
-           same_event(gait_event_at(log, marks.before + same), gait_event_at(log, marks.after + same))) {
+           gait_same_event(gait_event_at(log, marks.before + same), gait_event_at(log, marks.after + same))) {
         same++;
     }
     *difference = (gait_difference){"events", {"none", "none"}};

@@ -77,6 +77,7 @@ static void add_push(void *context, uint32_t other_id) {
 }
 
 static void push_apart(gait_character *character, gait_vec3 push) {
+    gait_world_focus(character);
     /* It needs to meet characters here only when one may be holding it up. */
     if (character->state->base >= 0 && !gait_is_wedged(character->state)) {
         character->collider.filter.ignored_channels |= 1U << GAIT_CHANNEL_PAWN;

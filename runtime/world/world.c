@@ -38,10 +38,8 @@ gait_world *gait_world_create(const gait_world_def *def, gait_error *error) {
 
 static void free_character(gait_world *world, gait_character *character) {
     gait_collider_free(&character->collider);
-    gait_free(&world->allocator, character->actor.events.records.items);
-    gait_free(&world->allocator, character->actor.events.bytes.items);
-    gait_free(&world->allocator, character->outbox.records.items);
-    gait_free(&world->allocator, character->outbox.bytes.items);
+    gait_free_events(&world->allocator, &character->actor.events);
+    gait_free_events(&world->allocator, &character->outbox);
     gait_free(&world->allocator, character->traces);
     gait_free(&world->allocator, character->name);
     gait_free(&world->allocator, character);
@@ -115,6 +113,7 @@ static void deliver_mail(gait_world *world) {
             gait_keep_first_events(&sender->outbox, 0);
         }
         for (uint32_t i = 0; i < world->characters.count; i++) {
+            gait_world_focus(world->characters.items[i]);
             gait_finish_changes(world->characters.items[i]);
         }
         world->is_published = false;
@@ -137,8 +136,11 @@ static bool take_fault(gait_world *world, gait_error *error) {
     return false;
 }
 
+void gait_world_focus(gait_character *character) {
+    gait_scene_seek(&character->world->scene, character->state->tick);
+}
+
 void gait_world_open(gait_world *world) {
-    gait_scene_seek(&world->scene, world->tick);
     gait_world_publish(world);
 }
 
@@ -234,6 +236,7 @@ gait_character *gait_world_spawn(gait_world *world, const gait_spawn_def *def, g
         return NULL;
     }
     free_retired(world);
+    gait_scene_seek(&world->scene, world->tick);
     gait_world_open(world);
     bool has_room = GAIT_RESERVE(&world->allocator, world->characters, world->characters.count + 1) &&
                     gait_crowd_reserve(&world->allocator, &world->scene.crowd, world->characters.count + 1);
@@ -256,16 +259,29 @@ gait_character *gait_world_spawn(gait_world *world, const gait_spawn_def *def, g
     return character;
 }
 
-bool gait_world_step(gait_world *world, gait_error *error) {
+void gait_world_begin_tick(gait_world *world) {
     gait_world_publish(world);
-    gait_scene_seek(&world->scene, ++world->tick);
-    for (uint32_t i = 0; i < world->characters.count; i++) {
-        gait_tick_character(world->characters.items[i]);
-    }
+    world->tick++;
+}
+
+void gait_world_tick_one(gait_character *character) {
+    gait_scene_seek(&character->world->scene, character->state->tick + 1);
+    gait_tick_character(character);
+}
+
+bool gait_world_end_tick(gait_world *world, gait_error *error) {
     world->is_published = false;
     if (world->scene.crowd.blocking_count > 1) {
         gait_separate_characters(world);
     }
     deliver_mail(world);
     return take_fault(world, error);
+}
+
+bool gait_world_step(gait_world *world, gait_error *error) {
+    gait_world_begin_tick(world);
+    for (uint32_t i = 0; i < world->characters.count; i++) {
+        gait_world_tick_one(world->characters.items[i]);
+    }
+    return gait_world_end_tick(world, error);
 }

@@ -44,6 +44,13 @@ gait_character *gait_world_spawn(gait_world *world, const gait_spawn_def *def, g
 /* Runs one tick with each character's `next_input`. After a script's error the tick still completes. */
 bool gait_world_step(gait_world *world, gait_error *error);
 
+/* The parts of a step, for a server: its characters run any number of ticks in one of its own, as their moves come. */
+void gait_world_begin_tick(gait_world *world);
+void gait_world_tick_one(gait_character *character);
+bool gait_world_end_tick(gait_world *world, gait_error *error);
+
+/* Puts the movers where this character's tick has them. */
+void gait_world_focus(gait_character *character);
 /* Brackets what a host does to a character between ticks. Closing delivers the events that this caused. */
 void gait_world_open(gait_world *world);
 bool gait_world_close(gait_world *world, gait_character *character, gait_error *error);

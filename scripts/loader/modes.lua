@@ -45,7 +45,7 @@ local mode = {
 ---@type Kind
 local behavior = {
   name = "behavior",
-  check = definitions.body({ button = schema.name }, { "tick", "can_jump", "on_event" }),
+  check = definitions.body({ button = schema.name }, { "tick", "can_jump", "on_event", "should_correct" }),
   build = function(definition)
     local button = definitions.button(definition, definition.body.button)
     schema.succeed(definition.place, native.add_behavior(definitions.scope(definition), definition.body, button))

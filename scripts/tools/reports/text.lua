@@ -15,7 +15,7 @@ return {
     for _, measure in ipairs(result.measures or {}) do
       io.stdout:write(MARGIN, text.one_line(measure.name), " = ", text.rounded(measure.value), "\n")
     end
-    io.stdout:write(text.prefixed(MARGIN, result.message or ""))
+    io.stdout:write(text.prefixed(MARGIN, result.net or ""), text.prefixed(MARGIN, result.message or ""))
   end,
 
   finish = function(counts)

@@ -17,6 +17,7 @@ local VERSION = 1
 ---@field tick_rate integer
 ---@field seed integer
 ---@field audit? boolean
+---@field net? false|table<string, number>
 ---@field params table<string, any> by dotted name
 ---@field run fun(s: Scenario)
 
@@ -53,9 +54,9 @@ local check_fields = schema.record({
   seed = schema.integer(math.mininteger, math.maxinteger),
   params = definition.params,
   audit = schema.boolean,
-  net = schema.check("false", function(value)
-    return value == false
-  end),
+  net = function(value, place)
+    return value ~= false and require("tools.scenario.network").check_conditions(value, place)
+  end,
   run = schema.callback,
 }, { "level", "run" })
 

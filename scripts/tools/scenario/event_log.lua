@@ -1,4 +1,7 @@
 -- Every character's events so far, which rewind with the world.
+local sandbox = require "tools.sandbox"
+local schema = require "loader.schema"
+
 local event_log = {}
 
 ---@class scenario.EventLog
@@ -17,11 +20,26 @@ local function append(lists, event)
   lists[event.character], list[#list + 1] = list, event
 end
 
+---A prediction that was undone did not happen. A networked world has no saves, so its lists are not shared.
+---@param list native.Event[]
+---@param retraction { event: string, predicted_tick: integer }
+local function retract(list, retraction)
+  for index = #list, 1, -1 do
+    if list[index].name == retraction.event and list[index].tick == retraction.predicted_tick then
+      table.remove(list, index)
+      return
+    end
+  end
+end
+
 ---Events wait in the world until someone asks, which keeps stepping cheap.
 ---@private
 function Log:collect()
   for _, event in ipairs(self.world:take_events()) do
     append(self.lists, event)
+    if event.name == "event_retracted" then
+      retract(self.lists[event.character], event.payload)
+    end
     if self.unread then
       append(self.unread, event)
     end
@@ -45,6 +63,21 @@ function Log:list(character, name)
     end
   end
   return found
+end
+
+---@param character integer
+---@return table<string, any> # what a hero gets from the log
+function Log:methods(character)
+  return {
+    events = function(receiver, name)
+      if type(receiver) ~= "userdata" then
+        sandbox.fail "write hero:events(...), with a colon"
+      elseif name ~= nil and type(name) ~= "string" then
+        schema.string(name, schema.here "the name of hero:events")
+      end
+      return self:list(character, name)
+    end,
+  }
 end
 
 ---@return table<integer, native.Event[]> # by character, those since the last call

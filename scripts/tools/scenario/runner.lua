@@ -19,6 +19,7 @@ local EXIT_STATUS = { passed = 0, skipped = 0, failed = 1, broken = 2 }
 ---@field status scenario.Status
 ---@field message? string
 ---@field line? string "file:line" in the case's own file, where it ended early
+---@field net? string the link's summary
 ---@field measures? { name: string, value: number }[]
 
 ---@class scenario.Result: scenario.Outcome
@@ -101,7 +102,7 @@ function runner.run_scenario(case, options)
   if outcome.status == "failed" then
     outcome.message = outcome.message .. "\n" .. situation(running, outcome.line)
   end
-  outcome.measures = running.measures
+  outcome.measures, outcome.net = running.measures, running:net_summary()
   return outcome
 end
 
@@ -153,6 +154,7 @@ local function run_case(cases, number, options)
     status = outcome.status,
     message = outcome.message,
     measures = outcome.measures,
+    net = outcome.net,
     printed = (case.printed or "") .. output:text(),
     seconds = native.clock() - started,
   }

@@ -19,6 +19,7 @@ local UNCOUNTED = { instructions = math.maxinteger } -- an observer's work is no
 ---@field settings tools.Settings
 ---@field check_rollback? boolean
 ---@field observer? scenario.Observer
+---@field net? table<string, number> the link's conditions, which win over the scenario's own
 
 ---@class scenario.Member
 ---@field name string
@@ -32,6 +33,7 @@ local UNCOUNTED = { instructions = math.maxinteger } -- an observer's work is no
 ---@field measures { name: string, value: number }[] in the order first given
 ---@field package stepper native.World|native.Audit
 ---@field package level native.Level
+---@field package link? scenario.Network
 ---@field package options scenario.Options
 ---@field package resolve_params fun(scenario_params: table, spawn_params: table): table<string, any>
 ---@field package events scenario.EventLog
@@ -160,16 +162,8 @@ function Session:spawn(fields)
   spawn.at, spawn.yaw = at, spawn.yaw or yaw
   spawn.name = spawn.name or (id == 1 and "hero" or "hero" .. id)
   spawn.params = self.resolve_params(self.scenario.params, spawn.params or {})
-  spawn.methods = {
-    events = function(receiver, name)
-      if type(receiver) ~= "userdata" then
-        sandbox.fail "write hero:events(...), with a colon"
-      end
-      check_argument(name == nil or type(name) == "string", schema.string, name, "the name of hero:events")
-      return self.events:list(id, name)
-    end,
-  }
-  local hero = schema.succeed(place, self.world:spawn(spawn))
+  spawn.methods = self.events:methods(id)
+  local hero = self.link and self.link:spawn(spawn, place) or schema.succeed(place, self.world:spawn(spawn))
   self.members[id] = { name = spawn.name, hero = hero }
   for _, channel in ipairs(next(self.options.settings.channels) and self.level:channels() or {}) do
     if not self.options.settings:blocks(channel) then
@@ -184,6 +178,9 @@ function Session:hash()
 end
 
 function Session:save()
+  if self.link then
+    sandbox.fail "a server cannot be rewound; give a scenario that saves and restores net = false"
+  end
   local events, saved = self.events:save(), self.world:save()
   self.saves[saved] = { events = events, members = table.move(self.members, 1, #self.members, 1, {}) }
   return saved
@@ -210,6 +207,7 @@ end
 ---@return Scenario
 function Session:interface()
   local s, bound = {}, {}
+  local net = self.link and require("tools.scenario.network").interface(self.world, self.link)
   for _, name in ipairs(OFFERED) do
     local method = self[name]
     bound[name] = function(receiver, ...)
@@ -222,7 +220,9 @@ function Session:interface()
   local function read_field(_, key)
     if key == "tick" then
       return self.world:tick()
-    elseif key ~= "net" then
+    elseif key == "net" then
+      return net
+    else
       local names = { "tick", "net", table.unpack(OFFERED) }
       sandbox.fail("no field '%s' in the scenario%s", tostring(key), native.suggest(tostring(key), names))
     end
@@ -237,8 +237,30 @@ function Session:interface()
   })
 end
 
+---@return string? # nil offline
+function Session:net_summary()
+  return self.link and require("tools.scenario.network").summary(self, self.events)
+end
+
 function Session:__close()
   self.world:close()
+  if self.link then
+    self.link:close()
+  end
+end
+
+---@param scenario scenario.Definition
+---@param options scenario.Options
+---@param world native.World
+---@param def native.WorldDef
+---@return scenario.Network?
+local function open_link(scenario, options, world, def)
+  if scenario.net == false or not (scenario.net or options.net) then
+    return nil
+  end
+  local link = require("tools.scenario.network").simulate(world, def, scenario.net or {})
+  link:set(options.net or {})
+  return link
 end
 
 ---Raises "file:line: cause" when the level or a script cannot be loaded. Hold the result in a `<close>` variable.
@@ -247,14 +269,14 @@ end
 ---@return scenario.Session
 function session.open(scenario, options)
   local level, library = definition.load(scenario)
-  local world, message = native.world {
+  local def = {
     level = level,
     library = library,
     tick_rate = scenario.tick_rate,
     seed = scenario.seed,
     check_rollback = options.check_rollback,
   }
-  world = schema.succeed(scenario.place, world, message)
+  local world = schema.succeed(scenario.place, native.world(def))
   return setmetatable({
     scenario = scenario,
     world = world,
@@ -263,6 +285,7 @@ function session.open(scenario, options)
     members = {},
     measures = {},
     level = level,
+    link = open_link(scenario, options, world, def),
     options = options,
     resolve_params = options.settings:resolver(library),
     events = event_log.new(world, options.observer ~= nil),

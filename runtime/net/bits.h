@@ -1,0 +1,37 @@
+/* Bit streams. Neither end ever leaves its buffer: it sets `has_overrun`, and reads zeros from then on. */
+#pragma once
+
+#include "core/payload.h"
+
+typedef struct gait_bits {
+    uint8_t *data;
+    size_t capacity; /* bytes */
+    size_t position; /* bits */
+    bool has_overrun;
+} gait_bits;
+
+static inline gait_bits gait_bits_reading(gait_bytes bytes) {
+    return (gait_bits){.data = (uint8_t *)bytes.data, .capacity = bytes.size};
+}
+
+void gait_put_bits(gait_bits *bits, uint64_t value, int count);
+uint64_t gait_get_bits(gait_bits *bits, int count);
+/* Exponential-Golomb codes: the smaller the number, the fewer the bits. Below 2^62. */
+void gait_put_count(gait_bits *bits, uint64_t count);
+uint64_t gait_get_count(gait_bits *bits);
+void gait_put_signed(gait_bits *bits, int64_t value);
+int64_t gait_get_signed(gait_bits *bits);
+
+/* A packet starts with its kind and ends with a checksum. That stops damage and strays; it is no defense against
+ * forgery, which is the transport's job. */
+typedef enum gait_packet_kind {
+    GAIT_PACKET_MOVES = 1,
+    GAIT_PACKET_ACKNOWLEDGEMENT,
+    GAIT_PACKET_CORRECTION
+} gait_packet_kind;
+
+gait_bits gait_begin_packet(uint8_t *buffer, size_t capacity, gait_packet_kind kind);
+/* Empty if it did not fit. */
+gait_bytes gait_end_packet(gait_bits *bits);
+/* Returns the kind, or 0 for a damaged packet. */
+gait_packet_kind gait_open_packet(gait_bytes packet, gait_bits *bits);

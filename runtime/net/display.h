@@ -1,0 +1,18 @@
+/* Where to draw a character: between its last two ticks, with corrections eased out. None of this is simulated state.
+ */
+#pragma once
+
+#include "movement/character.h"
+
+typedef struct gait_display {
+    gait_vec3 previous, current; /* the ends of the last tick */
+    gait_vec3 offset;            /* of the picture from the simulation, at the last correction */
+    double age;                  /* seconds from then to the end of the last tick */
+} gait_display;
+
+/* Call before each tick, and after it. */
+void gait_display_begin_tick(gait_display *display, const gait_character *character);
+/* `shift` is how far corrections moved the character after the tick. */
+void gait_display_end_tick(gait_display *display, const gait_character *character, gait_vec3 shift);
+/* `share` is how far the frame is into the last tick: 0 is its start and 1 its end. */
+gait_vec3 gait_display_position(const gait_display *display, const gait_character *character, double share);

@@ -1,0 +1,125 @@
+#include "net/protocol.h"
+
+#include <string.h>
+
+#define POSITION_STEPS 32.0
+enum { POSITION_BITS = 24, MODE_BITS = 6, AXES = 4 };
+
+static uint32_t wrapped_steps(double coordinate) {
+    return (uint32_t)(int64_t)floor(gait_clamp(coordinate, -1e12, 1e12) * POSITION_STEPS + 0.5) &
+           ((1U << POSITION_BITS) - 1);
+}
+
+gait_check gait_check_state(const gait_library *library, const gait_state *state) {
+    gait_table native = library->state, rest = library->state;
+    native.fields.count = 0;
+    while (native.fields.items[native.fields.count].offset < sizeof *state) {
+        native.fields.count++;
+    }
+    rest.fields.items += native.fields.count;
+    rest.fields.count -= native.fields.count;
+    const uint64_t flags = (uint64_t)state->ignored_channels << 2 | (uint64_t)state->crouched << 1 | state->fell_out;
+    const uint64_t discrete = gait_table_hash(&rest, state, state->random ^ flags);
+    return (gait_check){
+        {wrapped_steps(state->position.x), wrapped_steps(state->position.y), wrapped_steps(state->position.z)},
+        (uint32_t)state->mode,
+        (uint32_t)discrete,
+        (uint16_t)gait_table_hash(&native, state, discrete)};
+}
+
+gait_vec3 gait_check_offset(const gait_check *client, const gait_check *server) {
+    const uint32_t half = 1U << (POSITION_BITS - 1);
+    double offset[3];
+    for (int i = 0; i < 3; i++) {
+        offset[i] =
+            ((double)((client->position[i] - server->position[i] + half) & (2 * half - 1)) - half) / POSITION_STEPS;
+    }
+    return v3(offset[0], offset[1], offset[2]);
+}
+
+/* A stick or a mouse in motion changes by about as much as it did the tick before, so that is what is predicted. */
+typedef struct move_coder {
+    gait_input last;
+    int16_t trend[AXES];
+} move_coder;
+
+static int16_t *axis_of(gait_input *input, int axis) {
+    int16_t *const axes[AXES] = {&input->forward, &input->right, &input->yaw, &input->pitch};
+    return axes[axis];
+}
+
+static void put_move(gait_bits *bits, move_coder *coder, gait_input input, bool is_first) {
+    for (int axis = 0; axis < AXES; axis++) {
+        const int16_t change = (int16_t)(*axis_of(&input, axis) - *axis_of(&coder->last, axis));
+        gait_put_bits(bits, change != 0, 1);
+        if (change != 0) {
+            gait_put_signed(bits, (int16_t)(change - coder->trend[axis]));
+        }
+        coder->trend[axis] = (int16_t)(is_first ? 0 : change);
+    }
+    gait_put_count(bits, input.buttons ^ coder->last.buttons);
+    coder->last = input;
+}
+
+static gait_input get_move(gait_bits *bits, move_coder *coder, bool is_first) {
+    for (int axis = 0; axis < AXES; axis++) {
+        const int16_t change = (int16_t)(gait_get_bits(bits, 1) ? gait_get_signed(bits) + coder->trend[axis] : 0);
+        *axis_of(&coder->last, axis) = (int16_t)(*axis_of(&coder->last, axis) + change);
+        coder->trend[axis] = (int16_t)(is_first ? 0 : change);
+    }
+    coder->last.buttons ^= (uint32_t)gait_get_count(bits);
+    return coder->last;
+}
+
+gait_bytes gait_write_moves(const gait_moves *moves, uint8_t buffer[GAIT_LARGEST_MOVES_PACKET]) {
+    gait_bits bits = gait_begin_packet(buffer, GAIT_LARGEST_MOVES_PACKET, GAIT_PACKET_MOVES);
+    gait_put_count(&bits, moves->correction);
+    gait_put_count(&bits, (uint64_t)moves->first_tick);
+    gait_put_count(&bits, moves->count);
+    for (int i = 0; i < 3; i++) {
+        gait_put_bits(&bits, moves->check.position[i], POSITION_BITS);
+    }
+    gait_put_bits(&bits, moves->check.mode, MODE_BITS);
+    gait_put_bits(&bits, moves->check.discrete, 32);
+    gait_put_bits(&bits, moves->check.whole, 16);
+    move_coder coder = {0};
+    for (uint32_t start = 0, end = 0; start < moves->count; start = end) {
+        while (end < moves->count && memcmp(&moves->inputs[end], &moves->inputs[start], sizeof(gait_input)) == 0) {
+            end++;
+        }
+        put_move(&bits, &coder, moves->inputs[start], start == 0);
+        gait_put_count(&bits, end - start - 1);
+    }
+    return gait_end_packet(&bits);
+}
+
+bool gait_read_moves(gait_bytes packet, gait_moves *moves) {
+    gait_bits bits;
+    if (packet.size > GAIT_LARGEST_MOVES_PACKET || gait_open_packet(packet, &bits) != GAIT_PACKET_MOVES) {
+        return false;
+    }
+    moves->correction = gait_get_count(&bits);
+    moves->first_tick = (int64_t)gait_get_count(&bits);
+    const uint64_t count = gait_get_count(&bits);
+    if (count > GAIT_MOST_MOVES || moves->first_tick > GAIT_LAST_TICK) {
+        return false;
+    }
+    for (int i = 0; i < 3; i++) {
+        moves->check.position[i] = (uint32_t)gait_get_bits(&bits, POSITION_BITS);
+    }
+    moves->check.mode = (uint32_t)gait_get_bits(&bits, MODE_BITS);
+    moves->check.discrete = (uint32_t)gait_get_bits(&bits, 32);
+    moves->check.whole = (uint16_t)gait_get_bits(&bits, 16);
+    move_coder coder = {0};
+    for (moves->count = 0; moves->count < count;) {
+        const gait_input input = get_move(&bits, &coder, moves->count == 0);
+        uint64_t repeats = gait_get_count(&bits) + 1;
+        if (repeats > count - moves->count) {
+            return false;
+        }
+        for (; repeats > 0; repeats--) {
+            moves->inputs[moves->count++] = input;
+        }
+    }
+    return !bits.has_overrun;
+}

@@ -1,0 +1,15 @@
+/* Keeps a host from hearing an event twice, however often its tick is replayed. */
+#pragma once
+
+#include "core/actor.h"
+
+typedef struct gait_predicted_events {
+    gait_event_log told;  /* what the host has had of recent ticks */
+    gait_event_log truth; /* during a correction: the server's events, to which the replay's are added */
+} gait_predicted_events;
+
+/* Notes the actor's events from index `first` on as told, and forgets those up to `oldest_tick`. */
+void gait_note_told_events(gait_predicted_events *events, gait_actor *actor, uint32_t first, int64_t oldest_tick);
+/* The actor's events from `first` on came from a replay. Replaces them with what is news since `agreed_tick`:
+ * retractions, then events not told before. An event with the same name and payload on another tick is the same one. */
+void gait_reconcile_events(gait_predicted_events *events, gait_actor *actor, uint32_t first, int64_t agreed_tick);

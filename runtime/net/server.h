@@ -1,0 +1,37 @@
+/* The server's side of prediction, for any transport. It trusts nothing but input. Each client has a peer, which runs
+ * that client's character tick by tick as its moves arrive; so characters on a server are at ticks of their own. */
+#pragma once
+
+#include "net/changes.h"
+#include "net/protocol.h"
+#include "world/world.h"
+
+typedef struct gait_peer_counts {
+    uint64_t packets, bytes;
+    uint64_t malformed; /* truncated, oversized or random */
+    uint64_t stale;     /* replayed, or overtaken: they held no new move */
+    uint64_t flooded;   /* past the limit for one tick */
+    uint64_t clamped;   /* moves with values out of range */
+    uint64_t held_back; /* ticks on which the client was too far ahead */
+    uint64_t forced;    /* ticks that the server ran without the client */
+    uint64_t corrections;
+} gait_peer_counts;
+
+typedef struct gait_peer gait_peer;
+
+typedef struct gait_peer_def {
+    gait_character *character;
+    const gait_changes *changes; /* or NULL */
+    bool needs_state;            /* the client does not have the character's state yet, as when it joins */
+} gait_peer_def;
+
+/* A peer's memory is fixed here; no packet makes it grow. */
+gait_peer *gait_peer_create(const gait_peer_def *def, gait_error *error);
+void gait_peer_destroy(gait_peer *peer);
+gait_peer_counts gait_peer_counts_of(const gait_peer *peer);
+
+void gait_peer_receive(gait_peer *peer, gait_bytes packet);
+/* One tick of the server's clock: runs the moves that are due for each peer. NULL peers are passed over. */
+bool gait_serve_tick(gait_world *world, gait_peer *const *peers, size_t count, gait_error *error);
+/* Call once after each tick. Empty when there is nothing to send; valid until the next call. */
+gait_bytes gait_peer_send(gait_peer *peer);

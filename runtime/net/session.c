@@ -1,0 +1,108 @@
+#include "net/session.h"
+
+#include <string.h>
+
+#include "core/error.h"
+
+static void free_seat(const gait_allocator *allocator, gait_seat *seat) {
+    gait_client_destroy(seat->client);
+    gait_forget_changes_before(&seat->changes, allocator, INT64_MAX);
+    gait_free(allocator, seat->changes.items);
+    gait_link_free(&seat->up);
+    gait_link_free(&seat->down);
+    gait_free(allocator, seat);
+}
+
+bool gait_session_join(gait_session *session, gait_character *predicted, gait_character *authoritative,
+                       gait_error *error) {
+    const gait_allocator *allocator = &session->client_world->allocator;
+    const size_t count = session->seats.count + 1;
+    const bool has_room =
+        GAIT_RESERVE(allocator, session->seats, count) && GAIT_RESERVE(allocator, session->peers, count);
+    gait_seat *seat = has_room ? gait_allocate(allocator, 1, sizeof *seat) : NULL;
+    if (!seat) {
+        return gait_fail_memory(error);
+    }
+    memcpy(authoritative->state, predicted->state, predicted->library->state.defaults.count);
+    gait_character_refresh(authoritative);
+    session->server_world->is_published = false;
+    const uint64_t seed = (session->client_world->def.seed << 20) + 2 * count;
+    *seat = (gait_seat){.predicted = predicted,
+                        .authoritative = authoritative,
+                        .up = {.allocator = allocator, .random = seed},
+                        .down = {.allocator = allocator, .random = seed + 1}};
+    seat->client = gait_client_create(&(gait_client_def){predicted, &seat->changes, false}, error);
+    gait_peer *peer =
+        seat->client ? gait_peer_create(&(gait_peer_def){authoritative, &seat->changes, false}, error) : NULL;
+    if (!peer) {
+        free_seat(allocator, seat);
+        return false;
+    }
+    session->seats.items[session->seats.count++] = seat;
+    session->peers.items[session->peers.count++] = peer;
+    return true;
+}
+
+bool gait_session_prepare(gait_session *session, gait_error *error) {
+    for (uint32_t i = 0; i < session->seats.count; i++) {
+        gait_seat *seat = session->seats.items[i];
+        const int64_t needed_from =
+            gait_client_acknowledged_tick(seat->client) - gait_ticks_in(&seat->predicted->actor, 1);
+        gait_forget_changes_before(&seat->changes, seat->predicted->actor.allocator, needed_from);
+        if (!gait_note_change(&seat->changes, seat->predicted, gait_client_recorded_state(seat->client))) {
+            return gait_fail_memory(error);
+        }
+        gait_client_prepare(seat->client);
+    }
+    return true;
+}
+
+static bool tick_server(gait_session *session, gait_error *error) {
+    for (uint32_t i = 0; i < session->seats.count; i++) {
+        for (gait_bytes packet;
+             (packet = gait_link_receive(&session->seats.items[i]->up, session->server_time)).size > 0;) {
+            gait_peer_receive(session->peers.items[i], packet);
+        }
+    }
+    bool ok = gait_serve_tick(session->server_world, session->peers.items, session->peers.count, error);
+    for (uint32_t i = 0; ok && i < session->seats.count; i++) {
+        gait_bytes packet = gait_peer_send(session->peers.items[i]);
+        ok = gait_link_send(&session->seats.items[i]->down, &session->conditions, session->server_time, packet) ||
+             gait_fail_memory(error);
+    }
+    return ok;
+}
+
+bool gait_session_exchange(gait_session *session, gait_error *error) {
+    const double dt = 1.0 / session->client_world->def.tick_rate;
+    const double scale = session->seats.count ? gait_client_time_scale(session->seats.items[0]->client) : 1;
+    session->time += dt / (session->clock_rate * scale);
+    bool ok = true;
+    for (uint32_t i = 0; i < session->seats.count; i++) {
+        gait_seat *seat = session->seats.items[i];
+        gait_client_record(seat->client);
+        ok = ok && (gait_link_send(&seat->up, &session->conditions, session->time, gait_client_send(seat->client)) ||
+                    gait_fail_memory(error));
+    }
+    while (ok && session->server_time + dt <= session->time + 1e-9) {
+        session->server_time += dt;
+        ok = tick_server(session, error);
+    }
+    for (uint32_t i = 0; i < session->seats.count; i++) {
+        gait_seat *seat = session->seats.items[i];
+        for (gait_bytes packet; ok && (packet = gait_link_receive(&seat->down, session->time)).size > 0;) {
+            ok = gait_client_receive(seat->client, packet, error);
+        }
+    }
+    return ok;
+}
+
+void gait_session_free(gait_session *session) {
+    const gait_allocator *allocator = &session->client_world->allocator;
+    for (uint32_t i = 0; i < session->seats.count; i++) {
+        gait_peer_destroy(session->peers.items[i]);
+        free_seat(allocator, session->seats.items[i]);
+    }
+    gait_free(allocator, session->seats.items);
+    gait_free(allocator, session->peers.items);
+}

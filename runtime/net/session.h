@@ -1,0 +1,34 @@
+/* A server and its clients in one process, joined by simulated links. The clients share one world, so they see each
+ * other without delay; each is still predicted, corrected and replayed on its own. */
+#pragma once
+
+#include "net/client.h"
+#include "net/link.h"
+#include "net/server.h"
+
+typedef struct gait_seat {
+    gait_client *client;
+    gait_character *predicted, *authoritative;
+    gait_changes changes;
+    gait_link up, down;
+} gait_seat;
+
+/* Fill in the first four, and zero the rest. The worlds must outlive it. */
+typedef struct gait_session {
+    gait_world *client_world, *server_world;
+    gait_link_conditions conditions;
+    double clock_rate; /* of the clients' clock against the server's */
+
+    double time, server_time; /* seconds */
+    GAIT_ARRAY(gait_seat *) seats;
+    GAIT_ARRAY(gait_peer *) peers;
+} gait_session;
+
+/* Joins two characters that were spawned alike, one in each world. */
+bool gait_session_join(gait_session *session, gait_character *predicted, gait_character *authoritative,
+                       gait_error *error);
+/* These go right before and right after the client world's step. Whatever the host has done to a predicted character
+ * since the last step, the server does on the same tick. */
+bool gait_session_prepare(gait_session *session, gait_error *error);
+bool gait_session_exchange(gait_session *session, gait_error *error);
+void gait_session_free(gait_session *session);
