@@ -62,9 +62,8 @@ static gait_warp_target check_target(lua_State *L, int index, const gait_charact
     if (!options.target.anchor.is_set || !(v3_length(point) <= 1e7)) {
         gait_raise_text(L, "a warp target is a point within 100 km, a hit, an anchor, or { at = one of those }");
     }
-    return (gait_warp_target){gait_anchor_at(character->scene, options.target.anchor.owner, point),
-                              given & HAS_FACING ? gait_yaw_of(options.facing) : gait_wrap_degrees(options.target.yaw),
-                              given & (HAS_YAW | HAS_FACING)};
+    const gait_placement place = {point, given & HAS_FACING ? gait_yaw_of(options.facing) : options.target.yaw};
+    return gait_warp_target_at(character->scene, options.target.anchor.owner, place, given & (HAS_YAW | HAS_FACING));
 }
 
 static double check_rate(lua_State *L, int index) {

@@ -219,7 +219,7 @@ void gait_advance_montage(gait_actor *actor) {
     }
     gait_playback *playback = playback_of(actor);
     const uint64_t were_open = playback->open_windows;
-    double frames = montage->fps * playback->rate / actor->tick_rate;
+    double frames = playback->frames_due;
     playback->ticks_played += playback->ticks_played < INT32_MAX - 1;
     do {
         gait_span span = gait_play_span(montage, playback, &frames);

@@ -9,6 +9,7 @@
     X(INT32, section)                                                                                                  \
     X(NUMBER, frame)                                                                                                   \
     X(NUMBER, rate)                                                                                                    \
+    X(NUMBER, frames_due)   /* whose root motion this tick took; a change of rate after that counts from the next */   \
     X(BITS64, links)        /* four bits a section: the next one + 1, or 0 for the end */                              \
     X(BITS64, open_windows) /* a bit for each notify */                                                                \
     X(INT32, ticks_played)                                                                                             \
@@ -23,7 +24,7 @@ typedef struct gait_playback {
 
 #define GAIT_WARP_TARGET_FIELDS(X)                                                                                     \
     X(ANCHOR, anchor)                                                                                                  \
-    X(NUMBER, yaw)                                                                                                     \
+    X(NUMBER, yaw) /* relative to the anchor's solid, so that it turns with it */                                      \
     X(BOOLEAN, has_yaw)
 
 typedef struct gait_warp_target {

@@ -30,6 +30,16 @@ static gait_placement warp(gait_track root, const gait_warp *window, double from
     return place;
 }
 
+static double yaw_of_solid(const gait_scene *scene, gait_owner owner) {
+    const gait_mover *mover = gait_mover_of(scene, owner);
+    return mover ? mover->now.yaw : 0;
+}
+
+gait_warp_target gait_warp_target_at(const gait_scene *scene, gait_owner owner, gait_placement place, bool has_yaw) {
+    return (gait_warp_target){gait_anchor_at(scene, owner, place.position),
+                              gait_wrap_degrees(place.yaw - yaw_of_solid(scene, owner)), has_yaw};
+}
+
 static gait_placement follow_span(const gait_actor *actor, const gait_scene *scene, gait_span span,
                                   gait_placement place) {
     const gait_montage *montage = gait_playing(actor);
@@ -39,7 +49,8 @@ static gait_placement follow_span(const gait_actor *actor, const gait_scene *sce
         const gait_warp_target *target = &gait_warp_targets(actor)[window->target];
         double from = gait_max(frame, window->start), to = gait_min(span.to, window->end);
         if (from < to && target->anchor.is_set) {
-            gait_placement goal = {gait_anchor_point(scene, target->anchor), target->yaw};
+            gait_placement goal = {gait_anchor_point(scene, target->anchor),
+                                   target->yaw + yaw_of_solid(scene, target->anchor.owner)};
             place = warp(montage->root, window, from, to, follow_track(montage->root, frame, from, place), goal,
                          target->has_yaw);
             frame = to;
@@ -52,8 +63,9 @@ gait_placement gait_take_root_motion(gait_actor *actor, const gait_scene *scene,
     const gait_montage *montage = gait_playing(actor);
     gait_playback *playback = gait_playback_in(actor->montages, actor->block);
     playback->is_running = true;
+    playback->frames_due = montage->fps * playback->rate / actor->tick_rate;
     gait_playback preview = *playback;
-    for (double frames = montage->fps * preview.rate / actor->tick_rate; frames > 0 && montage->root.count > 0;) {
+    for (double frames = preview.frames_due; frames > 0 && montage->root.count > 0;) {
         gait_span span = gait_play_span(montage, &preview, &frames);
         from = follow_span(actor, scene, span, from);
         if (span.ends_section && !gait_follow_link(montage, &preview)) {
