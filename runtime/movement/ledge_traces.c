@@ -59,29 +59,64 @@ const char *gait_trace_reached_ledge(gait_probe *probe) {
     return refusal || rises ? refusal : "it is not rising";
 }
 
-/* Finds ground with a long drop beyond it. It starts behind the axis, since a capsule can overhang an edge. */
+static gait_vec3 ahead_of_center(const gait_probe *probe, double distance) {
+    return v3_add_scaled(gait_center(probe->character->state, probe->params), probe->ahead, distance);
+}
+
+/* For searching, so the ray is not recorded. */
+static bool has_ground_at(const gait_probe *probe, double distance) {
+    gait_hit ground;
+    return gait_trace(&probe->character->collider, ahead_of_center(probe, distance),
+                      v3(0, 0, -probe->params->climbing_down_ground_depth), &ground);
+}
+
+/* The last ground before `to`, if it ends on the way there; else `to`. A wall that leans leaves a long drop only from
+ * its very edge. */
+static double stop_at_edge(const gait_probe *probe, double from, double to) {
+    if (has_ground_at(probe, to)) {
+        return to;
+    }
+    while (to - from > 0.1) {
+        const double middle = (from + to) / 2;
+        if (has_ground_at(probe, middle)) {
+            from = middle;
+        } else {
+            to = middle;
+        }
+    }
+    return from;
+}
+
+/* Finds ground with a long drop beyond it. */
 static const char *find_drop(gait_probe *probe, gait_hit *ground, gait_vec3 *over_drop) {
     const gait_params *params = probe->params;
-    const gait_vec3 center = gait_center(probe->character->state, params);
-    const double stride = params->climbing_down_beyond / 2, radius = probe->character->collider.radius;
+    const gait_vec3 center = ahead_of_center(probe, 0);
+    const double stride = gait_max(params->climbing_down_beyond / 2, params->climbing_down_ahead / 64);
+    double distance = 0;
+    for (int i = 0; i < 4 && !has_ground_at(probe, distance); i++) { /* a capsule can overhang an edge */
+        distance -= probe->character->collider.radius / 2;
+    }
     const char *refusal = "there is no ground ahead";
-    for (int i = 0; i < 64 && i * stride - radius < params->climbing_down_ahead + stride; i++) {
-        gait_vec3 near =
-            v3_add_scaled(center, probe->ahead, gait_min(i * stride - radius, params->climbing_down_ahead));
+    for (bool may_stop_short = true;;) {
+        const gait_vec3 near = ahead_of_center(probe, distance);
         *over_drop = v3_add_scaled(near, probe->ahead, params->climbing_down_beyond);
         gait_hit hit;
         if (gait_trace(&probe->character->collider, center, v3_sub(*over_drop, center), &hit)) {
             gait_probe_ray(probe, center, v3_sub(*over_drop, center), &hit);
             return "the way to the edge is blocked";
         }
-        if (gait_probe_ray(probe, near, v3(0, 0, -params->climbing_down_ground_depth), ground)) {
-            if (!gait_probe_ray(probe, *over_drop, v3(0, 0, -params->climbing_down_drop_depth), &hit)) {
-                return NULL;
-            }
-            refusal = "there is no drop ahead that is deep enough";
+        const bool has_ground = gait_probe_ray(probe, near, v3(0, 0, -params->climbing_down_ground_depth), ground);
+        if (has_ground && !gait_probe_ray(probe, *over_drop, v3(0, 0, -params->climbing_down_drop_depth), &hit)) {
+            return NULL;
         }
+        refusal = has_ground ? "there is no drop ahead that is deep enough" : refusal;
+        if (distance >= params->climbing_down_ahead) {
+            return refusal;
+        }
+        const double next = gait_min(distance + stride, params->climbing_down_ahead);
+        distance = has_ground && may_stop_short ? stop_at_edge(probe, distance, next) : next;
+        may_stop_short = distance == next;
     }
-    return refusal;
 }
 
 const char *gait_trace_climb_down(gait_probe *probe) {
