@@ -1,5 +1,7 @@
+-- The example in docs/climbing.md, line for line.
+-- stylua: ignore
 hook "climb_to_top" {
   on_end = function(_, c, interrupted)
-    return interrupted or c:launch(c.forward * 300 + c.up * 500)
+    if not interrupted then c:launch(c.forward * 300 + c.up * 500) end
   end,
 }
