@@ -115,6 +115,11 @@ local function add_sections(result, body, place)
       definitions.index_of(result.section_names, section.name) == index,
       ("there are two sections '%s'"):format(section.name)
     )
+    schema.succeed(
+      place,
+      not section.loop or section.next == nil,
+      ("section '%s' can have 'loop' or 'next', not both"):format(section.name)
+    )
     local next_name = section.loop and section.name or section.next
     if next_name == nil and sections[index + 1] then
       next_name = sections[index + 1].name
