@@ -4,7 +4,8 @@
 #include "montage/playback.h"
 #include "states/tags.h"
 
-#define ACTIVATION_FIELDS(X) X(INTEGER, ready_tick) X(INTEGER, end_tick) X(BITS, montage_serial) X(BOOLEAN, is_active)
+#define ACTIVATION_FIELDS(X)                                                                                           \
+    X(INTEGER, ready_tick) X(INTEGER, end_tick) X(BITS, montage_serial) X(BOOLEAN, is_active) X(BOOLEAN, was_cancelled)
 
 typedef struct activation {
     ACTIVATION_FIELDS(GAIT_DECLARE)
@@ -35,6 +36,10 @@ static int32_t ability_count(const gait_actor *actor) {
 
 bool gait_is_ability_active(const gait_actor *actor, int32_t index) {
     return activation_of(actor, index)->is_active;
+}
+
+bool gait_was_ability_cancelled(const gait_actor *actor, int32_t index) {
+    return activation_of(actor, index)->was_cancelled;
 }
 
 double gait_ability_cooldown_left(const gait_actor *actor, int32_t index) {
@@ -91,7 +96,7 @@ bool gait_end_ability(gait_actor *actor, int32_t index, bool is_cancelled, const
     if (!ended.is_active) {
         return false;
     }
-    *own = (activation){.ready_tick = ended.ready_tick};
+    *own = (activation){.ready_tick = ended.ready_tick, .was_cancelled = is_cancelled};
     gait_revoke_tags(actor, ability->grants);
     if (gait_still_plays(actor, ended.montage_serial)) {
         gait_stop_montage(actor);

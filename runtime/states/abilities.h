@@ -22,6 +22,8 @@ bool gait_activate_ability(gait_actor *actor, int32_t index, gait_error *refusal
 /* Returns whether it was active. */
 bool gait_end_ability(gait_actor *actor, int32_t index, bool is_cancelled, const char *cause);
 bool gait_is_ability_active(const gait_actor *actor, int32_t index);
+/* Whether it is over, and was cut short. */
+bool gait_was_ability_cancelled(const gait_actor *actor, int32_t index);
 double gait_ability_cooldown_left(const gait_actor *actor, int32_t index);
 /* For a tag that has just arrived. */
 void gait_cancel_abilities_blocked_by(gait_actor *actor, const gait_tag *tag, int32_t spared);

@@ -5,7 +5,10 @@
 #include "core/fields.h"
 #include "core/text.h"
 
-enum { GAIT_DEEPEST_TAG = 8 };
+enum {
+    GAIT_DEEPEST_TAG = 8,
+    GAIT_MOST_TRANSITIONS = 5, /* of a tree in a tick, and of a machine within one another */
+};
 
 /* The hashes of "A", "A.B", "A.B.C" and so on. */
 typedef struct gait_tag {

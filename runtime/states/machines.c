@@ -1,5 +1,8 @@
 #include "states/machines.h"
 
+#include <stdio.h>
+#include <string.h>
+
 #include "core/error.h"
 #include "montage/playback.h"
 #include "states/tags.h"
@@ -8,7 +11,8 @@
     X(CHOICE, state)                                                                                                   \
     X(BITS, montage_serial)                                                                                            \
     X(INTEGER, entered_tick)                                                                                           \
-    X(BITS, changes) /* tells a callback that it has been overtaken */                                                 \
+    X(BITS, changes)  /* tells a callback that it has been overtaken */                                                \
+    X(INTEGER, chain) /* a byte, index + 1, for each state left by the transitions that are under way */               \
     X(BOOLEAN, is_leaving)
 
 typedef struct progress {
@@ -43,7 +47,7 @@ static void enter(gait_actor *actor, const gait_machine *machine, int32_t index,
     progress *own = progress_of(actor, machine);
     const gait_machine_state *state = &machine->states[index];
     const uint32_t changes = own->changes + 1;
-    *own = (progress){.state = index, .entered_tick = *actor->tick, .changes = changes};
+    *own = (progress){.state = index, .entered_tick = *actor->tick, .changes = changes, .chain = own->chain};
     gait_grant_tags(actor, state->grants, -1);
     if (own->changes == changes && state->montage >= 0) {
         uint32_t serial = gait_play_montage(actor, state->montage, &GAIT_DEFAULT_PLAY);
@@ -54,13 +58,31 @@ static void enter(gait_actor *actor, const gait_machine *machine, int32_t index,
     }
 }
 
+static void start_once(gait_actor *actor, const gait_machine *machine) {
+    if (progress_of(actor, machine)->changes == 0) {
+        enter(actor, machine, machine->initial, NULL);
+    }
+}
+
 void gait_start_machines(gait_actor *actor) {
     for (uint32_t i = 0; i < actor->logic->machines.count; i++) {
-        const gait_machine *machine = &actor->logic->machines.items[i];
-        if (progress_of(actor, machine)->changes == 0) { /* another machine's enter may have moved it on */
-            enter(actor, machine, machine->initial, NULL);
-        }
+        start_once(actor, &actor->logic->machines.items[i]);
     }
+}
+
+/* For `enter` callbacks that keep starting the next transition. */
+static bool refuse_loop(gait_actor *actor, const gait_machine *machine, gait_error *refusal) {
+    const progress *own = progress_of(actor, machine);
+    char states[400] = "";
+    for (int i = GAIT_MOST_TRANSITIONS - 1; i >= 0; i--) {
+        size_t used = strlen(states);
+        (void)snprintf(states + used, sizeof states - used, "%s -> ",
+                       machine->state_names[(own->chain >> 8 * i & 255) - 1]);
+    }
+    gait_fail(refusal, "stopped at the limit of %d transitions at once: %s%s", GAIT_MOST_TRANSITIONS, states,
+              machine->state_names[own->state]);
+    gait_actor_warn(actor, "fsm '%s' %s", machine->name, refusal->message);
+    return false;
 }
 
 static bool may_change(gait_actor *actor, const gait_machine *machine, int32_t next, gait_error *refusal) {
@@ -75,12 +97,16 @@ static bool may_change(gait_actor *actor, const gait_machine *machine, int32_t n
     if (!(machine->states[own->state].to >> next & 1)) {
         return gait_fail(refusal, "there is no transition from '%s' to '%s'", from, to);
     }
+    if (own->chain >> 8 * (GAIT_MOST_TRANSITIONS - 1)) {
+        return refuse_loop(actor, machine, refusal);
+    }
     return gait_agrees(&machine->states[next].handler, actor, (gait_call){.kind = GAIT_CAN_ENTER}) ||
            gait_fail(refusal, "the guard of '%s' said no", to);
 }
 
 bool gait_try_transition(gait_actor *actor, const gait_machine *machine, int32_t next, const char *cause,
                          gait_error *refusal) {
+    start_once(actor, machine); /* at the spawn, an earlier machine's enter can get here first */
     progress *own = progress_of(actor, machine);
     const gait_machine_state *state = &machine->states[own->state];
     const gait_entry fsm = GAIT_TEXT("fsm", machine->name), from = GAIT_TEXT("from", machine->state_names[own->state]);
@@ -90,15 +116,15 @@ bool gait_try_transition(gait_actor *actor, const gait_machine *machine, int32_t
         return false;
     }
     own->is_leaving = true;
+    own->chain = own->chain << 8 | (own->state + 1);
     gait_call_handler(&state->handler, actor, &(gait_call){.kind = GAIT_EXIT, .name = to.value.text});
     if (gait_still_plays(actor, own->montage_serial)) {
         gait_stop_montage(actor);
     }
-    if (own->changes > 0) {
-        gait_revoke_tags(actor, state->grants);
-    }
+    gait_revoke_tags(actor, state->grants);
     GAIT_EMIT(actor, "state_changed", fsm, from, to, GAIT_TEXT("cause", cause));
     enter(actor, machine, next, from.value.text);
+    own->chain >>= 8;
     return true;
 }
 

@@ -21,15 +21,14 @@ void gait_declare_trees(gait_logic *logic, gait_table *state) {
     gait_table_name_choices(state, "tree.tree", "none", logic->tree_names.items, logic->tree_names.count);
     logic->task_memory_offset =
         gait_table_add(state, (gait_field){"tree.tasks", GAIT_BITS64, .length = memory_size / 8});
-    logic->inbox_offset = gait_table_add(
-        state, (gait_field){"tree.inbox", GAIT_BITS64, .length = GAIT_INBOX_SLOTS * sizeof(gait_inbox_slot) / 8});
+    logic->inbox_offset = gait_table_add(state, (gait_field){"tree.inbox", GAIT_BITS64, .length = GAIT_INBOX_WORDS});
 }
 
 typedef struct choice {
     const gait_transition *transition; /* NULL for a fresh selection from the root */
     gait_inbox_slot *event;
-    int32_t leaf;    /* -1 for no choice */
-    bool is_waiting; /* a delayed transition has taken up the completion */
+    int32_t leaf;                   /* -1 for no choice */
+    const gait_transition *waiting; /* a delayed one that has taken up the completion */
 } choice;
 
 static const char *cause_of(const gait_walker *walker, const gait_transition *transition) {
@@ -47,8 +46,8 @@ static bool is_triggered(gait_walker *walker, const gait_transition *transition,
                          gait_inbox_slot **event) {
     const gait_tree_run *run = walker->run;
     if (transition->on == GAIT_WHEN_EVENT) {
-        for (int32_t i = 0; i < walker->visible_events; i++) {
-            *event = &walker->inbox[i];
+        for (int32_t at = 0; at < walker->visible_words; at += gait_slot_words((*event)->size)) {
+            *event = (void *)&walker->inbox[at];
             if (((*event)->events >> transition->event & 1) &&
                 gait_condition_holds(walker, &transition->condition, *event)) {
                 return true;
@@ -56,7 +55,9 @@ static bool is_triggered(gait_walker *walker, const gait_transition *transition,
         }
         return false;
     }
-    bool is_met = !gait_is_active(walker, transition->target); /* or a lasting condition would restart it every tick */
+    /* On tick, a lasting condition must not keep restarting the descendant that it has led to. */
+    bool is_met =
+        walker->tree->states[transition->target].depth <= depth || !gait_is_active(walker, transition->target);
     if (transition->on != GAIT_WHEN_TICK) {
         gait_trigger outcome = run->status == GAIT_SUCCEEDED ? GAIT_WHEN_SUCCEEDED : GAIT_WHEN_FAILED;
         is_met = run->status != GAIT_RUNNING && depth <= run->completed_depth &&
@@ -69,16 +70,19 @@ static bool is_triggered(gait_walker *walker, const gait_transition *transition,
 static bool is_ready(gait_walker *walker, const gait_transition *transition, int32_t depth, choice *found,
                      gait_inbox_slot **event) {
     const bool is_completion = transition->on <= GAIT_WHEN_COMPLETED;
+    const bool is_forestalled = is_completion && found->waiting && transition->priority <= found->waiting->priority;
     if (transition->delay == 0) {
-        return !(is_completion && found->is_waiting) && is_triggered(walker, transition, depth, event);
+        return !is_forestalled && is_triggered(walker, transition, depth, event);
     }
     int64_t *due_tick = (void *)(walker->memory + transition->timer_offset), now = *walker->actor->tick;
-    if (*due_tick == 0 && !(is_completion && found->is_waiting) && is_triggered(walker, transition, depth, event)) {
+    if (*due_tick == 0 && !is_forestalled && is_triggered(walker, transition, depth, event)) {
         *due_tick = now + gait_ticks_lasting(walker->actor, transition->delay);
         gait_store_payload(walker, transition, *event);
     }
     *event = NULL;
-    found->is_waiting |= is_completion && *due_tick > now;
+    if (is_completion && !is_forestalled && *due_tick > now && depth <= walker->run->completed_depth) {
+        found->waiting = transition;
+    }
     return *due_tick != 0 && *due_tick <= now;
 }
 
@@ -101,8 +105,10 @@ static choice scan_transitions(gait_walker *walker) {
                 continue;
             }
             int32_t leaf = gait_select_leaf(walker, transition->target);
-            if (leaf >= 0) {
-                found = (choice){transition, event, leaf, found.is_waiting};
+            bool changes_nothing =
+                transition->on == GAIT_WHEN_TICK && leaf == walker->run->leaf && leaf != transition->target;
+            if (leaf >= 0 && !changes_nothing) {
+                found = (choice){transition, event, leaf, found.waiting};
                 continue;
             }
             clear_timer(walker, transition);
@@ -114,6 +120,10 @@ static choice scan_transitions(gait_walker *walker) {
             }
         }
     }
+    if (found.transition && found.waiting && found.transition->on <= GAIT_WHEN_COMPLETED &&
+        found.waiting->priority > found.transition->priority) {
+        return (choice){.leaf = -1, .waiting = found.waiting};
+    }
     return found;
 }
 
@@ -122,10 +132,10 @@ static choice choose(gait_walker *walker) {
     const bool has_completed = run->status != GAIT_RUNNING,
                is_stranded = run->leaf == 0 && walker->tree->states[0].first_child;
     choice found = {.leaf = -1};
-    if (has_completed || walker->visible_events > 0 || walker->tree->states[run->leaf].is_watchful) {
+    if (has_completed || walker->visible_words > 0 || walker->tree->states[run->leaf].is_watchful) {
         found = scan_transitions(walker);
     }
-    if (found.leaf < 0 && !found.is_waiting && (has_completed || is_stranded)) {
+    if (found.leaf < 0 && !found.waiting && (has_completed || is_stranded)) {
         found.leaf = gait_select_leaf(walker, 0);
         found.leaf = found.leaf < 0 && has_completed ? 0 : found.leaf; /* the root alone stays, and selects each tick */
     }
@@ -192,9 +202,7 @@ static void run_transitions(gait_walker *walker) {
     }
 }
 
-/* The root enters first, so that its evaluators can prepare what the enter conditions read. */
-static void start(gait_walker *walker) {
-    gait_enter_states(walker, 0);
+static void select_first_path(gait_walker *walker) {
     int32_t leaf = walker->has_error || walker->run->status != GAIT_RUNNING ? -1 : gait_select_leaf(walker, 0);
     if (leaf > 0) {
         take(walker, &(choice){.leaf = leaf});
@@ -210,9 +218,14 @@ void gait_tick_tree(gait_actor *actor, const void *params) {
                           .inbox = (void *)(actor->block + logic->inbox_offset),
                           .memory = actor->block + logic->task_memory_offset,
                           .params = params,
-                          .visible_events = run->event_count};
-    if (run->active_depth == 0) {
-        start(&walker);
+                          .visible_words = run->inbox_used};
+    const bool is_starting = run->active_depth == 0;
+    if (is_starting) {
+        gait_enter_states(&walker, 0);
+    }
+    gait_tick_evaluators(&walker); /* they prepare what enter conditions read, so they run before any selection */
+    if (is_starting) {
+        select_first_path(&walker);
     }
     gait_tick_tasks(&walker);
     run_transitions(&walker);

@@ -7,8 +7,7 @@ enum {
     GAIT_DEEPEST_TREE = 16,
     GAIT_MAX_TREE_CHILDREN = 64,
     GAIT_MAX_TREE_EVENTS = 64, /* different tags that one tree listens for */
-    GAIT_MOST_TRANSITIONS = 5, /* in a tick */
-    GAIT_INBOX_SLOTS = 4,
+    GAIT_INBOX_WORDS = 80,     /* of 8 bytes; an event takes two, and its payload */
     GAIT_MAX_SENT_PAYLOAD = 128,
 };
 
@@ -93,7 +92,7 @@ typedef struct gait_tree {
     X(INT32, active_depth)                                                                                             \
     X(INT32, status) /* of the completed state, until a transition takes it up */                                      \
     X(INT32, completed_depth)                                                                                          \
-    X(INT32, event_count) /* in the inbox */                                                                           \
+    X(INT32, inbox_used) /* words */                                                                                   \
     /* The input that tasks supply. What a task set ends with its state. */                                            \
     X(NUMBER, forward)                                                                                                 \
     X(NUMBER, right)                                                                                                   \

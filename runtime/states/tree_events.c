@@ -4,6 +4,35 @@
 #include "states/tags.h"
 #include "states/tree_internal.h"
 
+static uint64_t events_in(const uint64_t *inbox, int32_t words) {
+    uint64_t events = 0;
+    for (int32_t at = 0; at < words;) {
+        const gait_inbox_slot *slot = (const void *)&inbox[at];
+        events |= slot->events;
+        at += gait_slot_words(slot->size);
+    }
+    return events;
+}
+
+/* Repeats may fill only half of the inbox, so that a flood of one event does not shut out the others. */
+static bool put_in_inbox(gait_actor *actor, uint64_t events, gait_bytes payload) {
+    gait_tree_run *run = gait_tree_run_in(actor->logic, actor->block);
+    uint64_t *inbox = (void *)(actor->block + actor->logic->inbox_offset);
+    const bool is_repeat = !(events & ~events_in(inbox, run->inbox_used));
+    const int32_t used = run->inbox_used + gait_slot_words(payload.size);
+    if (used > (is_repeat ? GAIT_INBOX_WORDS / 2 : GAIT_INBOX_WORDS)) {
+        return false;
+    }
+    gait_inbox_slot *slot = (void *)&inbox[run->inbox_used];
+    slot->events = events;
+    slot->size = payload.size;
+    if (payload.size > 0) {
+        memcpy(slot->payload, payload.data, payload.size);
+    }
+    run->inbox_used = used;
+    return true;
+}
+
 void gait_send_event(gait_actor *actor, const char *tag, gait_bytes payload) {
     gait_emit_bytes(actor, tag, payload);
     const gait_tree *tree = gait_tree_in(actor->logic, actor->block);
@@ -12,35 +41,25 @@ void gait_send_event(gait_actor *actor, const char *tag, gait_bytes payload) {
     if (!tree || !gait_parse_tag(tag, &sent, &error)) {
         return;
     }
-    gait_inbox_slot slot = {.size = payload.size};
+    uint64_t events = 0;
     for (uint32_t i = 0; i < tree->events.count; i++) {
-        slot.events |= (uint64_t)gait_tag_is_under(&sent, &tree->events.items[i]) << i;
+        events |= (uint64_t)gait_tag_is_under(&sent, &tree->events.items[i]) << i;
     }
-    if (!slot.events) {
-        return;
+    if (events && !put_in_inbox(actor, events, payload)) {
+        GAIT_EMIT(actor, "event_dropped", GAIT_TEXT("tree", tree->name), GAIT_TEXT("event", tag));
+        gait_actor_warn(actor, "tree '%s' got too many events in one tick, and dropped %s", tree->name, tag);
     }
-    if (payload.size > 0) {
-        memcpy(slot.payload, payload.data, payload.size);
-    }
-    gait_tree_run *run = gait_tree_run_in(actor->logic, actor->block);
-    gait_inbox_slot *inbox = (void *)(actor->block + actor->logic->inbox_offset);
-    if (run->event_count == GAIT_INBOX_SLOTS) { /* no event is lost, but the last slot keeps only the newest payload */
-        slot.events |= inbox[--run->event_count].events;
-    }
-    inbox[run->event_count++] = slot;
 }
 
 uint64_t gait_visible_events(const gait_walker *walker) {
-    uint64_t events = 0;
-    for (int32_t i = 0; i < walker->visible_events; i++) {
-        events |= walker->inbox[i].events;
-    }
-    return events;
+    return events_in(walker->inbox, walker->visible_words);
 }
 
 void gait_drop_visible_events(gait_walker *walker) {
-    for (; walker->visible_events > 0; walker->visible_events--) {
-        gait_remove_slot(walker->inbox, &walker->run->event_count, 0, sizeof *walker->inbox);
+    if (walker->visible_words > 0) {
+        const int32_t left = walker->run->inbox_used -= walker->visible_words;
+        memmove(walker->inbox, &walker->inbox[walker->visible_words], (size_t)left * sizeof *walker->inbox);
+        memset(&walker->inbox[left], 0, (size_t)walker->visible_words * sizeof *walker->inbox);
     }
 }
 

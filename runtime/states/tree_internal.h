@@ -3,10 +3,11 @@
 
 #include "states/tree.h"
 
+/* The inbox holds these end to end. */
 typedef struct gait_inbox_slot {
     uint64_t events; /* a bit for each of the tree's events that it matches; 0 once a transition has taken it */
-    uint64_t size;
-    uint64_t payload[GAIT_MAX_SENT_PAYLOAD / sizeof(uint64_t)];
+    uint64_t size;   /* bytes */
+    uint64_t payload[];
 } gait_inbox_slot;
 
 /* One tick of one character's tree. */
@@ -14,10 +15,10 @@ typedef struct gait_walker {
     gait_actor *actor;
     const gait_tree *tree;
     gait_tree_run *run;
-    gait_inbox_slot *inbox;
+    uint64_t *inbox;
     uint8_t *memory;
     const void *params;
-    int32_t visible_events; /* those sent during this tick wait for the next */
+    int32_t visible_words; /* of the inbox; events sent during this tick wait for the next */
     bool has_error;
 } gait_walker;
 
@@ -34,6 +35,10 @@ static inline gait_bytes gait_slot_payload(const gait_inbox_slot *slot) {
     return (gait_bytes){(const uint8_t *)slot->payload, (uint32_t)slot->size};
 }
 
+static inline int32_t gait_slot_words(uint64_t payload_size) {
+    return (int32_t)((sizeof(gait_inbox_slot) + payload_size + 7) / 8);
+}
+
 bool gait_condition_holds(gait_walker *walker, const gait_condition *condition, const gait_inbox_slot *event);
 /* The leaf that going to `target` ends in, or -1 when enter conditions forbid it. */
 int32_t gait_select_leaf(gait_walker *walker, int32_t target);
@@ -42,6 +47,9 @@ int32_t gait_select_leaf(gait_walker *walker, int32_t target);
 void gait_exit_states(gait_walker *walker, int32_t depth);
 /* Enters the rest of the path to a leaf. */
 void gait_enter_states(gait_walker *walker, int32_t leaf);
+/* The root's. */
+void gait_tick_evaluators(gait_walker *walker);
+/* All the others. */
 void gait_tick_tasks(gait_walker *walker);
 
 uint64_t gait_visible_events(const gait_walker *walker);

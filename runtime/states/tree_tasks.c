@@ -20,7 +20,7 @@ static gait_state_memory *memory_of(const gait_walker *walker, int32_t depth) {
     return (void *)(walker->memory + gait_active_state(walker, depth)->memory_start);
 }
 
-/* The first task to finish completes its state. */
+/* The first task to finish completes its state. An ancestor that finishes during a delay takes the completion over. */
 static void call_task(gait_walker *walker, const gait_task_use *use, int32_t depth, gait_call_kind kind) {
     if (!use->handler.callbacks[kind]) {
         return;
@@ -33,7 +33,7 @@ static void call_task(gait_walker *walker, const gait_task_use *use, int32_t dep
     copy_bindings(walker, use, true);
     walker->has_error |= call.has_failed;
     bool has_finished = call.answer > GAIT_RUNNING + 1 && kind != GAIT_EXIT && !use->is_evaluator;
-    if (has_finished && walker->run->status == GAIT_RUNNING) {
+    if (has_finished && (walker->run->status == GAIT_RUNNING || depth < walker->run->completed_depth)) {
         walker->run->status = call.answer - 1;
         walker->run->completed_depth = depth;
     }
@@ -47,7 +47,11 @@ void gait_exit_states(gait_walker *walker, int32_t depth) {
         for (uint32_t i = memory_of(walker, leaving)->tasks_entered; i > 0; i--) {
             call_task(walker, &state->tasks[i - 1], leaving, GAIT_EXIT);
         }
-        run->held &= ~memory_of(walker, leaving)->held;
+        uint32_t released = memory_of(walker, leaving)->held;
+        for (int32_t ancestor = 0; released && ancestor < leaving; ancestor++) {
+            released &= ~memory_of(walker, ancestor)->held;
+        }
+        run->held &= ~released;
         if (run->steering_depth > leaving) {
             run->steering_depth = 0;
             run->forward = run->right = 0;
@@ -72,6 +76,13 @@ void gait_enter_states(gait_walker *walker, int32_t leaf) {
     }
 }
 
+void gait_tick_evaluators(gait_walker *walker) {
+    const gait_tree_state *root = walker->tree->states;
+    for (uint32_t i = 0; i < root->task_count && root->tasks[i].is_evaluator && !walker->has_error; i++) {
+        call_task(walker, &root->tasks[i], 0, GAIT_TICK);
+    }
+}
+
 /* A completed state that waits for a delay ticks no more, nor do those under it. Its ancestors do. */
 void gait_tick_tasks(gait_walker *walker) {
     const gait_tree_run *run = walker->run;
@@ -83,7 +94,9 @@ void gait_tick_tasks(gait_walker *walker) {
             if (is_over || walker->has_error) {
                 return;
             }
-            call_task(walker, &state->tasks[i], depth, GAIT_TICK);
+            if (depth > 0 || !state->tasks[i].is_evaluator) {
+                call_task(walker, &state->tasks[i], depth, GAIT_TICK);
+            }
         }
     }
 }

@@ -9,6 +9,7 @@
 #define AIM_TOLERANCE 0.002  /* radians; within this the look is left alone, which spares the arctangent */
 #define LEAST_PROGRESS 5.0   /* cm that move_to must gain within its patience */
 #define FACING_TOLERANCE 1.0 /* degrees */
+#define FAR 1e30             /* cm; also the x of a target that was not given */
 
 static void finish_if(bool is_done, gait_call *call, gait_status status) {
     if (is_done) {
@@ -44,7 +45,7 @@ static const gait_field ERRAND[] = {ERRAND_FIELDS(GAIT_DESCRIBE)};
 #define GAIT_DESCRIBED chore
 static const gait_field CHORE[] = {CHORE_FIELDS(GAIT_DESCRIBE)};
 
-static const errand FRESH_ERRAND = {.radius = 30, .speed = 1, .patience = 1, .nearest = 1e30};
+static const errand FRESH_ERRAND = {.target = {.x = FAR}, .radius = 30, .speed = 1, .patience = 1, .nearest = FAR};
 static const chore FRESH_CHORE = {0};
 
 static bool is_time_up(const gait_character *character, chore *own) {
@@ -81,10 +82,15 @@ static void press(void *user, gait_character *character, gait_call *call) {
     finish_if(held_for > 0 && held_for >= gait_ticks_in(&character->actor, own->seconds), call, GAIT_SUCCEEDED);
 }
 
-static gait_vec3 way_to_go(const gait_character *character, const errand *own) {
+/* Fails the task when its character is nil and it has no target either. */
+static bool find_way(const gait_character *character, gait_call *call, gait_vec3 *way) {
+    const errand *own = call->task->memory;
     const gait_crowd *crowd = &character->scene->crowd;
     bool follows = own->character > 0 && (uint32_t)own->character <= crowd->bodies.count;
-    return v3_sub(follows ? crowd->bodies.items[own->character - 1].position : own->target, character->state->position);
+    const gait_vec3 goal = follows ? crowd->bodies.items[own->character - 1].position : own->target;
+    *way = v3_sub(goal, character->state->position);
+    finish_if(goal.x == FAR && call->kind == GAIT_TICK, call, GAIT_FAILED);
+    return goal.x != FAR;
 }
 
 static void look_along(gait_character *character, gait_vec3 way, double length) {
@@ -100,7 +106,11 @@ static void look_along(gait_character *character, gait_vec3 way, double length) 
 static void move_to(void *user, gait_character *character, gait_call *call) {
     (void)user;
     errand *own = call->task->memory;
-    const gait_vec3 way = way_to_go(character, own);
+    gait_vec3 way;
+    if (!find_way(character, call, &way)) {
+        gait_task_steer(character, call->task, 0, 0);
+        return;
+    }
     const double across = v3_length(v3_flat(way)), distance = across + fabs(way.z);
     const bool has_arrived = across <= own->radius && fabs(way.z) <= 2 * character->collider.half_height;
     if (call->kind == GAIT_TICK) {
@@ -118,8 +128,11 @@ static void move_to(void *user, gait_character *character, gait_call *call) {
 /* A character that turns toward its movement is turned directly, since no input would turn it on the spot. */
 static void face(void *user, gait_character *character, gait_call *call) {
     (void)user;
-    const gait_vec3 way = v3_flat(way_to_go(character, call->task->memory));
-    const double yaw = v3_is_zero(way) ? character->state->yaw : gait_yaw_of(way);
+    gait_vec3 way;
+    if (!find_way(character, call, &way)) {
+        return;
+    }
+    const double yaw = v3_is_zero(v3_flat(way)) ? character->state->yaw : gait_yaw_of(way);
     finish_if(fabs(gait_wrap_degrees(yaw - character->state->yaw)) <= FACING_TOLERANCE, call, GAIT_SUCCEEDED);
     gait_task_look(character, yaw, 0);
     if (character->params->orient_rotation_to_movement) {
@@ -148,8 +161,8 @@ static void activate(void *user, gait_character *character, gait_call *call) {
         gait_error refusal;
         own->progress = gait_activate_ability(actor, (int32_t)own->subject, &refusal);
     } else if (call->kind == GAIT_TICK) { /* failing here and not on entry, a retry costs a tick and cannot spin */
-        finish_if(!own->progress || !gait_is_ability_active(actor, (int32_t)own->subject), call,
-                  own->progress ? GAIT_SUCCEEDED : GAIT_FAILED);
+        finish_if(!gait_is_ability_active(actor, (int32_t)own->subject), call, GAIT_SUCCEEDED);
+        finish_if(!own->progress || gait_was_ability_cancelled(actor, (int32_t)own->subject), call, GAIT_FAILED);
     } else if (own->progress) {
         gait_end_ability(actor, (int32_t)own->subject, true, "task");
     }
