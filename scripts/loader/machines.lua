@@ -50,9 +50,10 @@ local function compile_state(definition, names, name, all)
   )
   schema.succeed(place, not body.duration or body.after, "'duration' needs 'after', the state that follows")
   local from_any = bits_of(names, definition.body.from_any, schema.inside(definition.place, "from_any"))
+  local listed = bits_of(names, body.to, schema.inside(place, "to"))
   return {
     body = body,
-    to = body.final and 0 or from_any | bits_of(names, body.to, place) | bits_of(names, { body.after }, place),
+    to = body.final and 0 or from_any | listed | bits_of(names, { body.after }, schema.inside(place, "after")),
     after = definitions.index_of(names, body.after),
     montage = definitions.montage(all, body.montage, place),
   }

@@ -2,6 +2,7 @@
 local definitions = require "loader.definitions"
 local fields = require "loader.fields"
 local native = require "gait.native"
+local outline = require "loader.outline"
 local schema = require "loader.schema"
 local tags = require "loader.tags"
 
@@ -82,6 +83,7 @@ end
 ---A use is a task's name, or a table of the name and its arguments.
 ---@type schema.Check
 function tasks.check_use(value, place)
+  place = outline.pin(place)
   local use = { arguments = {}, place = place, name = type(value) == "table" and value[1] or value }
   schema.succeed(
     place,

@@ -2,6 +2,7 @@
 local definitions = require "loader.definitions"
 local fields = require "loader.fields"
 local native = require "gait.native"
+local outline = require "loader.outline"
 local schema = require "loader.schema"
 local tags = require "loader.tags"
 local tasks = require "loader.tasks"
@@ -34,6 +35,7 @@ local check_transition_keys = schema.record({
 
 ---@type schema.Check
 local function check_transition(value, place)
+  place = outline.pin(place)
   local transition = check_transition_keys(value, place)
   schema.succeed(
     place,
@@ -63,17 +65,17 @@ state_keys.name, state_keys.link, state_keys.enter_if, state_keys.utility =
   schema.name, schema.string, tags.condition, check_utility
 tree_keys.evaluators = tree_keys.tasks
 
----@type schema.Check
-local function check_state(value, place)
-  schema.succeed(
-    place,
-    #place.keys <= MOST.depth,
-    ("%s is over the limit of %d levels"):format(place.title, MOST.depth)
-  )
-  local state = schema.record(state_keys, nil, check_state)(value, place)
-  schema.succeed(place, not (state.link and state[1]), "a state with a 'link' gets its children from that tree")
-  state.place = place
-  return state
+---@param depth integer
+---@return schema.Check
+local function state_at(depth)
+  return function(value, place)
+    place = outline.pin(place)
+    schema.succeed(place, depth <= MOST.depth, ("%s is over the limit of %d levels"):format(place.title, MOST.depth))
+    local state = schema.record(state_keys, nil, state_at(depth + 1))(value, place)
+    schema.succeed(place, not (state.link and state[1]), "a state with a 'link' gets its children from that tree")
+    state.place = place
+    return state
+  end
 end
 
 ---@class trees.Compiler: tasks.Context
@@ -109,7 +111,7 @@ local function follow_link(self, state, link)
   end
   adopt_fields(self, linked)
   table.insert(self.linked, linked)
-  state.bodies[2], state.names[2] = linked.body, setmetatable({}, { __index = state.names[1] })
+  state.bodies[2], state.names[2] = linked.body, setmetatable({}, { __index = { root = state } })
 end
 
 ---@param self trees.Compiler
@@ -144,7 +146,7 @@ local function add_state(self, body, parent, names)
   end
   if body.name then
     schema.succeed(
-      place,
+      schema.inside(place, "name"),
       not rawget(names, body.name),
       ("duplicate name: there are two states '%s' in %s"):format(body.name, place.title)
     )
@@ -170,7 +172,7 @@ end
 ---@param transition table
 ---@return integer
 local function target_of(state, names, transition)
-  local to, place = transition.to, transition.place
+  local to, place = transition.to, schema.inside(transition.place, "to")
   if names[to] then
     return names[to].index
   elseif to == "next" then
@@ -283,7 +285,7 @@ end
 ---@type Kind
 return {
   name = "tree",
-  check = definitions.body(tree_keys, {}, nil, check_state),
+  check = definitions.body(tree_keys, {}, nil, state_at(1)),
   is_late = function()
     return true -- it needs every task and button
   end,
