@@ -6,6 +6,7 @@
 #include "core/os.h"
 #include "host.h"
 #include "movement/moving.h"
+#include "world/task_input.h"
 
 typedef struct track {
     gait_vec3 spawn, last;
@@ -50,6 +51,16 @@ static bool tally_and_respawn(gait_world *world, track *tracks, tally *work, gai
     return true;
 }
 
+/* What each character was given in the last tick, with what its tasks supplied. */
+static void record_inputs(const gait_world *world, char *inputs) {
+    for (uint32_t i = 0; i < world->characters.count; i++) {
+        gait_character *character = world->characters.items[i];
+        const bool has_tree = gait_tree_in(character->actor.logic, character->state) != NULL;
+        const gait_input input = has_tree ? gait_input_with_tasks(character) : character->next_input;
+        memcpy(inputs + i * sizeof input, &input, sizeof input);
+    }
+}
+
 static void set_number(lua_State *L, const char *key, double number) {
     lua_pushnumber(L, number);
     lua_setfield(L, -2, key);
@@ -65,6 +76,7 @@ static int time_ticks(lua_State *L) {
     const size_t count = world->characters.count, tick_size = count * sizeof(gait_input);
     luaL_argcheck(L, !inputs || input_size == (size_t)ticks * tick_size, 3, "made for another crowd or duration");
 
+    char *recording = lua_toboolean(L, 4) ? lua_newuserdatauv(L, (size_t)ticks * tick_size, 0) : NULL;
     track *tracks = lua_newuserdatauv(L, count * sizeof *tracks, 0);
     for (size_t i = 0; i < count; i++) {
         tracks[i].spawn = tracks[i].last = world->characters.items[i]->state->position;
@@ -78,11 +90,18 @@ static int time_ticks(lua_State *L) {
         const bool ok = run_tick(world, inputs ? inputs + (size_t)tick * tick_size : NULL, &work, &error);
         lua_pushnumber(L, gait_clock_seconds() - start);
         lua_rawseti(L, -2, tick + 1);
+        if (recording) {
+            record_inputs(world, recording + (size_t)tick * tick_size);
+        }
         if (!ok || !tally_and_respawn(world, tracks, &work, &error)) {
             return gait_return_error(L, &error);
         }
     }
     lua_setfield(L, -2, "seconds");
+    if (recording) {
+        lua_pushlstring(L, recording, (size_t)ticks * tick_size);
+        lua_setfield(L, -2, "input");
+    }
     set_number(L, "distance", work.distance);
     set_number(L, "grounded_ticks", work.grounded_ticks);
     set_number(L, "events", work.events);
@@ -93,5 +112,7 @@ static int time_ticks(lua_State *L) {
 void gait_open_bench(lua_State *L) {
     lua_pushcfunction(L, time_ticks);
     lua_setfield(L, -2, "time_ticks");
+    lua_pushinteger(L, sizeof(gait_input));
+    lua_setfield(L, -2, "input_size");
     gait_open_bench_workload(L);
 }

@@ -75,6 +75,21 @@ function test_the_export_holds_the_level_the_places_and_the_input()
   lu.assertEquals(#bytes, 60 + 2 * 36 + 64 * 12 + 64 * 600 * 12)
 end
 
+function test_a_tree_and_its_replay_cover_the_same_ground()
+  local arguments = { "bench", "trees", "--triangles", "10k", "--characters", "64", "--ticks", "605" }
+  support.expect(folder:run(table.unpack(arguments)), 0, "us_above_movement")
+  table.insert(arguments, "--json")
+  local result = json.decode(folder:run(table.unpack(arguments)).stdout)
+  for _, tasks in ipairs { result.native, result.lua } do
+    lu.assertEquals(tasks.replay_mean_distance_cm, tasks.mean_distance_cm)
+    lu.assertAlmostEquals(tasks.mean_distance_cm / FULL_SPEED_DISTANCE, 0.55, 0.15)
+    lu.assertAlmostEquals(tasks.state_changes / 64, 13, 3)
+    local difference = tasks.us_per_character_tick - tasks.replay_us_per_character_tick
+    lu.assertAlmostEquals(tasks.us_above_movement, difference, 1e-6)
+  end
+  lu.assertAlmostEquals(result.lua.mean_distance_cm / result.native.mean_distance_cm, 1, 0.05)
+end
+
 function test_bad_usage_names_the_cause()
   support.expect(run("--runs", "0"), 2, "--runs must be a whole number from 1 to 1000, not '0'")
   support.expect(run("--level", "missing.obj"), 2, "missing.obj")

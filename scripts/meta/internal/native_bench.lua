@@ -2,6 +2,7 @@
 -- For `gait bench`, in the tools' VM.
 
 ---@class gait.native
+---@field input_size integer the bytes of one gait_input
 local native = {}
 
 ---Random places just above gentle, still floors, where a capsule fits.
@@ -26,12 +27,14 @@ function native.packed_triangles(level) end
 ---@field grounded_ticks number
 ---@field events number
 ---@field respawns number
+---@field input? string what the characters were given, with what their tasks supplied, fit to be replayed
 
 ---Steps the world and takes its events, with no Lua between the ticks. A character that falls out of the level goes
 ---back to where it stood at the call.
 ---@param world native.World
 ---@param ticks integer
 ---@param input? string from `wandering_input`; without it, the characters' input stays as it is
+---@param records? boolean whether to give `input` in the result; recording is not timed
 ---@return native.Timing? timing
 ---@return string? message a script's error
-function native.time_ticks(world, ticks, input) end
+function native.time_ticks(world, ticks, input, records) end

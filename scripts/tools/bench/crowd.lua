@@ -67,25 +67,36 @@ local function percentile(values, share)
   table.sort(values)
   return values[math.ceil(#values * share)]
 end
+crowd.percentile = percentile
 
 ---What sets one benchmark apart.
 ---@class bench.Workload
 ---@field mode? string to spawn in
 ---@field tree? string to spawn with
 ---@field input? string from `native.wandering_input`
+---@field library? native.Library in place of the crowd's
+---@field params_at? fun(place: vec3, id: integer): table<string, any> a character's own parameters
 
 ---@param workload bench.Workload
----@return table<string, number> figures, string hash
-function Crowd:run_once(workload)
-  local options = self.options
+---@return native.World
+function Crowd:spawn(workload)
+  local library = workload.library or self.library
   local world =
-    succeed(native.world { level = self.level, library = self.library, tick_rate = crowd.TICK_RATE, seed = crowd.SEED })
-  local params = { collides_with_characters = options.collide or false }
+    succeed(native.world { level = self.level, library = library, tick_rate = crowd.TICK_RATE, seed = crowd.SEED })
   for id, place in ipairs(self.places) do
+    local params = workload.params_at and workload.params_at(place, id) or {}
+    params.collides_with_characters = self.options.collide or false
     local def = { at = place, yaw = 0, name = tostring(id), params = params, methods = {} } ---@type native.SpawnDef
     def.mode, def.tree = workload.mode, workload.tree
     succeed(world:spawn(def))
   end
+  return world
+end
+
+---@param workload bench.Workload
+---@return table<string, number> figures, string hash
+function Crowd:run_once(workload)
+  local options, world = self.options, self:spawn(workload)
   local timing = succeed(native.time_ticks(world, options.ticks, workload.input))
   local hash, seconds, character_ticks = world:hash(), 0, options.characters * options.ticks
   world:close()
@@ -104,18 +115,23 @@ function Crowd:run_once(workload)
   return figures, hash
 end
 
----@param workload bench.Workload
----@return table<string, number|string> # each figure's median over the runs
-function Crowd:measure(workload)
-  local options, samples = self.options, {}
-  local result = {
+---@return table<string, any> # what was measured, to go with the figures
+function Crowd:setup()
+  local options = self.options
+  return {
     triangles = self.level:triangle_count(),
     characters = options.characters,
     ticks = options.ticks,
     runs = options.runs,
     simd = native.simd_path(),
   }
-  for run = 1, options.runs do
+end
+
+---@param workload bench.Workload
+---@return table<string, number|string> # each figure's median over the runs
+function Crowd:measure(workload)
+  local result, samples = self:setup(), {}
+  for run = 1, self.options.runs do
     local figures, hash = self:run_once(workload)
     if run > 1 and hash ~= result.hash then
       error(("run %d ended with the hash %s, and the first with %s"):format(run, hash, result.hash), 0)

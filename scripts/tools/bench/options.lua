@@ -39,13 +39,15 @@ local function to_scale(word)
 end
 
 ---@param command table an argparse command
-function options.declare(command)
+---@param defaults? { characters: string, ticks: string }
+function options.declare(command, defaults)
+  local characters, ticks = defaults and defaults.characters or "256", defaults and defaults.ticks or "1200"
   command:option("--level", "Use this level in place of the generated one."):argname "FILE"
   command:option("--up", "The up axis of a mesh or map."):choices { "x", "y", "z" }
   command:option("--scale", "Centimeters in one unit of a mesh or map."):argname("CM"):convert(to_scale)
   declare_count(command, "--triangles", "The generated level's size.", { default = "100k", low = 6000, high = 9900000 })
-  declare_count(command, "--characters", "How many characters.", { default = "256", low = 1, high = 65535 })
-  declare_count(command, "--ticks", "How many ticks, at 60 a second.", { default = "1200", low = 1, high = 1000000 })
+  declare_count(command, "--characters", "How many characters.", { default = characters, low = 1, high = 65535 })
+  declare_count(command, "--ticks", "How many ticks, at 60 a second.", { default = ticks, low = 1, high = 1000000 })
   declare_count(command, "--runs", "Repeat, and report the medians.", { default = "1", low = 1, high = 1000 })
   command:flag("--collide", "Let the characters collide with each other.")
   command:flag("--json", "Print the figures as JSON.")
