@@ -94,7 +94,7 @@ void gait_jump_to_section(gait_actor *actor, int32_t section) {
 
 uint32_t gait_play_montage(gait_actor *actor, int32_t index, const gait_play_options *options) {
     const gait_montage *montage = &actor->montages->all.items[index];
-    for (int i = 0; gait_playing(actor); i++) {
+    for (int i = 0; playback_of(actor)->playing; i++) {
         if (i == MOST_INTERRUPTIONS) {
             return gait_actor_fail(actor,
                                    "montage '%s' cannot start: on_end of '%s' keeps playing another when interrupted",
