@@ -76,8 +76,10 @@ void gait_displace(gait_character *character, gait_vec3 delta) {
     if (character->state->grounded && delta.z <= 0) {
         gait_move_on_ground(character, v3_flat(delta), &(gait_move_result){0});
     } else {
+        const gait_vec3 start = character->state->position;
         gait_shove(character, delta);
-        gait_touch_floor(character, v3_add_scaled(delta, character->state->velocity, character->dt));
+        const gait_vec3 moved = v3_sub(character->state->position, start); /* under a ceiling it keeps its floor */
+        gait_touch_floor(character, v3_add_scaled(moved, character->state->velocity, character->dt));
     }
 }
 

@@ -101,3 +101,19 @@ scenario "a character that is jostled while wedged against another keeps its foo
     lu.assertTrue(hero.grounded)
   end,
 }
+
+scenario "a character that another pushes up against a ceiling keeps its floor" {
+  level = level {
+    box { min = { -500, -500, -100 }, max = { 500, 500, 0 } },
+    box { name = "shelf", min = { 33, -500, 158 }, max = { 500, 500, 160 } },
+    box { name = "ceiling", min = { -500, -500, 336.1 }, max = { 500, 500, 400 } },
+  },
+  audit = true,
+  run = function(s)
+    local hero = s:spawn { at = { 34, 0, 160 } }
+    s:spawn { at = { 0, 0, 0 } }
+    s:wait(1.5)
+    lu.assertTrue(hero.grounded)
+    lu.assertEquals(hero:events "mode_changed", {})
+  end,
+}
