@@ -13,6 +13,8 @@
 
 enum { RESERVED_EVENTS = 8, RESERVED_EVENT_BYTES = 512, MOST_MAIL_ROUNDS = 8, MOST_LETTERS = 65536 };
 
+#define NOWHERE_Z (-1e9) /* cm; out of reach of every search */
+
 gait_world *gait_world_create(const gait_world_def *def, gait_error *error) {
     if (def->tick_rate < 1 || def->tick_rate > GAIT_MAX_TICK_RATE) {
         gait_fail(error, "the tick rate must be from 1 to %d, not %d", GAIT_MAX_TICK_RATE, def->tick_rate);
@@ -175,7 +177,7 @@ static gait_character *allocate_character(gait_world *world, const gait_spawn_de
     character->world = world;
     character->dt = 1.0 / world->def.tick_rate;
     character->switched_off = world->def.switched_off;
-    character->id = (int32_t)world->characters.count + 1;
+    character->id = def->vacant_id ? def->vacant_id : (int32_t)world->characters.count + 1;
     character->serial = ++world->spawn_count;
     character->collider = (gait_collider){.scene = &world->scene, .self = -character->id};
     character->actor = (gait_actor){.character = character,
@@ -212,7 +214,11 @@ static void place(gait_world *world, gait_character *character, const gait_spawn
     character->next_input = gait_quantize_input(0, 0, def->yaw, 0, 0);
     gait_apply_input(character, character->next_input);
     gait_character_refresh(character);
-    gait_crowd_append(&world->scene.crowd, body_of(character));
+    if (def->vacant_id) {
+        gait_world_place_bodies(world);
+    } else {
+        gait_crowd_append(&world->scene.crowd, body_of(character));
+    }
     world->scene.version++;
     gait_settle(character);
     state->way_start = state->position;
@@ -222,7 +228,11 @@ static void place(gait_world *world, gait_character *character, const gait_spawn
     if (def->mode == GAIT_WALKING || def->mode == GAIT_FALLING) {
         state->mode = state->grounded ? GAIT_WALKING : GAIT_FALLING;
     }
-    gait_crowd_replace_last(&world->scene.crowd, body_of(character));
+    if (def->vacant_id) {
+        gait_world_place_bodies(world);
+    } else {
+        gait_crowd_replace_last(&world->scene.crowd, body_of(character));
+    }
     publish_state(character);
 }
 
@@ -245,18 +255,57 @@ gait_character *gait_world_spawn(gait_world *world, const gait_spawn_def *def, g
         gait_fail_memory(error);
         return NULL;
     }
-    world->characters.items[world->characters.count++] = character;
+    if (def->vacant_id) {
+        free_character(world, world->characters.items[def->vacant_id - 1]);
+    } else {
+        world->characters.count++;
+    }
+    world->characters.items[character->id - 1] = character;
     place(world, character, def);
     if (character->state->mode > GAIT_FALLING) {
         gait_call_all(&gait_mode_of(character)->handlers, &character->actor, (gait_call){.kind = GAIT_ENTER});
     }
     gait_start_machines(&character->actor);
     if (!gait_world_close(world, character, error)) {
-        free_character(world, world->characters.items[--world->characters.count]);
+        if (def->vacant_id) {
+            gait_world_vacate(character);
+        } else {
+            free_character(world, world->characters.items[--world->characters.count]);
+        }
         world->is_published = false;
         return NULL;
     }
     return character;
+}
+
+/* Otherwise they would lead to whoever gets the id next. */
+static void clear_references(const gait_table *table, uint8_t *block, int32_t id) {
+    for (uint32_t i = 0; i < table->fields.count; i++) {
+        const gait_field *field = &table->fields.items[i];
+        const size_t size = gait_type_size(field->type);
+        for (size_t at = field->offset; at < field->offset + gait_field_size(field); at += size) {
+            void *value = block + at;
+            if ((field->type == GAIT_CHARACTER && *(const int32_t *)value == id) ||
+                (field->type == GAIT_ANCHOR && ((const gait_anchor *)value)->owner == -id)) {
+                memset(value, 0, size);
+            }
+        }
+    }
+}
+
+void gait_world_vacate(gait_character *character) {
+    gait_world *world = character->world;
+    const gait_table *table = &character->library->state;
+    for (uint32_t i = 0; i < world->characters.count; i++) {
+        clear_references(table, world->characters.items[i]->actor.block, character->id);
+    }
+    memcpy(character->state, table->defaults.items, table->defaults.count);
+    character->state->tick = world->tick;
+    character->state->position = character->move_start = v3(0, 0, NOWHERE_Z);
+    character->state->ignored_channels = UINT32_MAX;
+    gait_character_refresh(character);
+    gait_keep_first_events(&character->actor.events, 0);
+    world->is_published = false;
 }
 
 void gait_world_begin_tick(gait_world *world) {

@@ -22,6 +22,7 @@ typedef struct gait_spawn_def {
     int32_t tree;       /* its index + 1, or 0 */
     const void *params; /* a block laid out by the library's table, or NULL for the defaults */
     const char *name;
+    int32_t vacant_id; /* of a vacated character, which this one replaces; or 0 */
 } gait_spawn_def;
 
 struct gait_world {
@@ -40,6 +41,8 @@ struct gait_world {
 gait_world *gait_world_create(const gait_world_def *def, gait_error *error);
 void gait_world_destroy(gait_world *world);
 gait_character *gait_world_spawn(gait_world *world, const gait_spawn_def *def, gait_error *error);
+/* For a server whose client has gone: nothing meets, finds or refers to the character any more. It must not tick. */
+void gait_world_vacate(gait_character *character);
 
 /* Runs one tick with each character's `next_input`. After a script's error the tick still completes. */
 bool gait_world_step(gait_world *world, gait_error *error);
