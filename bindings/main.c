@@ -13,6 +13,7 @@
 #include "net.h"
 #include "soak.h"
 #include "tables.h"
+#include "udp.h"
 
 #define MEMORY_LIMIT ((size_t)1 << 30) /* while a designer's file runs */
 
@@ -66,6 +67,8 @@ static int open_tools(lua_State *L) {
     gait_open_library(L);
     gait_open_world(L);
     gait_open_net(L);
+    gait_open_udp_server(L);
+    gait_open_udp_clients(L);
     gait_open_soak(L);
     gait_open_bench(L);
     luaL_requiref(L, LUA_IOLIBNAME, luaopen_io, 1);

@@ -1,6 +1,7 @@
 -- What the tools can ask about a loaded library. Each answer is a string.
 local definitions = require "loader.definitions"
 local native = require "gait.native"
+local sandbox = require "tools.sandbox"
 local schema = require "loader.schema"
 local simulation = require "loader.simulation"
 local tags = require "loader.tags"
@@ -15,6 +16,16 @@ end
 ---@return string # the path of each script, a line each
 function reports.files()
   return table.concat(simulation.files, "\n")
+end
+
+---@return string # the text of the scripts and their modules, the same wherever they lie and however their lines end
+function reports.sources()
+  local sources = {}
+  for index, path in ipairs(sandbox.loaded_files) do
+    local source = assert(native.read_script(path)):gsub("\r\n?", "\n"):gsub("\0", "\\0")
+    sources[index] = #source .. "\n" .. source
+  end
+  return table.concat(sources)
 end
 
 ---@return string # the name of each fsm, a line each

@@ -14,6 +14,7 @@ local COMMANDS = {
   "graph",
   "settings",
   "clip",
+  "serve",
   "soak",
   "bench",
 }

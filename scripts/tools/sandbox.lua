@@ -8,6 +8,10 @@ local sandbox = {}
 ---Lua instructions: a second or two of work.
 sandbox.INSTRUCTIONS = 200000000
 
+---The path of every file that has been run or required in this VM, in that order.
+---@type string[]
+sandbox.loaded_files = {}
+
 ---@type fun(text: string)
 local write_printed = function(text)
   io.stdout:write(text)
@@ -88,6 +92,7 @@ local function sibling_require(environment, modules)
       if not chunk then
         error(message, 0)
       end
+      table.insert(sandbox.loaded_files, path)
       loading[path] = true
       local _ <close> = setmetatable({}, {
         __close = function()
@@ -152,6 +157,7 @@ function sandbox.run_file(path, install, options)
   if not chunk then
     error(message, 0)
   end
+  table.insert(sandbox.loaded_files, path)
   local function explain(problem)
     return with_nearest_global(sandbox.locate(problem), globals)
   end

@@ -1,0 +1,149 @@
+/* A scenario's characters as the clients of a real server, paced in real time. */
+#include <math.h>
+
+#include "adapters/enet/caller.h"
+#include "character.h"
+#include "core/os.h"
+#include "udp.h"
+
+#define LONGEST_CATCH_UP 0.5 /* seconds; after a longer stall the server has moved the characters itself */
+#define JOINING_POLL 0.005   /* seconds */
+
+typedef struct seat {
+    gait_caller caller;
+    gait_client *client;
+} seat;
+
+typedef struct remote {
+    gait_connection connection;
+    double dt, due;           /* seconds; `due` is the end of the last tick, and 0 before the first */
+    GAIT_ARRAY(seat *) seats; /* by character id - 1 */
+} remote;
+
+static void free_seat(seat *taken) {
+    gait_client_destroy(taken->client);
+    gait_caller_close(&taken->caller);
+    gait_free(NULL, taken);
+}
+
+static bool hear(seat *taken, double deadline, gait_error *error) {
+    for (gait_bytes packet; gait_caller_receive(&taken->caller, deadline, &packet, error);) {
+        if (packet.size == 0) {
+            return true;
+        }
+        if (!gait_client_receive(taken->client, packet, error)) {
+            return false;
+        }
+    }
+    return false;
+}
+
+static bool hear_all(const remote *link, double deadline, gait_error *error) {
+    for (uint32_t i = 0; i < link->seats.count; i++) {
+        if (!hear(link->seats.items[i], deadline, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool prepare(gait_connection *connection, gait_error *error) {
+    (void)error;
+    const remote *link = (remote *)connection;
+    for (uint32_t i = 0; i < link->seats.count; i++) {
+        gait_client_prepare(link->seats.items[i]->client);
+    }
+    return true;
+}
+
+/* The characters share a world, and so one pace: the mean of what each would like. */
+static bool exchange(gait_connection *connection, gait_error *error) {
+    remote *link = (remote *)connection;
+    double scale = 0;
+    for (uint32_t i = 0; i < link->seats.count; i++) {
+        seat *taken = link->seats.items[i];
+        gait_client_record(taken->client);
+        gait_caller_send(&taken->caller, gait_client_send(taken->client));
+        scale += gait_client_time_scale(taken->client) / link->seats.count;
+    }
+    const double now = gait_clock_seconds();
+    link->due = (link->due > 0 ? fmax(link->due, now - LONGEST_CATCH_UP) : now) + link->dt / scale;
+    return hear_all(link, link->due, error);
+}
+
+static gait_client *client_of(gait_connection *connection, uint32_t index) {
+    const remote *link = (remote *)connection;
+    return index < link->seats.count ? link->seats.items[index]->client : NULL;
+}
+
+static void close_remote(gait_connection *connection) {
+    remote *link = (remote *)connection;
+    for (uint32_t i = 0; i < link->seats.count; i++) {
+        free_seat(link->seats.items[i]);
+    }
+    gait_free(NULL, (void *)link->seats.items);
+    gait_free(NULL, link);
+}
+
+static bool wait_for_state(const remote *link, seat *joining, gait_error *error) {
+    while (!gait_client_is_ready(joining->client)) {
+        if (!hear(joining, gait_clock_seconds() + JOINING_POLL, error) || !hear_all(link, 0, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool join(remote *link, gait_character *character, const gait_endpoint_def *def, uint32_t start,
+                 gait_error *error) {
+    if ((uint32_t)character->id != link->seats.count + 1) {
+        return gait_fail(error, "an earlier character could not join the server");
+    }
+    seat *joining = GAIT_RESERVE(NULL, link->seats, character->id) ? gait_allocate(NULL, 1, sizeof *joining) : NULL;
+    if (!joining) {
+        return gait_fail_memory(error);
+    }
+    gait_keep_first_events(&character->actor.events, 0); /* those of its spawning come from the server */
+    joining->client = gait_client_create(&(gait_client_def){.character = character, .needs_state = true}, error);
+    if (!joining->client || !gait_caller_open(&joining->caller, def, start, error) ||
+        !wait_for_state(link, joining, error)) {
+        free_seat(joining);
+        return false;
+    }
+    link->seats.items[link->seats.count++] = joining;
+    return true;
+}
+
+/* The world gets its connection with its first client, since without one there is nothing to pace. */
+static int connect_character(lua_State *L) {
+    gait_host *host = gait_check_host(L, 1);
+    gait_character *character = gait_check_reader(L, 2);
+    const uint32_t start = (uint32_t)luaL_checkinteger(L, 4);
+    luaL_argcheck(L, !host->connection || host->connection->close == close_remote, 1, "has a simulated link");
+    gait_endpoint_def def;
+    gait_error error;
+    if (!gait_read_endpoint(L, 3, host, &def, &error)) {
+        return gait_return_error(L, &error);
+    }
+    remote *link = host->connection ? (remote *)host->connection : gait_allocate(NULL, 1, sizeof *link);
+    if (!link) {
+        gait_raise_text(L, "out of memory");
+    }
+    if (!join(link, character, &def, start, &error)) {
+        if (!host->connection) {
+            close_remote(&link->connection);
+        }
+        return gait_return_error(L, &error);
+    }
+    link->connection = (gait_connection){
+        .before_step = prepare, .after_step = exchange, .client_of = client_of, .close = close_remote};
+    link->dt = character->dt;
+    host->connection = &link->connection;
+    lua_pushboolean(L, true);
+    return 1;
+}
+
+void gait_open_udp_clients(lua_State *L) {
+    lua_pushcfunction(L, connect_character);
+    lua_setfield(L, -2, "connect");
+}

@@ -1,0 +1,92 @@
+#include "adapters/enet/terms.h"
+
+#include <string.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include "collision/geometry.h"
+#include "net/protocol.h"
+
+static void mix(uint64_t *hash, const void *bytes, size_t size) {
+    *hash = XXH64(size > 0 ? bytes : "", size, *hash);
+}
+
+/* Only for types without padding. */
+#define MIX(hash, value) mix(hash, &(value), sizeof(value))
+#define MIX_ALL(hash, items, count) mix(hash, items, (count) * sizeof(items)[0])
+
+static void mix_text(uint64_t *hash, const char *text) {
+    mix(hash, text, text ? strlen(text) : 0);
+}
+
+static void mix_solid(uint64_t *hash, const gait_solid *solid) {
+    const gait_motion *motion = &solid->motion;
+    const uint32_t traits[] = {solid->kind, solid->channel, solid->hull_count, solid->is_line, motion->path_end};
+    MIX(hash, traits);
+    mix_text(hash, solid->name);
+    for (uint32_t i = 0; i < solid->tags.count; i++) {
+        mix_text(hash, solid->tags.items[i]);
+    }
+    MIX(hash, solid->line);
+    MIX_ALL(hash, solid->triangles.items, solid->triangles.count);
+    MIX(hash, motion->velocity);
+    MIX(hash, motion->spin);
+    MIX(hash, motion->pivot);
+    MIX_ALL(hash, motion->keys, motion->key_count);
+}
+
+static uint64_t hash_level(const gait_level *level) {
+    uint64_t hash = 0;
+    MIX_ALL(&hash, level->triangles.items, level->triangles.count);
+    for (uint32_t i = 0; i < level->solids.count; i++) {
+        mix_solid(&hash, &level->solids.items[i]);
+    }
+    for (uint32_t i = 0; i < level->starts.count; i++) {
+        mix_text(&hash, level->starts.items[i].name);
+        MIX(&hash, level->starts.items[i].at);
+        MIX(&hash, level->starts.items[i].yaw);
+    }
+    for (uint32_t i = 0; i < level->channels.count; i++) {
+        mix_text(&hash, level->channels.items[i]);
+    }
+    MIX(&hash, level->kill_z);
+    return hash;
+}
+
+/* A montage's tracks may come from a clip, which the sources only name. */
+static uint64_t hash_scripts(const gait_library *library, gait_bytes sources) {
+    uint64_t hash = 0;
+    mix(&hash, sources.data, sources.size);
+    for (uint32_t i = 0; i < library->montages.all.count; i++) {
+        const gait_montage *montage = &library->montages.all.items[i];
+        MIX(&hash, montage->fps);
+        MIX(&hash, montage->length);
+        MIX_ALL(&hash, montage->root.keys, montage->root.count);
+        for (uint32_t point = 0; point < montage->point_count; point++) {
+            MIX_ALL(&hash, montage->points[point].keys, montage->points[point].count);
+        }
+    }
+    return hash;
+}
+
+/* Defaults are left out, so that other scripts do not pass for other settings too. */
+static uint64_t hash_settings(const gait_world_def *world, const uint8_t *params, gait_bytes others) {
+    const gait_table *table = &world->library->params;
+    uint64_t hash = (uint64_t)world->tick_rate;
+    mix(&hash, others.data, others.size);
+    for (uint32_t i = 0; i < table->fields.count; i++) {
+        const gait_field *field = &table->fields.items[i];
+        if (memcmp(params + field->offset, table->defaults.items + field->offset, gait_field_size(field)) != 0) {
+            mix_text(&hash, field->name);
+            mix(&hash, params + field->offset, gait_field_size(field));
+        }
+    }
+    return hash;
+}
+
+gait_terms gait_terms_of(const gait_world_def *world, const void *params, gait_bytes sources,
+                         gait_bytes other_settings) {
+    return (gait_terms){GAIT_PROTOCOL_VERSION, hash_level(world->level), hash_scripts(world->library, sources),
+                        hash_settings(world, params, other_settings)};
+}

@@ -1,0 +1,93 @@
+---@param name string
+---@param low number
+---@param high number
+---@param is_whole? boolean
+---@return fun(text: string): number?, string?
+local function between(name, low, high, is_whole)
+  return function(text)
+    local number = tonumber(text)
+    if number and number >= low and number <= high and (not is_whole or number % 1 == 0) then
+      return math.tointeger(number) or number
+    end
+    return nil,
+      ("%s must be a %snumber from %g to %g, not '%s'"):format(name, is_whole and "whole " or "", low, high, text)
+  end
+end
+
+---@param path string
+---@return scenario.Definition
+local function first_scenario(path)
+  for _, case in ipairs(require("tools.scenario.discovery").find { path }) do
+    if case.scenario or case.problem then
+      return case.scenario or error(case.problem, 0)
+    end
+  end
+  error(path .. ": no scenario in this file", 0)
+end
+
+---@param path string a scenario file or a level
+---@param use string[]
+---@return native.WorldDef def, table<string, any> params
+local function load_game(path, use)
+  local is_lua = require("tools.paths").extension(path) == "lua"
+  if is_lua and require("tools.scenario.discovery").apparent_kind(path) ~= "level" then
+    local scenario = first_scenario(path)
+    if #use > 0 then
+      error("--use is for a level; a scenario names its own scripts", 0)
+    end
+    local level, library = require("tools.scenario.definition").load(scenario)
+    return { level = level, library = library, tick_rate = scenario.tick_rate, seed = scenario.seed }, scenario.params
+  end
+  local library, message = require("tools.libraries").load(use)
+  return { library = library or error(message, 0), level = require("tools.level").load(path), tick_rate = 60, seed = 1 }, {}
+end
+
+---@type tools.Command
+return {
+  summary = "Run a server for play tests.",
+
+  declare = function(command)
+    command:argument("path", "A scenario file, whose first scenario sets the game up, or a level."):argname "PATH"
+    command:option("--use", "Load this script with a level."):argname("SCRIPT"):count "*"
+    command:option("--address", "Where to listen. Any but a loopback address needs a key.", "127.0.0.1"):argname "IP"
+    command:option("--port", "0 picks a free one.", "7777"):argname("N"):convert(between("--port", 0, 65535, true))
+    command:option("--key-file", "The shared key; without this, GAIT_KEY if it is set."):argname "FILE"
+    command
+      :option("--max-clients", "Refuse any more.", "64")
+      :argname("N")
+      :convert(between("--max-clients", 1, 1024, true))
+    command
+      :option("--timeout", "Drop a client after this much silence.", "5")
+      :argname("SECONDS")
+      :convert(between("--timeout", 0.2, 3600))
+    require("tools.options").declare_settings(command)
+    command:flag("--json", "Print each event as a line of JSON.")
+  end,
+
+  run = function(options)
+    local endpoint = require "tools.udp.endpoint"
+    local native = require "gait.native"
+    require("tools.sandbox").redirect_print(function(text)
+      io.stderr:write(text)
+    end)
+    local address = {
+      host = options.address,
+      port = options.port,
+      key = endpoint.read_key(options.key_file),
+      timeout = options.timeout,
+      most_clients = options.max_clients,
+    }
+    local settings = require("tools.settings").load(options.ini, options.set)
+    local def, params = load_game(options.path, options.use)
+    settings:check { def.library }
+    local report = require("tools.udp.log").open(options.json)
+    local world = assert(native.world(def))
+    local counts, message =
+      native.serve(world, endpoint.describe(address, def.level, def.library, settings, params), report)
+    ---@type table<string, any>
+    local summary = counts or error(endpoint.with_hint(message), 0)
+    summary.event = "stopped"
+    report(summary)
+    return 0
+  end,
+}

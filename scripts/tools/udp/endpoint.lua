@@ -1,0 +1,72 @@
+-- What a real server and its clients have in common: an address, a key, and what they must agree on.
+local endpoint = {}
+
+local LONGEST_KEY = 4096 -- bytes; a longer file is some other file
+
+endpoint.DEFAULT_TIMEOUT = 5 -- seconds
+
+---A key is never an argument, which other users of the machine could read.
+---@param path? string
+---@return string?
+function endpoint.read_key(path)
+  local text = os.getenv "GAIT_KEY"
+  if path then
+    local file <close>, problem = io.open(path, "rb")
+    if not file then
+      error("--key-file: " .. problem, 0)
+    end
+    text = file:read(LONGEST_KEY + 1) or ""
+  elseif not text or text == "" then
+    return nil
+  end
+  if #text > LONGEST_KEY then
+    error(("the key is over the limit of %d bytes"):format(LONGEST_KEY), 0)
+  end
+  return (text:gsub("^\u{FEFF}", ""):match "^%s*(.-)%s*$")
+end
+
+---Reads the value of --connect. Raises.
+---@param text string
+---@param key_path? string
+---@return native.Address
+function endpoint.parse(text, key_path)
+  local host, digits = text:match "^([^:]+):(%d%d?%d?%d?%d?)$"
+  local port = math.tointeger(tonumber(digits or "")) or 0
+  if port < 1 or port > 65535 then
+    error(("--connect takes HOST:PORT, such as 127.0.0.1:7777, not '%s'"):format(text), 0)
+  end
+  return { host = host, port = port, key = endpoint.read_key(key_path), timeout = endpoint.DEFAULT_TIMEOUT }
+end
+
+---@param address native.Address
+---@param level native.Level
+---@param library native.Library
+---@param settings tools.Settings
+---@param params table<string, any> the scenario's
+---@return native.Endpoint
+function endpoint.describe(address, level, library, settings, params)
+  local ignored = {}
+  for _, channel in ipairs(level:channels()) do
+    ignored[#ignored + 1] = not settings:blocks(channel) and channel or nil
+  end
+  return {
+    host = address.host,
+    port = address.port,
+    key = address.key,
+    timeout = address.timeout,
+    most_clients = address.most_clients,
+    params = settings:resolver(library)(params, {}),
+    sources = assert(library:report "sources"),
+    ignored_channels = ignored,
+    other_settings = table.concat(ignored, "\n"),
+  }
+end
+
+---@param message? string from `native.serve` or `native.connect`
+---@return string
+function endpoint.with_hint(message)
+  local text = tostring(message)
+  return text:find "needs a key" and text .. "; give one with --key-file or GAIT_KEY" or text
+end
+
+return endpoint
