@@ -13,6 +13,7 @@ typedef struct task_type {
     gait_scope scope; /* first, so that Lua can pass a task where a scope is wanted */
     gait_table memory;
     gait_handler handler;
+    bool is_stock;
 } task_type;
 
 /* new_task(name, title): its fields are declared next, and its callbacks given last. */
@@ -43,6 +44,7 @@ static int stock_task(lua_State *L) {
         stock++;
     }
     task->handler = stock->handler;
+    task->is_stock = true;
     gait_table_add_struct(&task->memory, NULL, stock->layout, 0);
     bool ok = !library->arena.failed && memcpy(task->memory.defaults.items, stock->fresh, stock->layout.size);
     for (size_t i = 0; ok && i < stock->layout.member_count; i++) {
@@ -93,7 +95,12 @@ static int use_task(lua_State *L) {
         memcpy(fresh, task->memory.defaults.items, size);
     }
     gait_task_use *use = gait_keep(L, 1, sizeof *use);
-    *use = (gait_task_use){.handler = task->handler, .fresh = fresh, .size = (uint32_t)size, .bindings = bindings};
+    *use = (gait_task_use){.handler = task->handler,
+                           .fresh = fresh,
+                           .layout = &task->memory,
+                           .size = (uint32_t)size,
+                           .bindings = bindings,
+                           .is_stock = task->is_stock};
     for (size_t i = 1; i <= argument_count; i++) {
         lua_settop(L, 3);
         lua_rawgeti(L, 3, (lua_Integer)i);

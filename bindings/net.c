@@ -71,6 +71,14 @@ static int join_server(lua_State *L) {
     return 0;
 }
 
+static int keep_server_news(lua_State *L) {
+    const gait_session *session = check_session(L);
+    for (uint32_t i = 0; i < session->peers.count; i++) {
+        gait_peer_keep_news(session->peers.items[i]);
+    }
+    return 0;
+}
+
 static void add_to(lua_State *L, const char *key, uint64_t amount) {
     lua_pushinteger(L, gait_get_integer(L, -1, key, 0) + (lua_Integer)amount);
     lua_setfield(L, -2, key);
@@ -94,6 +102,7 @@ static int net_counts(lua_State *L) {
         const gait_client *client = connection ? connection->client_of(connection, i) : NULL;
         const gait_client_counts counts = client ? gait_client_counts_of(client) : (gait_client_counts){0};
         add_to(L, "corrections", counts.corrections);
+        add_to(L, "malformed", counts.malformed);
         add_to(L, "bytes_up", counts.bytes_up);
         add_to(L, "bytes_down", counts.bytes_down);
         largest_error = gait_max(largest_error, counts.largest_error);
@@ -103,14 +112,16 @@ static int net_counts(lua_State *L) {
     }
     lua_pushnumber(L, largest_error);
     lua_setfield(L, -2, "largest_error");
+    if (connection && connection->close == close_session) {
+        lua_pushnumber(L, session_of(connection)->server_time);
+        lua_setfield(L, -2, "server_seconds");
+    }
     return 1;
 }
 
 void gait_open_net(lua_State *L) {
-    static const luaL_Reg FUNCTIONS[] = {{"simulate_server", simulate_server},
-                                         {"join_server", join_server},
-                                         {"set_link", set_link},
-                                         {"net_counts", net_counts},
-                                         {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {
+        {"simulate_server", simulate_server},   {"join_server", join_server}, {"set_link", set_link},
+        {"keep_server_news", keep_server_news}, {"net_counts", net_counts},   {NULL, NULL}};
     luaL_setfuncs(L, FUNCTIONS, 0);
 }

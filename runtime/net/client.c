@@ -4,11 +4,13 @@
 
 #include "core/error.h"
 #include "net/predicted_events.h"
+#include "net/sound_state.h"
 
 #define HISTORY_SECONDS 4.0
 #define BYTES_A_SECOND 1900.0 /* it sends every tick while this allows, and less often when its input is busy */
-#define LONGEST_GAP 0.15      /* seconds between packets, whatever they cost */
-#define TOLERATED_LEAD 0.07   /* seconds either way, which jitter alone can explain */
+#define LONGEST_GAP                                                                                                    \
+    0.1 /* seconds between packets, whatever they cost, so that a few losses do not outlast the server's wait */
+#define TOLERATED_LEAD 0.07 /* seconds either way, which jitter alone can explain */
 #define MOST_TIME_SCALING 0.1
 #define LONGEST_CATCH_UP 60.0 /* seconds */
 
@@ -66,6 +68,7 @@ gait_client *gait_client_create(const gait_client_def *def, gait_error *error) {
     }
     client->def = *def;
     client->capacity = (int64_t)capacity;
+    client->events.forgotten_tick = -1;
     client->states = (uint8_t *)(client + 1);
     client->inputs = (void *)(client->states + states_size);
     client->oldest_tick = client->acknowledged_tick = def->character->state->tick;
@@ -105,7 +108,7 @@ void gait_client_prepare(gait_client *client) {
 void gait_client_record(gait_client *client) {
     remember(client);
     gait_note_told_events(&client->events, &client->def.character->actor, client->first_predicted_event,
-                          client->oldest_tick);
+                          client->def.character->state->tick - client->capacity);
 }
 
 /* The oldest moves come first, since the server cannot go on without them. */
@@ -165,7 +168,8 @@ static void note_if_different(const gait_client *client, const gait_state *actua
 static bool read_correction(gait_client *client, gait_bits *bits, int64_t tick, correction *found) {
     const gait_table *table = table_of(client);
     gait_state *state = memcpy(slot_at(client, client->capacity), table->defaults.items, table->defaults.count);
-    if (!gait_get_state(bits, table, state) || state->tick != tick) {
+    if (!gait_get_state(bits, table, state) || state->tick != tick ||
+        !gait_is_state_sound(client->def.character, state)) {
         return false;
     }
     found->state = state;

@@ -15,6 +15,7 @@ static void copy_events(gait_actor *actor, gait_event_log *into, uint32_t first)
 void gait_note_told_events(gait_predicted_events *events, gait_actor *actor, uint32_t first, int64_t oldest_tick) {
     copy_events(actor, &events->told, first);
     gait_drop_events_until(&events->told, oldest_tick);
+    events->forgotten_tick = oldest_tick;
 }
 
 /* Pairs each true event with a told one: on the same tick if it can, else on any that is in question. */
@@ -34,6 +35,7 @@ static void pair_up(const gait_predicted_events *events, int64_t agreed_tick, bo
 }
 
 void gait_reconcile_events(gait_predicted_events *events, gait_actor *actor, uint32_t first, int64_t agreed_tick) {
+    gait_drop_events_until(&events->truth, events->forgotten_tick);
     copy_events(actor, &events->truth, first);
     gait_keep_first_events(&actor->events, first);
     const uint32_t told_count = events->told.records.count;

@@ -4,8 +4,9 @@
 #include "core/actor.h"
 
 typedef struct gait_predicted_events {
-    gait_event_log told;  /* what the host has had of recent ticks */
-    gait_event_log truth; /* during a correction: the server's events, to which the replay's are added */
+    gait_event_log told;    /* what the host has had of recent ticks */
+    gait_event_log truth;   /* during a correction: the server's events, to which the replay's are added */
+    int64_t forgotten_tick; /* whether an event up to this one was told is not known, so it is not told now */
 } gait_predicted_events;
 
 /* Notes the actor's events from index `first` on as told, and forgets those up to `oldest_tick`. */

@@ -37,6 +37,7 @@ struct gait_peer {
     uint8_t *evidence; /* the states after it, up to the first that was seen to differ */
     uint32_t evidence_count;
     bool has_diverged;
+    bool has_news; /* events that no move caused, which the client cannot have predicted */
 
     uint8_t *packet;
 };
@@ -123,7 +124,11 @@ void gait_peer_receive(gait_peer *peer, gait_bytes packet) {
         peer->counts.malformed++;
         return;
     }
-    peer->taken_correction = moves.correction > peer->taken_correction ? moves.correction : peer->taken_correction;
+    if (moves.correction > peer->taken_correction) { /* the evidence so far explains what is now mended */
+        peer->taken_correction = moves.correction;
+        peer->evidence_count = 0;
+        peer->has_diverged = false;
+    }
     if (!enqueue(peer, &moves)) {
         peer->counts.stale++;
         return;
@@ -137,12 +142,19 @@ void gait_peer_receive(gait_peer *peer, gait_bytes packet) {
     peer->lead = peer->newest_tick - peer->clock - 1;
 }
 
-static void start_correction(gait_peer *peer) {
-    if (peer->taken_correction == peer->correction) {
-        peer->correction++;
-        peer->counts.corrections++;
-        peer->ticks_until_send = 0;
+/* Does nothing, and returns false, while the client has yet to take the last one. */
+static bool start_sending_state(gait_peer *peer) {
+    if (peer->taken_correction != peer->correction) {
+        return false;
     }
+    peer->correction++;
+    peer->ticks_until_send = 0;
+    peer->has_news = false;
+    return true;
+}
+
+static void start_correction(gait_peer *peer) {
+    peer->counts.corrections += start_sending_state(peer);
 }
 
 static bool is_wrong(gait_peer *peer, const gait_check *client, const gait_check *server) {
@@ -165,12 +177,14 @@ static void compare(gait_peer *peer, const gait_check *client) {
     const gait_check server = gait_check_state(character->library, character->state);
     peer->has_diverged = client->whole != server.whole || client->discrete != server.discrete ||
                          client->mode != server.mode || !v3_is_zero(gait_check_offset(client, &server));
-    if (!peer->has_diverged) {
-        peer->agreed_tick = character->state->tick;
-        peer->evidence_count = 0;
-        gait_keep_first_events(&peer->events, 0);
-    } else if (is_wrong(peer, client, &server)) {
+    peer->evidence_count = peer->has_diverged ? peer->evidence_count : 0;
+    if (peer->has_diverged && is_wrong(peer, client, &server)) {
         start_correction(peer);
+    } else if (peer->has_news) { /* events travel only with the state */
+        start_sending_state(peer);
+    } else if (!peer->has_diverged) {
+        peer->agreed_tick = character->state->tick;
+        gait_keep_first_events(&peer->events, 0);
     }
 }
 
@@ -188,8 +202,15 @@ static void keep_events(gait_peer *peer) {
     }
 }
 
+void gait_peer_keep_news(gait_peer *peer) {
+    const gait_event_log *log = &peer->def.character->actor.events;
+    peer->has_news |= log->forwarded < log->records.count;
+    keep_events(peer);
+}
+
 static void run_move(gait_peer *peer, gait_input input) {
     gait_character *character = peer->def.character;
+    gait_peer_keep_news(peer);
     gait_apply_changes(peer->def.changes, character);
     character->next_input = input;
     gait_world_tick_one(character);
@@ -248,12 +269,12 @@ static void put_correction(gait_peer *peer, gait_bits *bits) {
         gait_put_state(bits, table, base, earlier);
         base = earlier;
     }
-    keep_events(peer);
     gait_put_count(bits, (uint64_t)peer->agreed_tick);
     gait_put_events(bits, &peer->events);
 }
 
 gait_bytes gait_peer_send(gait_peer *peer) {
+    gait_peer_keep_news(peer);
     if (--peer->ticks_until_send > 0) {
         return (gait_bytes){0};
     }

@@ -33,5 +33,7 @@ gait_peer_counts gait_peer_counts_of(const gait_peer *peer);
 void gait_peer_receive(gait_peer *peer, gait_bytes packet);
 /* One tick of the server's clock: runs the moves that are due for each peer. NULL peers are passed over. */
 bool gait_serve_tick(gait_world *world, gait_peer *const *peers, size_t count, gait_error *error);
+/* For a host that causes events between ticks, and takes them from the character before the next send. */
+void gait_peer_keep_news(gait_peer *peer);
 /* Call once after each tick. Empty when there is nothing to send; valid until the next call. */
 gait_bytes gait_peer_send(gait_peer *peer);

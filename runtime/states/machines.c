@@ -43,6 +43,11 @@ int32_t gait_machine_state_in(const gait_machine *machine, const void *block) {
     return ((const progress *)((const uint8_t *)block + machine->offset))->state;
 }
 
+bool gait_is_machine_at_rest(const gait_machine *machine, const void *block) {
+    const progress *own = (const void *)((const uint8_t *)block + machine->offset);
+    return own->chain == 0 && !own->is_leaving;
+}
+
 static void enter(gait_actor *actor, const gait_machine *machine, int32_t index, const char *previous) {
     progress *own = progress_of(actor, machine);
     const gait_machine_state *state = &machine->states[index];

@@ -27,6 +27,8 @@ typedef struct gait_machine {
 
 void gait_declare_machines(gait_logic *logic, gait_table *state);
 int32_t gait_machine_state_in(const gait_machine *machine, const void *block);
+/* Whether no transition is under way, as is so between ticks. */
+bool gait_is_machine_at_rest(const gait_machine *machine, const void *block);
 /* Enters the initial states. */
 void gait_start_machines(gait_actor *actor);
 /* Runs exit, then enter. A refusal is also an event. */

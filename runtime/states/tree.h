@@ -29,10 +29,12 @@ typedef struct gait_binding {
 typedef struct gait_task_use {
     gait_handler handler;
     const void *fresh;
+    const gait_table *layout; /* of that memory */
     uint32_t offset, size;
     const gait_binding *bindings;
     uint32_t binding_count;
     bool is_evaluator; /* it never finishes */
+    bool is_stock;
 } gait_task_use;
 
 /* Copies a key of an event's payload into the tree's state. */

@@ -44,7 +44,8 @@ end
 
 ---What joins a scenario's world to a server.
 ---@class scenario.Network
----@field spawn fun(self: any, def: native.SpawnDef, place: schema.Place): Hero
+---@field spawn fun(self: any, def: native.SpawnDef, place: schema.Place, asked?: table): Hero `asked` is the designer's
+---@field is_broken? boolean a character could not join
 ---@field set fun(self: any, conditions: table<string, number>)
 ---@field close fun(self: any)
 
@@ -57,10 +58,12 @@ Simulated.__index = Simulated
 
 function Simulated:spawn(def, place)
   local hero = schema.succeed(place, self.world:spawn(def))
-  local twin_def = setmetatable(
-    { tick = self.world:tick(), methods = self.server_events:methods(hero.id) },
-    { __index = def }
-  )
+  local list_events = self.server_events:methods(hero.id).events
+  local function events(...)
+    native.keep_server_news(self.world)
+    return list_events(...)
+  end
+  local twin_def = setmetatable({ tick = self.world:tick(), methods = { events = events } }, { __index = def })
   local twin = schema.succeed(place, self.server:spawn(twin_def))
   native.join_server(self.world, hero, twin)
   def.methods.server = twin
@@ -97,7 +100,7 @@ function network.interface(world, link)
   end
   return setmetatable({}, {
     __index = function(_, key)
-      local fields = native.net_counts(world)
+      local fields = native.net_counts(world) --[[@as table<string, any>]]
       fields.set = set
       if not fields[key] then
         sandbox.fail(
