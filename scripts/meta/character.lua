@@ -290,4 +290,8 @@ function Hit:has_tag(tag) end
 ---@field wall_run_max_fall_speed number cm/s
 ---@field wall_run_jump_push number cm/s away from the wall
 ---@field wall_run_reach number cm from the capsule's surface within which a wall counts
+---@field network_smoothing_mode "Disabled"|"Linear"|"Exponential" how the picture follows a correction
+---@field network_simulated_smooth_location_time number seconds that this takes; if exponential, its time constant
+---@field network_max_smooth_update_distance number cm that the picture may trail by
+---@field network_no_smooth_update_distance number cm of correction past which the picture snaps
 ---@field [string] Fields

@@ -40,6 +40,7 @@
 ---@class BehaviorDefinition: ListenerDefinition
 ---@field tick? fun(self: Fields, c: Character, dt: number) runs in every mode, before the mode
 ---@field button? string it then ticks only while this is held, and on its release
+---@field should_correct? fun(self: Fields, c: Character, error: PredictionError): boolean? nil leaves the usual test
 
 ---Defines a way to move. One mode is active at a time.
 ---@param name string

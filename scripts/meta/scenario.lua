@@ -14,7 +14,8 @@ function scenario(name) end
 ---@field tick_rate? integer ticks a second, from 1 to 1000; 60 by default
 ---@field seed? integer 1 by default
 ---@field audit? boolean fail on any fault that `gait soak` looks for
----@field net? false never run it over a network
+---@field net? false|LinkConditions predict over a simulated link; false keeps it offline even with `--net`
+---@field max_corrections? integer over a link, more than this fail it; wins over `--max-corrections`
 ---@field version? 1 the version of the scenario format
 
 ---@class SpawnOptions
@@ -28,7 +29,7 @@ function scenario(name) end
 
 ---@class Scenario
 ---@field tick integer the ticks done, from 0
----@field net nil
+---@field net Net nil offline
 local Scenario = {}
 
 ---@param options? SpawnOptions

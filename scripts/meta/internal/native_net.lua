@@ -1,0 +1,28 @@
+---@meta
+-- A simulated server and its links, in the tools' VM.
+
+---@class gait.native
+local native = {}
+
+---Makes each step of `world` also exchange packets with `server`, which then steps by its own clock.
+---@param world native.World
+---@param server native.World of the same definition
+function native.simulate_server(world, server) end
+
+---Makes `hero` a predicting client, and gives `twin` its state.
+---@param world native.World
+---@param hero Hero
+---@param twin Hero in the server's world
+function native.join_server(world, hero, twin) end
+
+---@param world native.World
+---@param conditions table<string, number> those left out stay as they are
+function native.set_link(world, conditions) end
+
+---Call before taking the server's events, or the clients miss those that were caused since the last step.
+---@param world native.World
+function native.keep_server_news(world) end
+
+---@param world native.World
+---@return NetCounts
+function native.net_counts(world) end
