@@ -9,12 +9,27 @@ return {
     command:option("--trace", "Write every tick to a .jsonl or .csv file."):argname "FILE"
     require("tools.options").declare_settings(command)
     command:option("--net", "Predict over a simulated link, such as rtt_ms=200,jitter_ms=30,loss=0.1."):argname "LINK"
+    command
+      :option("--max-corrections", "Fail a scenario whose only character is corrected more often.")
+      :argname("N")
+      :convert(function(word)
+        return word:find "^%d+$" and math.tointeger(tonumber(word)) or nil,
+          ("--max-corrections must be a whole number of 0 or more, not '%s'"):format(word)
+      end)
+    command:option("--connect", "Play as the clients of a `gait serve`, in real time."):argname "HOST:PORT"
+    command:option("--key-file", "That server's key; without this, GAIT_KEY if it is set."):argname "FILE"
     command:flag("--check-rollback", "Rewind and replay every tick, and fail when the two runs differ.")
   end,
 
   run = function(options)
     local runner = require "tools.scenario.runner"
     local net = options.net and require("tools.scenario.network").parse_conditions(options.net)
+    if options.connect and options.net then
+      error("--net simulates a server and --connect joins a real one; give only one of them", 0)
+    elseif options.key_file and not options.connect then
+      error("--key-file is for --connect", 0)
+    end
+    local connect = options.connect and require("tools.udp.endpoint").parse(options.connect, options.key_file)
     local settings = require("tools.settings").load(options.ini, options.set)
     local cases = require("tools.scenario.discovery").find(options.paths, options.filter)
     runner.check_settings(cases, settings)
@@ -25,6 +40,8 @@ return {
       check_rollback = options.check_rollback,
       observer = trace,
       net = net,
+      connect = connect,
+      max_corrections = options.max_corrections,
     })
     if trace then
       trace:finish()

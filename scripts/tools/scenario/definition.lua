@@ -18,6 +18,7 @@ local VERSION = 1
 ---@field seed integer
 ---@field audit? boolean
 ---@field net? false|table<string, number>
+---@field max_corrections? integer
 ---@field params table<string, any> by dotted name
 ---@field run fun(s: Scenario)
 
@@ -57,6 +58,7 @@ local check_fields = schema.record({
   net = function(value, place)
     return value ~= false and require("tools.scenario.network").check_conditions(value, place)
   end,
+  max_corrections = schema.integer(0, math.maxinteger),
   run = schema.callback,
 }, { "level", "run" })
 

@@ -87,6 +87,16 @@ local function situation(running, line)
   return table.concat(lines, "\n")
 end
 
+---Characters that touch each other may be corrected, so the command line's limit is only for one that is alone.
+---@param running scenario.Session
+---@param options scenario.Options
+---@return string?
+local function excess_corrections(running, options)
+  local most = running.scenario.max_corrections or #running.members == 1 and options.max_corrections
+  local count = most and native.net_counts(running.world).corrections
+  return most and count > most and ("%d corrections, over the limit of %d"):format(count, most) or nil
+end
+
 ---@param case scenario.Case
 ---@param options scenario.Options
 ---@return scenario.Outcome
@@ -99,6 +109,11 @@ function runner.run_scenario(case, options)
   local running <close> = opened
   native.seed_random(scenario.seed)
   local outcome = attempt(case.file, scenario.run, running:interface())
+  if running:failed_to_connect() then
+    return { status = "broken", message = outcome.message or "a character could not join the server" }
+  end
+  local excess = outcome.status == "passed" and excess_corrections(running, options)
+  outcome = excess and { status = "failed", message = excess } or outcome
   if outcome.status == "failed" then
     outcome.message = outcome.message .. "\n" .. situation(running, outcome.line)
   end

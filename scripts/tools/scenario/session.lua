@@ -20,6 +20,8 @@ local UNCOUNTED = { instructions = math.maxinteger } -- an observer's work is no
 ---@field check_rollback? boolean
 ---@field observer? scenario.Observer
 ---@field net? table<string, number> the link's conditions, which win over the scenario's own
+---@field max_corrections? integer for a scenario with one character, and no limit of its own
+---@field connect? native.Address a real server, in place of the link
 
 ---@class scenario.Member
 ---@field name string
@@ -163,7 +165,7 @@ function Session:spawn(fields)
   spawn.name = spawn.name or (id == 1 and "hero" or "hero" .. id)
   spawn.params = self.resolve_params(self.scenario.params, spawn.params or {})
   spawn.methods = self.events:methods(id)
-  local hero = self.link and self.link:spawn(spawn, place) or schema.succeed(place, self.world:spawn(spawn))
+  local hero = self.link and self.link:spawn(spawn, place, fields) or schema.succeed(place, self.world:spawn(spawn))
   self.members[id] = { name = spawn.name, hero = hero }
   for _, channel in ipairs(next(self.options.settings.channels) and self.level:channels() or {}) do
     if not self.options.settings:blocks(channel) then
@@ -242,6 +244,11 @@ function Session:net_summary()
   return self.link and require("tools.scenario.network").summary(self, self.events)
 end
 
+---@return boolean? # whether a character could not join a real server
+function Session:failed_to_connect()
+  return self.link and self.link.is_broken
+end
+
 function Session:__close()
   self.world:close()
   if self.link then
@@ -255,8 +262,10 @@ end
 ---@param def native.WorldDef
 ---@return scenario.Network?
 local function open_link(scenario, options, world, def)
-  if scenario.net == false or not (scenario.net or options.net) then
+  if scenario.net == false or not (scenario.net or options.net or options.connect) then
     return nil
+  elseif options.connect then
+    return require("tools.udp.clients").open(world, def, scenario, options)
   end
   local link = require("tools.scenario.network").simulate(world, def, scenario.net or {})
   link:set(options.net or {})
