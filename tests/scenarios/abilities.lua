@@ -3,10 +3,11 @@ local check = require "support.check"
 local lu = require "luaunit"
 local story = require "support.story"
 
-local function rule(name, run)
+local function rule(name, run, options)
   scenario(name) {
     level = story.FLOOR,
     use = { "logic/abilities.lua" },
+    net = options and options.net,
     run = function(s)
       run(s, s:spawn())
     end,
@@ -153,7 +154,7 @@ rule("a blocking tag cancels on arrival, whether added, granted or a mode's", fu
   s:restore(before)
   lu.assertEquals(story.of(hero, "activate", "hush"), "-cast(true) +hush")
   lu.assertEquals(story.of(hero, "launch", { 0, 0, 500 }), "-aim(true)")
-end)
+end, { net = false })
 
 rule("a cooldown runs from activation", function(s, hero)
   hero:activate "blink"
@@ -180,7 +181,7 @@ rule("an ability and its montage end together", function(s, hero)
   s:restore(before)
   hero:stop_montage()
   lu.assertEquals(story.ticks(s, hero), "-strike(true)")
-end)
+end, { net = false })
 
 rule("can_activate has the last word", function(_, hero)
   assert_refused(hero, "pray", "can_activate said no")

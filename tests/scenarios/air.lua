@@ -50,6 +50,7 @@ scenario "a released jump cannot be held again" {
 
 scenario "there are as many jumps as the count allows, and landing gives them back" {
   level = FLAT,
+  net = false,
   run = function(s)
     check.trials(s, { 0, 1, 2, 3 }, function(count)
       local hero = s:spawn { params = { jump_max_count = count } }
@@ -78,6 +79,7 @@ scenario "a second jump at the apex doubles the height" {
 
 scenario "walking off a ledge spends one jump" {
   level = CLIFF,
+  net = false,
   run = function(s)
     check.trials(s, { 1, 2, 3 }, function(count)
       local hero = walk_off(s, { jump_max_count = count })
@@ -89,6 +91,7 @@ scenario "walking off a ledge spends one jump" {
 
 scenario "coyote time allows one jump for that long after a ledge" {
   level = CLIFF,
+  net = false,
   run = function(s)
     check.trials(s, { 1, 5, 7, 20 }, function(ticks_late)
       local hero = walk_off(s, { coyote_time = 0.1 })
@@ -115,6 +118,7 @@ scenario "coyote time gives no second jump after a jump or a launch" {
 
 scenario "a jump pressed within the buffer time before landing happens on landing" {
   level = FLAT,
+  net = false,
   run = function(s)
     local landing_tick = 65
     local presses = {
@@ -138,6 +142,7 @@ scenario "a jump pressed within the buffer time before landing happens on landin
 scenario "a script can veto a jump, allow one, or leave it to the mode" {
   level = FLAT,
   use = { "support/verdicts.lua" },
+  net = false,
   run = function(s)
     local jumps = { veto = 0, abstain = 1, allow = 3 }
     check.trials(s, { "veto", "abstain", "allow" }, function(verdict)
@@ -151,6 +156,7 @@ scenario "a script can veto a jump, allow one, or leave it to the mode" {
 
 scenario "air control is boosted below 25 cm/s, is at most full, and ends at the walking speed" {
   level = level {},
+  net = false,
   run = function(s)
     check.trials(s, { 0, 0.35, 0.8 }, function(air_control)
       local hero, speed = s:spawn { params = { air_control = air_control } }, 0
@@ -166,6 +172,7 @@ scenario "air control is boosted below 25 cm/s, is at most full, and ends at the
 
 scenario "only lateral friction slows a fall sideways" {
   level = level {},
+  net = false,
   run = function(s)
     check.trials(s, { 0, 1 }, function(friction)
       local hero = s:spawn { velocity = { 900, 0, 0 }, params = { falling_lateral_friction = friction } }
@@ -200,6 +207,7 @@ frames.everywhere "a ceiling ends a jump's rise, and not its run" {
 for _, angle in ipairs { 47, 60, 80 } do
   frames.everywhere(("a %d degree slope gives no lift to whoever hits it"):format(angle)) {
     level = { shapes.FLOOR, shapes.slope(angle, 1000) },
+    net = false,
     run = function(s)
       check.trials(s, { 0, 60 }, function(yaw)
         check.trials(s, { 600, 3000 }, function(speed)

@@ -35,6 +35,7 @@ for _, meeting in ipairs { { 600, 60 }, { 3000, 60 }, { 3000, 30 }, { 9000, 60 }
   scenario(("two characters that meet head-on at %d cm/s and %d Hz stay on their sides"):format(speed, tick_rate)) {
     level = FLAT,
     tick_rate = tick_rate,
+    net = false,
     run = function(s)
       check.trials(s, { 200, 215, 230, 245, 260, 275, 290 }, function(x)
         local left, right = frames.walker(s, { -x, 0, 0 }, speed), frames.walker(s, { x, 0, 0 }, speed, 180)
@@ -61,6 +62,7 @@ scenario "a character that does not collide with others neither blocks nor is bl
 
 frames.everywhere "characters spawned in each other are parted, and not into a wall" {
   level = { shapes.FLOOR, shapes.step(400) },
+  net = false,
   run = function(s)
     check.trials(s, { -35, -55 }, function(x)
       local first, second = s:spawn { at = { -35, 0, 0 } }, s:spawn { at = { x, 0, 0 } }
@@ -93,6 +95,7 @@ scenario "a character is carried on another's head, and falls when that one is g
 
 scenario "the paths through a crowd do not depend on the order of spawning" {
   level = FLAT,
+  net = false,
   run = function(s)
     local bearings, first_ends = { 0, 70, 155, 200, 290 }, {}
     check.trials(s, { { 1, 2, 3, 4, 5 }, { 5, 4, 3, 2, 1 }, { 3, 1, 5, 2, 4 } }, function(order)

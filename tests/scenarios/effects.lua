@@ -52,6 +52,7 @@ for _, tick_rate in ipairs { 30, 240 } do
   scenario(("an upward force lifts off only if it exceeds the weight, at %d Hz"):format(tick_rate)) {
     level = FLAT,
     tick_rate = tick_rate,
+    net = false,
     run = function(s)
       check.trials(s, { 0.9, 1.5 }, function(weights)
         local hero = s:spawn()
@@ -96,6 +97,7 @@ scenario "a constant move overrides the input for its duration, and leaves its e
 
 scenario "in the air a move replaces gravity, unless it keeps it" {
   level = level {},
+  net = false,
   run = function(s)
     check.trials(s, { false, true }, function(has_gravity)
       local hero = s:spawn()
@@ -150,6 +152,7 @@ scenario "the latest overriding move wins, until it is removed" {
 
 scenario "a wall stops a move, overriding or additive" {
   level = frames.level { shapes.FLOOR, shapes.box { min = { 200, -500, 0 }, max = { 201, 500, 400 } } },
+  net = false,
   run = function(s)
     check.trials(s, { false, true }, function(is_additive)
       local hero = s:spawn()

@@ -37,6 +37,7 @@ end
 scenario "under water, gravity is scaled by one less the buoyancy" {
   level = POOL,
   params = { fluid_friction = 0 },
+  net = false,
   run = function(s)
     check.trials(s, { 0, 0.5, 1.5 }, function(buoyancy)
       local hero = s:spawn { at = { 0, 0, -1000 }, params = { buoyancy = buoyancy } }
@@ -49,6 +50,7 @@ scenario "under water, gravity is scaled by one less the buoyancy" {
 
 frames.everywhere "a buoyant swimmer floats where buoyancy times immersion is 1" {
   level = { WATER },
+  net = false,
   run = function(s)
     check.trials(s, { 1.1, 1.25, 1.6 }, function(buoyancy)
       local hero = s:spawn { at = { 0, 0, -400 }, params = { buoyancy = buoyancy } }

@@ -21,6 +21,7 @@ frames.everywhere "a seam between two floors is not felt" {
     shapes.box { min = { -1000, -500, -100 }, max = { 0, 500, 0 } },
     shapes.box { min = { 0, -500, -100 }, max = { 1000, 500, 0 } },
   },
+  net = false,
   run = function(s)
     check.trials(s, { -1, 0, 1, 10 }, function(x)
       local hero = s:spawn { at = { x, 0, 50 } }
@@ -45,6 +46,7 @@ frames.everywhere "the inner edges of a mesh are not felt" {
       return { column * 50, row * 50, column * 50 * model.tan(20) }
     end),
   },
+  net = false,
   run = function(s)
     local normal = vec3(-model.tan(20), 0, 1):normalized()
     local x = 100 + model.RADIUS * normal.x -- puts the contact on the vertex at (100, 100)
@@ -149,6 +151,7 @@ frames.everywhere "running down stairs never leaves the ground" {
     shapes.stairs { at = { 360, 0, -240 }, yaw = 180, steps = 12, rise = 20, run = 30, width = 400 },
     shapes.floor(-240),
   },
+  net = false,
   run = function(s)
     check.trials(s, { 600, 900 }, function(speed)
       local hero = frames.walker(s, { -100, 0, 0 }, speed)
@@ -226,6 +229,7 @@ end
 
 frames.everywhere "the floor does not pull back a jump, even one lower than a step" {
   level = { shapes.FLOOR },
+  net = false,
   run = function(s)
     local jumps = { { speed = 700, apex = 142.9, ticks = 49 }, { speed = 200, apex = 11.7, ticks = 14 } }
     check.trials(s, jumps, function(jump)
@@ -333,6 +337,7 @@ end
 for _, scale in ipairs { 1, 0.01 } do
   frames.everywhere(("triangles without area, scaled by %g, change nothing"):format(scale)) {
     level = { shapes.sheet { { -1000, 0 }, { 1000, 0 } }, degenerate_triangles(scale) },
+    net = false,
     run = function(s)
       local to_clean_floor = vec3(0, 1000, 0)
       local function assert_same_path(hero, twin)

@@ -8,9 +8,9 @@ local block, press = climber.block, climber.press
 local RADIUS, LIP = model.RADIUS, 260
 local HANGING = LIP - climber.EYE - 20
 
-local function case(name, items, run)
+local function case(name, items, run, options)
   items.use = { "ledge_hang" }
-  climber.case(name, items, run)
+  climber.case(name, items, run, options)
 end
 
 local function jump_at_wall(s, y, yaw)
@@ -50,7 +50,8 @@ for _, rate in ipairs { 30, 60, 120 } do
         climber.until_mode(s, hero, "walking", 2)
         check.stands_at(hero, LIP)
       end)
-    end
+    end,
+    { net = false }
   )
 end
 

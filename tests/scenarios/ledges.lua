@@ -79,7 +79,8 @@ for _, rate in ipairs(TICK_RATES) do
           check.between(hero.position.x, RADIUS, 100, "x")
           check_stays_at(s, hero, height)
         end)
-      end
+      end,
+      { net = false }
     )
   end
 end
@@ -190,7 +191,8 @@ for _, rate in ipairs(TICK_RATES) do
           check.near(hero.yaw, 0, 0.01, "the yaw")
         end)
       end
-    end
+    end,
+    { net = false }
   )
 
   for _, size in ipairs { { 50, 5 }, { 85, 60 }, { 125, 130 } } do
@@ -208,7 +210,7 @@ for _, rate in ipairs(TICK_RATES) do
           lu.assertEquals(story(hero), { "start vault", "falling", "finish vault", "walking" })
         end)
       end
-    end)
+    end, { net = false })
   end
 
   case(("hops up and down at %d Hz"):format(rate), { block(900), tick_rate = rate }, function(s)
@@ -312,7 +314,7 @@ for name, shipped in pairs(SHIPPED) do
         s:restore(saved)
         s:step()
       end
-    end)
+    end, { net = false })
   end
 end
 
@@ -345,4 +347,4 @@ case("it can top out again after an interruption that leaves it on the wall", { 
     s:step()
   end
   check.at_least(retries, 30, "the number of ticks in which it still clung to the wall")
-end)
+end, { net = false })

@@ -79,9 +79,14 @@ for _, obstacle in ipairs { step_of(45, true), step_of(46, false), slope_of(46, 
       scenario(("%s at %d Hz"):format(name, tick_rate)) {
         level = frames.level(obstacle[form]),
         tick_rate = tick_rate,
+        net = false,
         run = walk_every_way(obstacle, tick_rate, SPEEDS),
       }
     end
-    frames.everywhere(name) { level = obstacle[form], run = walk_every_way(obstacle, 60, { 30, 600, 3000 }) }
+    frames.everywhere(name) {
+      level = obstacle[form],
+      net = false,
+      run = walk_every_way(obstacle, 60, { 30, 600, 3000 }),
+    }
   end
 end

@@ -3,10 +3,11 @@ local check = require "support.check"
 local lu = require "luaunit"
 local story = require "support.story"
 
-local function rule(name, run)
+local function rule(name, run, options)
   scenario(name) {
     level = story.FLOOR,
     use = { "logic/machines.lua" },
+    net = options and options.net,
     run = function(s)
       run(s, s:spawn())
     end,
@@ -58,7 +59,7 @@ rule("from_any leads from every state but a final one", function(s, hero)
     assert_refused(hero, "door", "broken", "final")
     assert_refused(hero, "door", "shut", "final")
   end)
-end)
+end, { net = false })
 
 rule("a state plays its montage on entry, and `after` follows it", function(s, hero)
   lu.assertEquals(go(hero, "opening"), "-shut(opening) +creak +opening(shut)")
@@ -84,10 +85,11 @@ end)
 
 -- The shipped machine -------------------------------------------------------------------------------------------------
 
-local function shipped(name, run)
+local function shipped(name, run, options)
   scenario(name) {
     level = story.FLOOR,
     use = { "character" },
+    net = options and options.net,
     run = function(s)
       run(s, s:spawn())
     end,
@@ -125,7 +127,7 @@ shipped("the character machine allows exactly its table", function(s, hero)
     end)
     lu.assertEquals(table.concat(found, " "), expected, from)
   end
-end)
+end, { net = false })
 
 shipped("the character machine grants a tag in idle, run, stun and dead", function(s, hero)
   local tags = {
@@ -138,7 +140,7 @@ shipped("the character machine grants a tag in idle, run, stun and dead", functi
     hero:try_transition("character", state)
     lu.assertEquals(hero.tags, { "State.Movement.Walking", tags[state] })
   end)
-end)
+end, { net = false })
 
 shipped("the character machine follows movement", function(s, hero)
   hero:steer(1, 0)
@@ -195,7 +197,7 @@ shipped("either blocking tag alone cancels and refuses the attack", function(s, 
     lu.assertEquals(changes(hero), "attack idle")
     lu.assertEquals({ hero:activate "attack" }, { false, "blocked by the tag " .. tag })
   end)
-end)
+end, { net = false })
 
 shipped("the dead neither walk nor jump", function(s, hero)
   hero:try_transition("character", "dead")
@@ -210,6 +212,7 @@ end)
 scenario "a stun ends a wall-run" {
   level = level { box { min = { -3000, 0, 0 }, max = { 3000, 100, 3000 } } },
   use = { "character" },
+  net = false,
   run = function(s)
     local hero = s:spawn { at = { 0, -40, 2000 }, velocity = { 600, 0, 0 } }
     hero:hold "wall_run"

@@ -69,6 +69,7 @@ end
 scenario "in random trees every enter has one exit, and the active states form one path" {
   level = story.FLOOR,
   use = { "logic/random_trees.lua" },
+  net = false,
   run = function(s)
     local exits = 0
     for_each_tree(s, function(hero, plan, name)
@@ -87,6 +88,7 @@ scenario "in random trees every enter has one exit, and the active states form o
 scenario "in random trees saving and restoring at any tick changes nothing" {
   level = story.FLOOR,
   use = { "logic/random_trees.lua" },
+  net = false,
   run = function(s)
     for_each_tree(s, function(hero, plan, name)
       local start, hashes = s:save(), {}

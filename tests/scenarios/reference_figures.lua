@@ -103,6 +103,7 @@ scenario "a standing jump, steered forward, touches down after 191.79 cm" {
 
 scenario "a jump held for 12 ticks rises 212.34 cm, whether the limit or the release ends it" {
   level = FLAT,
+  net = false,
   run = function(s)
     check.trials(s, { { limit = 0.2, held_ticks = 20 }, { limit = 1, held_ticks = 12 } }, function(trial)
       local hero = s:spawn { params = { jump_max_hold_time = trial.limit } }

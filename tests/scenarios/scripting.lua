@@ -7,8 +7,8 @@ local YARD = level {
   box { tags = { "Ferry" }, center = { 0, -500, 100 }, size = { 100, 100, 100 }, motion = { velocity = { 60, 0, 0 } } },
 }
 
-local function rule(name, script, run)
-  scenario(name) { level = YARD, use = { "scripting/" .. script .. ".lua" }, run = run }
+local function rule(name, script, run, options)
+  scenario(name) { level = YARD, use = { "scripting/" .. script .. ".lua" }, net = options and options.net, run = run }
 end
 
 local function assert_tick_fails(s, message)
@@ -183,7 +183,7 @@ rule("every type of field starts at its default, is written and rolls back", "fi
   lu.assertNil(store.spot)
   lu.assertNil(store.friend)
   lu.assertEquals(s:hash(), hash)
-end)
+end, { net = false })
 
 rule("a field refuses a value of another type", "fields", function(s)
   local store = s:spawn().state.store

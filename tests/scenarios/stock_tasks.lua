@@ -8,10 +8,11 @@ local YARD = level {
   box { min = { 1000, -3000, 0 }, max = { 1100, 3000, 500 } },
 }
 
-local function rule(name, tree, run)
+local function rule(name, tree, run, options)
   scenario(name) {
     level = YARD,
     use = { "logic/stock_tasks.lua" },
+    net = options and options.net,
     run = function(s)
       run(s, s:spawn { tree = tree })
     end,
@@ -62,7 +63,7 @@ rule("move_to follows a character, and fails without one", "follow", function(s,
   other:steer(0, 0.3)
   assert_ends(s, hero, "succeeded")
   check.near((other.position - hero.position):length(), 100, 15, "the gap")
-end)
+end, { net = false })
 
 rule("face turns a character on the spot", "face", function(s, hero)
   local slow = s:spawn { tree = "face", at = { 0, 500, 0 }, params = { orient_rotation_to_movement = true } }
@@ -100,7 +101,7 @@ rule("play_montage ends with its montage, and stops it on exit", "play_montage",
   hero:send "Abort"
   assert_ends(s, hero, "aborted", 4)
   lu.assertEquals(story.events(hero, "montage_ended", "tick", "interrupted"), { "4 true" })
-end)
+end, { net = false })
 
 rule("activate lasts as long as its ability, and cancels it on exit", "activate", function(s, hero)
   s:step(3)
@@ -110,7 +111,7 @@ rule("activate lasts as long as its ability, and cancels it on exit", "activate"
   hero:send "Abort"
   assert_ends(s, hero, "aborted", 4)
   lu.assertEquals(story.events(hero, "ability_ended", "tick", "cancelled"), { "4 true" })
-end)
+end, { net = false })
 
 rule("activate fails when its ability is refused or cancelled", "activate", function(s, hero)
   check.trials(s, { 0, 3 }, function(ticks)
@@ -118,7 +119,7 @@ rule("activate fails when its ability is refused or cancelled", "activate", func
     hero:add_tag "Proud"
     assert_ends(s, hero, "failed", ticks + 1)
   end)
-end)
+end, { net = false })
 
 rule("wait_for_tag succeeds once the tag is there", "wait_for_tag", function(s, hero)
   s:step(4)

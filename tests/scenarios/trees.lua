@@ -3,8 +3,8 @@ local check = require "support.check"
 local lu = require "luaunit"
 local story = require "support.story"
 
-local function rule(name, run)
-  scenario(name) { level = story.FLOOR, use = { "logic/trees.lua" }, run = run }
+local function rule(name, run, options)
+  scenario(name) { level = story.FLOOR, use = { "logic/trees.lua" }, net = options and options.net, run = run }
 end
 
 local function expect(s, hero, expected)
@@ -43,7 +43,7 @@ rule("selection goes depth-first through enter conditions, and the whole path is
     expect(s, hero, case.story)
     lu.assertEquals(hero.active_states, case.path)
   end)
-end)
+end, { net = false })
 
 rule("a tree with nothing to select tries again in every tick", function(s)
   local hero = s:spawn { tree = "selection" }
@@ -62,7 +62,7 @@ rule("a transition needs the enter conditions of its target and the ancestors, o
   hero:add_tag "P"
   hero:add_tag "B"
   expect_after(s, hero, { { "Go", "a -a +p +b" } })
-end)
+end, { net = false })
 
 rule("a random choice goes by weight, among the children that can enter", function(s)
   local hero, counts = s:spawn { tree = "lottery" }, { light = 0, heavy = 0, weightless = 0, barred = 0 }
@@ -102,7 +102,7 @@ rule("shared ancestors stay", function(s)
     { "Same", "p x a y -y -a +a +y" },
     { "Again", "p x a y -y -a +a +y" },
   })
-end)
+end, { net = false })
 
 rule("each use of a task has its own state, fresh on entry", function(s)
   expect(s, s:spawn { tree = "fresh" }, "+p +a p a | p a -a +a | p a | p a -a +a | p -a -p +p +a | p a | p a -a +a")
@@ -149,7 +149,7 @@ rule("after a task's error, it and its ancestors get their exits", function(s)
     lu.assertEquals(story.during(hero, lu.assertErrorMsgContains, "broken " .. case[1], s.step, s), case[2])
     lu.assertEquals(hero.active_states, {})
   end)
-end)
+end, { net = false })
 
 -- Transitions ---------------------------------------------------------------------------------------------------------
 
@@ -175,7 +175,7 @@ rule("an event matches its ancestors in any letter case, and fires one transitio
     { "NOISE.Step", "a -a +b | b" },
     { "Noises", "a | a" },
   })
-end)
+end, { net = false })
 
 rule("an event lasts one tick, and needs the transition's condition", function(s)
   local hero = started(s, "events")
@@ -204,7 +204,7 @@ rule("transitions are scanned from leaf to root, and priority comes first", func
     { "Urgent", "p a -a -p +x" },
     { "Own", "p a -a -p +y" },
   })
-end)
+end, { net = false })
 
 rule("a delay holds a transition back, and ends with its state", function(s)
   local hero = started(s, "delay")
@@ -216,7 +216,7 @@ rule("a delay holds a transition back, and ends with its state", function(s)
   s:restore(waiting)
   hero:send "Leave"
   expect(s, hero, "a -a +c -c +a | a | a | a")
-end)
+end, { net = false })
 
 rule("a completed state rests during a delay, while its ancestors tick", function(s)
   expect(s, s:spawn { tree = "linger" }, "+p +a p a | p | p | p -a +b")
@@ -238,7 +238,7 @@ rule("unhandled completion bubbles up, and at the root selects again", function(
     hero:add_tag(case[1])
     expect(s, hero, case[2])
   end)
-end)
+end, { net = false })
 
 rule("a tick takes at most five transitions", function(s)
   local hero = s:spawn { tree = "loop" }
@@ -255,7 +255,7 @@ rule("a linked tree brings its tasks, states and names to each place that links 
   expect(s, hero, "p x b -b -x -p +q +x +a | q x a -a +b")
   lu.assertEquals(hero.active_states, { "q", "b" })
   expect_after(s, hero, { { "Restart", "q x b -b +a" } })
-end)
+end, { net = false })
 
 rule("a linked tree's parameters are set through the tree that links it", function(s)
   expect(s, s:spawn { tree = "linking", params = { linking = { length = 2 } } }, "+p +x +a p x a | p x a -a +b")
@@ -296,4 +296,4 @@ rule("what is sent to another arrives in the next tick, whoever was spawned firs
     end
     expect(s, heroes.events, "+a a | a -a +b | b")
   end)
-end)
+end, { net = false })

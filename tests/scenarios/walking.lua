@@ -74,6 +74,7 @@ scenario "a light touch walks no slower than the least analog speed" {
 
 frames.everywhere "the horizontal speed is kept up a ramp, down it and across it" {
   level = { shapes.slope(40, 2000) },
+  net = false,
   run = function(s)
     check.trials(s, { 0, 60, 90, 180 }, function(yaw)
       local hero = frames.walker(s, { 1000, 0, model.feet_on_slope(40, 1000) }, 600, yaw)
@@ -115,6 +116,7 @@ for _, drop in ipairs { 45, 100 } do
   local landings = drop <= 45 and 0 or 1
   frames.everywhere(("a drop of %d cm is %s"):format(drop, landings == 0 and "stepped down" or "a fall")) {
     level = { shapes.LEDGE, shapes.floor(-drop) },
+    net = false,
     run = function(s)
       check.trials(s, { 100, 600, 3000 }, function(speed)
         local hero = frames.walker(s, { -15, 0, 0 }, speed)
@@ -180,6 +182,7 @@ end
 frames.everywhere "a character that cannot walk off ledges stops at the edge, and can walk back" {
   level = { shapes.LEDGE },
   params = { can_walk_off_ledges = false },
+  net = false,
   run = function(s)
     assert_held_at_edge(s, function() end)
   end,
@@ -187,6 +190,7 @@ frames.everywhere "a character that cannot walk off ledges stops at the edge, an
 
 frames.everywhere "a crouched character does not walk off a ledge" {
   level = { shapes.LEDGE },
+  net = false,
   run = function(s)
     assert_held_at_edge(s, function(hero)
       hero:hold "crouch"

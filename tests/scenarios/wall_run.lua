@@ -28,6 +28,7 @@ end
 
 frames.everywhere "a run goes the way of the entry velocity, with the wall on either hand" {
   level = { wall() },
+  net = false,
   run = function(s)
     local entries = { { yaw = 0 }, { yaw = 180 }, { yaw = 40 }, { yaw = 140 }, { yaw = 0, look = 180 } }
     check.trials(s, entries, function(entry)
@@ -45,6 +46,7 @@ frames.everywhere "a run goes the way of the entry velocity, with the wall on ei
 
 frames.everywhere "a run keeps a rise under reduced gravity, and caps a fall" {
   level = { wall() },
+  net = false,
   run = function(s)
     check.trials(s, { 400, -900 }, function(vertical_speed)
       local hero = runner(s, { vertical_speed = vertical_speed })
@@ -74,6 +76,7 @@ local BENDS = {
 for _, bend in ipairs(BENDS) do
   frames.everywhere(("a run follows %s, both ways around"):format(bend.name)) {
     level = { bend.wall },
+    net = false,
     run = function(s)
       check.trials(s, { 1, -1 }, function(way)
         local hero = runner(s, { at = { bend.path_radius, 0, 2000 }, yaw = 90 * way })
@@ -137,6 +140,7 @@ frames.everywhere "a run ends on hitting a ceiling" {
 
 frames.everywhere "a wall jump pushes up and away, and is not caught by the same wall" {
   level = { wall() },
+  net = false,
   run = function(s)
     check.trials(s, { 0, 180 }, function(yaw)
       local hero = runner(s, { yaw = yaw })

@@ -33,11 +33,12 @@ end
 
 ---Declares a scenario on the floor plus `items`, which may also have a `tick_rate`, and a `use` of scripts in
 ---this folder.
-function climber.case(name, items, run)
+function climber.case(name, items, run, options)
   scenario(name) {
     level = level { climber.FLOOR, table.unpack(items) },
     use = items.use or { "climbing" },
     tick_rate = items.tick_rate,
+    net = options and options.net,
     run = run,
   }
 end

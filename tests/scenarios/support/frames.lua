@@ -126,6 +126,7 @@ function frames.everywhere(name)
         level = frame:level(definition.level),
         params = definition.params,
         tick_rate = definition.tick_rate,
+        net = definition.net,
         run = function(s)
           definition.run(frame:session(s))
         end,
