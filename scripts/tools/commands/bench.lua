@@ -1,6 +1,7 @@
 -- Each benchmark is a tools.Command of its own, in tools.bench.
 local BENCHMARKS = {
   "movement",
+  "net",
   "trees",
 }
 
