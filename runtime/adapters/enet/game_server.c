@@ -48,7 +48,7 @@ void gait_game_server_destroy(gait_game_server *server) {
     if (!server) {
         return;
     }
-    for (uint32_t slot = 0; slot < server->slot_count; slot++) {
+    for (uint32_t slot = 0; server->peers && slot < server->slot_count; slot++) {
         gait_peer_destroy(server->peers[slot]);
     }
     gait_listener_close(server->listener);

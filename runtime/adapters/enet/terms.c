@@ -9,7 +9,7 @@
 #include "net/protocol.h"
 
 static void mix(uint64_t *hash, const void *bytes, size_t size) {
-    *hash = XXH64(size > 0 ? bytes : "", size, *hash);
+    *hash = XXH64(bytes ? bytes : "", size, *hash);
 }
 
 /* Only for types without padding. */

@@ -39,7 +39,10 @@ local function load_game(path, use)
     return { level = level, library = library, tick_rate = scenario.tick_rate, seed = scenario.seed }, scenario.params
   end
   local library, message = require("tools.libraries").load(use)
-  return { library = library or error(message, 0), level = require("tools.level").load(path), tick_rate = 60, seed = 1 }, {}
+  if not library then
+    error(message, 0)
+  end
+  return { level = require("tools.level").load(path), library = library, tick_rate = 60, seed = 1 }, {}
 end
 
 ---@type tools.Command

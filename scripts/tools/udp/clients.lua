@@ -28,6 +28,7 @@ local function index_of_start(level, name)
 end
 
 function Clients:spawn(def, place, asked)
+  asked = asked or {}
   if asked.at ~= nil and type(asked.at) ~= "string" then
     schema.fail(place, "a real server places a character only at a start of the level; give 'at' a start's name")
   end
