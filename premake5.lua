@@ -125,7 +125,7 @@ local FLOAT_FLAGS = { "-ffp-contract=off", "-fno-tree-vectorize", "-fno-math-err
 local C_FLAGS = { "-std=c17", "-D_POSIX_C_SOURCE=200809L", "-Wall", "-Wextra", "-Wshadow", "-Wstrict-prototypes" }
 local SANITIZERS = { "-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all" }
 local INCLUDES = { "runtime", "runtime/include" }
-local RUNTIME = { "libgait_adapters", "libgait", "libgait_avx2", "assimp", "enet", "sodium", "m" }
+local RUNTIME = { "libgait_adapters", "libgait", "libgait_avx2", "assimp", "ode", "enet", "sodium", "m" }
 
 local LUA = os.isdir("/usr/include/lua5.4") and "lua5.4" or "lua"
 local LUA_FLAGS = { "-isystem/usr/include/" .. LUA }

@@ -1,4 +1,5 @@
 #include "character.h"
+#include "core/text.h"
 #include "hit.h"
 #include "movement/floor.h"
 #include "movement/modes.h"
@@ -6,6 +7,7 @@
 #include "movement/velocity.h"
 #include "values.h"
 #include "vec3.h"
+#include "world/world.h"
 
 static double check_dt(lua_State *L, int index) {
     double dt = gait_check_finite(L, index);
@@ -102,7 +104,8 @@ static int attach(lua_State *L) {
 static int ignore_channel(lua_State *L) {
     gait_character *character = gait_check_writer(L);
     const gait_level *level = character->scene->level;
-    int channel = gait_find_channel(level, luaL_checkstring(L, 2));
+    const char *name = luaL_checkstring(L, 2), *alias = character->world->def.body_channel;
+    int channel = gait_find_channel(level, alias && gait_same_ignoring_case(name, alias) ? GAIT_BODY_CHANNEL : name);
     if (channel < 0) {
         channel = gait_check_name(L, 2, (const char *const *)level->channels.items, level->channels.count, "channel");
     }

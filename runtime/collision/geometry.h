@@ -1,6 +1,7 @@
 /* What a finished level holds. */
 #pragma once
 
+#include "collision/assembly.h"
 #include "collision/kernels.h"
 #include "collision/level.h"
 
@@ -34,6 +35,7 @@ typedef struct gait_solid {
     gait_box bounds; /* as built, before any motion */
     uint32_t first_hull, hull_count;
     int32_t mover; /* its index among the level's movers, or -1 */
+    uint32_t body; /* its index among the level's rigid bodies + 1, or 0 */
     gait_motion motion;
     bool is_line;
     gait_vec3 line[2];
@@ -67,6 +69,9 @@ struct gait_level {
     gait_index_tree volumes;     /* owners: water and triggers */
     gait_index_tree tagged;      /* owners: whatever has tags and stands still */
     GAIT_ARRAY(gait_start) starts;
+    GAIT_ARRAY(gait_assembly) assemblies;
+    GAIT_ARRAY(gait_rigid_def) bodies;
+    GAIT_ARRAY(gait_joint_def) joints;
     GAIT_ARRAY(char *) channels;
     gait_box bounds;
     double kill_z;

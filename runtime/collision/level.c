@@ -64,14 +64,17 @@ void gait_level_destroy(gait_level *level) {
     for (uint32_t i = 0; i < level->channels.count; i++) {
         gait_free(&allocator, level->channels.items[i]);
     }
+    for (uint32_t i = 0; i < level->assemblies.count; i++) {
+        gait_free(&allocator, level->assemblies.items[i].name);
+    }
     gait_index_tree *trees[] = {&level->still_hulls, &level->volumes, &level->tagged};
     for (size_t i = 0; i < GAIT_COUNT_OF(trees); i++) {
         gait_free(&allocator, trees[i]->indices.items);
         gait_free(&allocator, trees[i]->tree.items);
     }
-    void *blocks[] = {level->triangles.items, level->tree.items,     level->solids.items,
-                      level->hulls.items,     level->planes.items,   level->movers.items,
-                      level->starts.items,    level->channels.items, level};
+    void *blocks[] = {level->triangles.items,  level->tree.items,   level->solids.items, level->hulls.items,
+                      level->planes.items,     level->movers.items, level->starts.items, level->channels.items,
+                      level->assemblies.items, level->bodies.items, level->joints.items, level};
     for (size_t i = 0; i < GAIT_COUNT_OF(blocks); i++) {
         gait_free(&allocator, blocks[i]);
     }

@@ -28,7 +28,8 @@ static gait_path_key sample_path(const gait_motion *motion, double seconds) {
 gait_pose gait_pose_at(const gait_motion *motion, double seconds) {
     gait_path_key key = motion->key_count ? sample_path(motion, seconds) : (gait_path_key){0};
     double yaw = key.yaw + motion->spin * seconds;
-    return (gait_pose){motion->pivot, v3_add_scaled(key.offset, motion->velocity, seconds), gait_heading(yaw), yaw};
+    return (gait_pose){motion->pivot, v3_add_scaled(key.offset, motion->velocity, seconds), gait_heading(yaw), yaw,
+                       .tilts = false};
 }
 
 bool gait_path_jumps(const gait_motion *motion, double from, double to) {
@@ -40,32 +41,52 @@ bool gait_path_jumps(const gait_motion *motion, double from, double to) {
     return !is_closed && time_on_path(motion, to) < time_on_path(motion, from);
 }
 
+gait_pose gait_pose_of_body(const gait_rigid_def *body, gait_transform now) {
+    const gait_quat turn = quat_multiply(now.rotation, quat_inverse(body->rest.rotation));
+    const double yaw =
+        gait_wrap_degrees(2 * gait_yaw_of(v3(turn.w, turn.z, 0))); /* the part of the turn that is about Z */
+    return (gait_pose){body->rest.position, v3_sub(now.position, body->rest.position), v3(1, 0, 0), yaw, true, turn};
+}
+
+gait_vec3 gait_pose_turn(const gait_pose *pose, gait_vec3 direction) {
+    return pose->tilts ? quat_turn(pose->rotation, direction) : v3_turned(direction, pose->heading);
+}
+
+gait_vec3 gait_pose_unturn(const gait_pose *pose, gait_vec3 direction) {
+    return pose->tilts ? quat_turn(quat_inverse(pose->rotation), direction) : v3_unturned(direction, pose->heading);
+}
+
 gait_vec3 gait_pose_apply(const gait_pose *pose, gait_vec3 point) {
-    return v3_add(v3_add(v3_turned(v3_sub(point, pose->pivot), pose->heading), pose->pivot), pose->offset);
+    return v3_add(v3_add(gait_pose_turn(pose, v3_sub(point, pose->pivot)), pose->pivot), pose->offset);
 }
 
 gait_vec3 gait_pose_undo(const gait_pose *pose, gait_vec3 point) {
-    return v3_add(v3_unturned(v3_sub(v3_sub(point, pose->offset), pose->pivot), pose->heading), pose->pivot);
+    return v3_add(gait_pose_unturn(pose, v3_sub(v3_sub(point, pose->offset), pose->pivot)), pose->pivot);
 }
 
-static gait_box box_around(gait_vec3 center, gait_box turned, gait_vec3 heading) {
-    gait_vec3 half = v3_scale(v3_sub(turned.max, turned.min), 0.5);
-    double cosine = fabs(heading.x), sine = fabs(heading.y);
-    gait_vec3 reach = v3(half.x * cosine + half.y * sine, half.x * sine + half.y * cosine, half.z);
+static gait_box box_around(gait_vec3 center, gait_box box, const gait_pose *pose,
+                           gait_vec3 (*turn)(const gait_pose *, gait_vec3)) {
+    const gait_vec3 half = v3_scale(v3_sub(box.max, box.min), 0.5);
+    const gait_vec3 edges[3] = {turn(pose, v3(half.x, 0, 0)), turn(pose, v3(0, half.y, 0)),
+                                turn(pose, v3(0, 0, half.z))};
+    gait_vec3 reach = GAIT_ZERO;
+    for (int i = 0; i < 3; i++) {
+        reach = v3_add(reach, v3_max(edges[i], v3_negate(edges[i])));
+    }
     return box_grown((gait_box){v3_sub(center, reach), v3_add(center, reach)}, 1 / GAIT_GRID);
 }
 
 gait_box gait_pose_apply_box(const gait_pose *pose, gait_box box) {
-    return box_around(gait_pose_apply(pose, box_center(box)), box, pose->heading);
+    return box_around(gait_pose_apply(pose, box_center(box)), box, pose, gait_pose_turn);
 }
 
 gait_box gait_pose_undo_box(const gait_pose *pose, gait_box box) {
-    return box_around(gait_pose_undo(pose, box_center(box)), box, pose->heading);
+    return box_around(gait_pose_undo(pose, box_center(box)), box, pose, gait_pose_unturn);
 }
 
 void gait_pose_apply_triangle(const gait_pose *pose, gait_triangle *triangle) {
     for (int i = 0; i < 3; i++) {
         triangle->corner[i] = gait_pose_apply(pose, triangle->corner[i]);
     }
-    triangle->normal = v3_turned(triangle->normal, pose->heading);
+    triangle->normal = gait_pose_turn(pose, triangle->normal);
 }

@@ -7,9 +7,15 @@ typedef struct gait_pose {
     gait_vec3 pivot, offset;
     gait_vec3 heading;
     double yaw;
+    bool tilts; /* a rigid body: `rotation` takes the place of `heading` */
+    gait_quat rotation;
 } gait_pose;
 
 gait_pose gait_pose_at(const gait_motion *motion, double seconds);
+gait_pose gait_pose_of_body(const gait_rigid_def *body, gait_transform now);
+/* Directions, there and back. */
+gait_vec3 gait_pose_turn(const gait_pose *pose, gait_vec3 direction);
+gait_vec3 gait_pose_unturn(const gait_pose *pose, gait_vec3 direction);
 /* Whether a looping path that does not end where it starts jumps back between these times. */
 bool gait_path_jumps(const gait_motion *motion, double from, double to);
 /* From where the solid was built to where it is now, and back. */

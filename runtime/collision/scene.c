@@ -14,6 +14,17 @@ void gait_scene_free(gait_scene *scene) {
     gait_crowd_free(scene->allocator, &scene->crowd);
 }
 
+static gait_pose pose_at(const gait_scene *scene, const gait_solid *solid, int64_t tick) {
+    const gait_pose_record *record = &scene->body_poses;
+    if (!solid->body || !record->transforms) {
+        return gait_pose_at(&solid->motion, (double)tick / scene->tick_rate);
+    }
+    const int64_t kept = tick < record->oldest ? record->oldest : tick > record->newest ? record->newest : tick;
+    return gait_pose_of_body(
+        &scene->level->bodies.items[solid->body - 1],
+        record->transforms[kept % record->capacity * scene->level->bodies.count + solid->body - 1]);
+}
+
 void gait_scene_seek(gait_scene *scene, int64_t tick) {
     if (tick == scene->tick) {
         return;
@@ -22,8 +33,8 @@ void gait_scene_seek(gait_scene *scene, int64_t tick) {
         const gait_solid *solid = gait_solid_of(scene->level, scene->level->movers.items[i]);
         gait_mover *mover = &scene->movers[i];
         double started = tick > 0 ? (double)(tick - 1) / scene->tick_rate : 0;
-        mover->before = tick == scene->tick + 1 ? mover->now : gait_pose_at(&solid->motion, started);
-        mover->now = gait_pose_at(&solid->motion, (double)tick / scene->tick_rate);
+        mover->before = tick == scene->tick + 1 ? mover->now : pose_at(scene, solid, tick > 0 ? tick - 1 : 0);
+        mover->now = pose_at(scene, solid, tick);
         if (gait_path_jumps(&solid->motion, started, (double)tick / scene->tick_rate)) {
             mover->before = mover->now; /* it must not fling its riders, or sweep the level on its way */
         }

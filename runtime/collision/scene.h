@@ -10,12 +10,19 @@ typedef struct gait_mover {
     gait_box bounds;       /* covers both */
 } gait_mover;
 
+/* The rigid bodies' poses by tick, in a ring. With none, the bodies are at rest. */
+typedef struct gait_pose_record {
+    gait_transform *transforms;
+    int64_t capacity, oldest, newest;
+} gait_pose_record;
+
 typedef struct gait_scene {
     const gait_allocator *allocator;
     const gait_level *level;
     double tick_rate;
     int64_t tick;
     gait_mover *movers;
+    gait_pose_record body_poses;
     gait_crowd crowd;
     uint64_t version; /* changes whenever a mover or the crowd does */
 } gait_scene;

@@ -4,7 +4,7 @@ typedef struct ray {
     const gait_collider *collider;
     const gait_stored_triangle *source;
     gait_vec3 from, delta; /* in the source's frame */
-    gait_vec3 heading;     /* of that frame */
+    const gait_pose *pose; /* of that frame, or NULL */
     gait_hit *hit;
 } ray;
 
@@ -19,7 +19,8 @@ static void trace_leaf(void *context, uint32_t first, uint32_t count) {
         }
         bool from_behind = v3_dot(triangle.normal, job->delta) > 0;
         if (fraction < job->hit->fraction || !job->hit->owner || !from_behind) {
-            job->hit->normal = v3_turned(from_behind ? v3_negate(triangle.normal) : triangle.normal, job->heading);
+            const gait_vec3 normal = from_behind ? v3_negate(triangle.normal) : triangle.normal;
+            job->hit->normal = job->pose ? gait_pose_turn(job->pose, normal) : normal;
             job->hit->fraction = fraction;
             job->hit->owner = triangle.owner;
         }
@@ -30,7 +31,7 @@ bool gait_trace(const gait_collider *collider, gait_vec3 from, gait_vec3 delta, 
     const gait_scene *scene = collider->scene;
     const gait_level *level = scene->level;
     *hit = (gait_hit){.fraction = 1};
-    ray job = {collider, level->triangles.items, from, delta, v3(1, 0, 0), hit};
+    ray job = {collider, level->triangles.items, from, delta, NULL, hit};
     gait_bvh_visit_ray(&level->tree, from, delta, &hit->fraction, trace_leaf, &job);
     gait_box bounds = box_swept((gait_box){from, from}, delta);
     for (uint32_t i = 0; i < level->movers.count; i++) {
@@ -39,8 +40,8 @@ bool gait_trace(const gait_collider *collider, gait_vec3 from, gait_vec3 delta, 
             const gait_pose *pose = &scene->movers[i].now;
             job.source = solid->triangles.items;
             job.from = gait_pose_undo(pose, from);
-            job.delta = v3_unturned(delta, pose->heading);
-            job.heading = pose->heading;
+            job.delta = gait_pose_unturn(pose, delta);
+            job.pose = pose;
             gait_bvh_visit_ray(&solid->tree, job.from, job.delta, &hit->fraction, trace_leaf, &job);
         }
     }

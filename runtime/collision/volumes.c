@@ -21,14 +21,14 @@ static bool clip_segment(const gait_level *level, const gait_hull *hull, gait_ve
     return inside->enter <= inside->leave;
 }
 
-static bool hull_holds(const gait_level *level, const gait_hull *hull, gait_axis axis) {
-    return box_overlaps(hull->bounds, (gait_box){axis.base, v3_raised(axis.base, axis.length)}) &&
-           clip_segment(level, hull, axis.base, v3(0, 0, axis.length), &(span){0, 1});
+static bool hull_holds(const gait_level *level, const gait_hull *hull, gait_vec3 from, gait_vec3 along) {
+    return box_overlaps(hull->bounds, box_swept((gait_box){from, from}, along)) &&
+           clip_segment(level, hull, from, along, &(span){0, 1});
 }
 
 static bool solid_holds(const gait_level *level, const gait_solid *solid, gait_axis axis) {
     for (uint32_t i = solid->first_hull; i < solid->first_hull + solid->hull_count; i++) {
-        if (hull_holds(level, &level->hulls.items[i], axis)) {
+        if (hull_holds(level, &level->hulls.items[i], axis.base, v3(0, 0, axis.length))) {
             return true;
         }
     }
@@ -39,13 +39,13 @@ gait_plane gait_posed_plane(gait_plane plane, const gait_pose *pose) {
     if (!pose) {
         return plane;
     }
-    gait_vec3 normal = v3_turned(plane.normal, pose->heading);
+    gait_vec3 normal = gait_pose_turn(pose, plane.normal);
     return (gait_plane){normal, v3_dot(normal, gait_pose_apply(pose, v3_scale(plane.normal, plane.offset)))};
 }
 
 typedef struct hull_search {
     const gait_collider *collider;
-    gait_axis axis; /* in the hull's frame */
+    gait_axis axis; /* its base is in the hull's frame */
     const gait_pose *pose;
     gait_hull_visitor *visit;
     void *context;
@@ -55,7 +55,9 @@ static void visit_if_enclosing(void *context, uint32_t index) {
     const hull_search *job = context;
     const gait_level *level = job->collider->scene->level;
     const gait_hull *hull = &level->hulls.items[index];
-    if (hull_holds(level, hull, job->axis) && gait_collider_meets(job->collider, hull->owner)) {
+    const gait_vec3 up = v3(0, 0, job->axis.length);
+    if (hull_holds(level, hull, job->axis.base, job->pose ? gait_pose_unturn(job->pose, up) : up) &&
+        gait_collider_meets(job->collider, hull->owner)) {
         job->visit(job->context, &level->planes.items[hull->first_plane], hull->plane_count, job->pose);
     }
 }
@@ -176,7 +178,7 @@ bool gait_nearest_point(const gait_scene *scene, gait_owner owner, gait_vec3 fro
                                   &job);
     }
     gait_vec3 normal = v3_is_zero(job.best.normal) ? GAIT_UP : job.best.normal;
-    normal = mover ? v3_turned(normal, mover->now.heading) : normal;
+    normal = mover ? gait_pose_turn(&mover->now, normal) : normal;
     *nearest = (gait_hit){mover ? gait_pose_apply(&mover->now, job.best.point) : job.best.point, normal, normal,
                           radius > 0 ? job.best.distance / radius : 0, owner};
     return job.found;

@@ -12,6 +12,7 @@ enum { GAIT_SMOOTHING_DISABLED, GAIT_SMOOTHING_LINEAR, GAIT_SMOOTHING_EXPONENTIA
     X(NUMBER, crouched_half_height, 40, 1, 2000)                                                                       \
     X(NUMBER, base_eye_height, 64, -2000, 2000)                                                                        \
     X(NUMBER, mass, 100, 0.001, 1e9)                                                                                   \
+    X(NUMBER, push_force, 75000, 0, 1e12)                                                                              \
     X(NUMBER, max_walk_speed, 600, 0, 1e6)                                                                             \
     X(NUMBER, max_walk_speed_crouched, 300, 0, 1e6)                                                                    \
     X(NUMBER, max_acceleration, 2048, 0, 1e9)                                                                          \

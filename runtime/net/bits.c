@@ -12,7 +12,7 @@ static bool has_room(gait_bits *bits, int count) {
     return !bits->has_overrun;
 }
 
-void gait_put_bits(gait_bits *bits, uint64_t value, int count) {
+void gait_put_bits_bytewise(gait_bits *bits, uint64_t value, int count) {
     while (count > 0 && has_room(bits, count)) {
         const int used = (int)(bits->position % 8), taken = count < 8 - used ? count : 8 - used;
         uint8_t *byte = &bits->data[bits->position / 8];
@@ -25,6 +25,13 @@ void gait_put_bits(gait_bits *bits, uint64_t value, int count) {
 
 uint64_t gait_get_bits(gait_bits *bits, int count) {
     uint64_t value = 0;
+    if (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && count <= 56 &&
+        bits->position / 8 + sizeof value <= bits->capacity && !bits->has_overrun) {
+        memcpy(&value, bits->data + bits->position / 8, sizeof value);
+        value = value >> bits->position % 8 & ((UINT64_C(1) << count) - 1);
+        bits->position += (size_t)count;
+        return value;
+    }
     for (int done = 0; done < count && has_room(bits, count - done);) {
         const int used = (int)(bits->position % 8), taken = count - done < 8 - used ? count - done : 8 - used;
         value |= (uint64_t)(bits->data[bits->position / 8] >> used & ((1U << taken) - 1)) << done;
@@ -32,6 +39,15 @@ uint64_t gait_get_bits(gait_bits *bits, int count) {
         bits->position += (size_t)taken;
     }
     return value;
+}
+
+void gait_append_bits(gait_bits *bits, const gait_bits *written) {
+    gait_bits from = {.data = written->data, .capacity = (written->position + 7) / 8};
+    while (from.position < written->position) {
+        const int count = written->position - from.position < 56 ? (int)(written->position - from.position) : 56;
+        gait_put_bits(bits, gait_get_bits(&from, count), count);
+    }
+    bits->has_overrun |= written->has_overrun;
 }
 
 void gait_put_count(gait_bits *bits, uint64_t count) {

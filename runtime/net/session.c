@@ -6,11 +6,51 @@
 
 static void free_seat(const gait_allocator *allocator, gait_seat *seat) {
     gait_client_destroy(seat->client);
+    gait_sender_destroy(seat->sender);
+    gait_receiver_destroy(seat->receiver);
     gait_forget_changes_before(&seat->changes, allocator, INT64_MAX);
     gait_free(allocator, seat->changes.items);
     gait_link_free(&seat->up);
     gait_link_free(&seat->down);
     gait_free(allocator, seat);
+}
+
+static gait_vec3 seen_on_server(void *context, const gait_character *viewer, int32_t other_id) {
+    const gait_session *session = context;
+    const bool is_seated = (uint32_t)viewer->id <= session->seats.count;
+    return is_seated
+               ? gait_position_seen_by(session->seats.items[viewer->id - 1]->sender, viewer->state->tick, other_id)
+               : viewer->scene->crowd.bodies.items[other_id - 1].position;
+}
+
+static gait_vec3 seen_on_client(void *context, const gait_character *viewer, int32_t other_id) {
+    const gait_session *session = context;
+    gait_character_replica shown;
+    int64_t tick;
+    const bool is_known =
+        (uint32_t)viewer->id <= session->seats.count &&
+        gait_remote_character(session->seats.items[viewer->id - 1]->receiver, other_id, true, &shown, &tick);
+    return is_known ? shown.position : viewer->scene->crowd.bodies.items[other_id - 1].position;
+}
+
+bool gait_session_replicate(gait_session *session, const gait_snapshot_settings *settings, gait_error *error) {
+    session->source = (gait_source){.world = session->server_world, .settings = *settings};
+    session->server_world->seen_position = seen_on_server;
+    session->client_world->seen_position = seen_on_client;
+    session->server_world->seen_context = session->client_world->seen_context = session;
+    return gait_source_capture(&session->source, error);
+}
+
+static bool open_snapshots(gait_session *session, gait_seat *seat, gait_error *error) {
+    const gait_world *world = session->client_world;
+    if (!session->source.world) {
+        return true;
+    }
+    const gait_receiver_def def = {&world->allocator, world->def.level, world->def.library, session->source.settings,
+                                   world->def.tick_rate};
+    seat->sender = gait_sender_create(&session->source, seat->authoritative->id, error);
+    seat->receiver = seat->sender ? gait_receiver_create(&def, error) : NULL;
+    return seat->receiver && gait_source_capture(&session->source, error);
 }
 
 bool gait_session_join(gait_session *session, gait_character *predicted, gait_character *authoritative,
@@ -31,7 +71,9 @@ bool gait_session_join(gait_session *session, gait_character *predicted, gait_ch
                         .authoritative = authoritative,
                         .up = {.allocator = allocator, .random = seed},
                         .down = {.allocator = allocator, .random = seed + 1}};
-    seat->client = gait_client_create(&(gait_client_def){predicted, &seat->changes, false}, error);
+    seat->client = open_snapshots(session, seat, error)
+                       ? gait_client_create(&(gait_client_def){predicted, &seat->changes, false}, error)
+                       : NULL;
     gait_peer *peer =
         seat->client ? gait_peer_create(&(gait_peer_def){authoritative, &seat->changes, false}, error) : NULL;
     if (!peer) {
@@ -44,6 +86,9 @@ bool gait_session_join(gait_session *session, gait_character *predicted, gait_ch
 }
 
 bool gait_session_prepare(gait_session *session, gait_error *error) {
+    if (session->source.world && session->client_world->physics && session->seats.count > 0) {
+        gait_drive_remote_bodies(session->seats.items[0]->receiver, session->client_world);
+    }
     for (uint32_t i = 0; i < session->seats.count; i++) {
         gait_seat *seat = session->seats.items[i];
         const int64_t needed_from =
@@ -57,17 +102,31 @@ bool gait_session_prepare(gait_session *session, gait_error *error) {
     return true;
 }
 
+typedef struct downlink {
+    gait_session *session;
+    gait_seat *seat;
+} downlink;
+
+static bool send_down(void *context, gait_bytes packet) {
+    const downlink *way = context;
+    return gait_link_send(&way->seat->down, &way->session->conditions, way->session->server_time, packet);
+}
+
 static bool tick_server(gait_session *session, gait_error *error) {
     for (uint32_t i = 0; i < session->seats.count; i++) {
         for (gait_bytes packet;
              (packet = gait_link_receive(&session->seats.items[i]->up, session->server_time)).size > 0;) {
-            gait_peer_receive(session->peers.items[i], packet);
+            if (!session->source.world || !gait_sender_receive(session->seats.items[i]->sender, packet)) {
+                gait_peer_receive(session->peers.items[i], packet);
+            }
         }
     }
     bool ok = gait_serve_tick(session->server_world, session->peers.items, session->peers.count, error);
+    ok = ok && (!session->source.world || gait_source_capture(&session->source, error));
     for (uint32_t i = 0; ok && i < session->seats.count; i++) {
-        gait_bytes packet = gait_peer_send(session->peers.items[i]);
-        ok = gait_link_send(&session->seats.items[i]->down, &session->conditions, session->server_time, packet) ||
+        downlink way = {session, session->seats.items[i]};
+        ok = (send_down(&way, gait_peer_send(session->peers.items[i])) &&
+              (!way.seat->sender || gait_sender_send(way.seat->sender, send_down, &way))) ||
              gait_fail_memory(error);
     }
     return ok;
@@ -91,8 +150,13 @@ bool gait_session_exchange(gait_session *session, gait_error *error) {
     for (uint32_t i = 0; i < session->seats.count; i++) {
         gait_seat *seat = session->seats.items[i];
         for (gait_bytes packet; ok && (packet = gait_link_receive(&seat->down, session->time)).size > 0;) {
-            ok = gait_client_receive(seat->client, packet, error);
+            ok = (seat->receiver && gait_receiver_receive(seat->receiver, packet)) ||
+                 gait_client_receive(seat->client, packet, error);
         }
+        gait_bytes acknowledgement =
+            seat->receiver ? gait_receiver_tick(seat->receiver, seat->predicted->state->tick) : (gait_bytes){0};
+        ok = ok && (gait_link_send(&seat->up, &session->conditions, session->time, acknowledgement) ||
+                    gait_fail_memory(error));
     }
     return ok;
 }
@@ -102,6 +166,10 @@ void gait_session_free(gait_session *session) {
     for (uint32_t i = 0; i < session->seats.count; i++) {
         gait_peer_destroy(session->peers.items[i]);
         free_seat(allocator, session->seats.items[i]);
+    }
+    if (session->source.world) {
+        gait_source_free(&session->source);
+        session->server_world->seen_position = session->client_world->seen_position = NULL;
     }
     gait_free(allocator, session->seats.items);
     gait_free(allocator, session->peers.items);

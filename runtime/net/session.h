@@ -5,12 +5,16 @@
 #include "net/client.h"
 #include "net/link.h"
 #include "net/server.h"
+#include "net/snapshots/remote.h"
+#include "net/snapshots/sender.h"
 
 typedef struct gait_seat {
     gait_client *client;
     gait_character *predicted, *authoritative;
     gait_changes changes;
     gait_link up, down;
+    gait_sender *sender; /* these two only when the session replicates */
+    gait_receiver *receiver;
 } gait_seat;
 
 /* Fill in the first four, and zero the rest. The worlds must outlive it. */
@@ -22,8 +26,12 @@ typedef struct gait_session {
     double time, server_time; /* seconds */
     GAIT_ARRAY(gait_seat *) seats;
     GAIT_ARRAY(gait_peer *) peers;
+    gait_source source; /* its world is NULL unless the session replicates */
 } gait_session;
 
+/* Turns snapshots on; call it before anyone joins. The client world's bodies then follow the first client's snapshots,
+ * so in a level with bodies it needs physics: a backend with dynamics for Remote Dynamic, one without for playback. */
+bool gait_session_replicate(gait_session *session, const gait_snapshot_settings *settings, gait_error *error);
 /* Joins two characters that were spawned alike, one in each world. */
 bool gait_session_join(gait_session *session, gait_character *predicted, gait_character *authoritative,
                        gait_error *error);

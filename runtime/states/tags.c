@@ -154,6 +154,13 @@ uint32_t gait_list_tags(gait_tag_owner owner, const char *names[GAIT_MAX_TAG_NOD
     return count;
 }
 
+void gait_list_tag_hashes(gait_tag_owner owner, gait_name hashes[GAIT_MAX_TAG_NODES]) {
+    const tag_state tags = state_of(owner);
+    for (int i = 0; i < tags.counts->node_count; i++) {
+        hashes[i] = tags.nodes[i].tag;
+    }
+}
+
 static tag_node *make_path(tag_state tags, const gait_tag *tag, gait_error *error) {
     int missing = 0;
     for (uint32_t depth = 0; depth < tag->depth; depth++) {

@@ -45,6 +45,9 @@ bool gait_tags_match(gait_tag_owner owner, const gait_tag_query *query);
 /* Fills `names` with the owned tags, the mode's first, and returns their number. */
 uint32_t gait_list_tags(gait_tag_owner owner, const char *names[GAIT_MAX_TAG_NODES + 1]);
 
+/* Fills the start of `hashes` with every tag that gait_has_tag would match, but the mode's. */
+void gait_list_tag_hashes(gait_tag_owner owner, gait_name hashes[GAIT_MAX_TAG_NODES]);
+
 /* With `ticks` 0 it stays until removed. */
 bool gait_add_tag(gait_actor *actor, const gait_tag *tag, int32_t ticks, gait_error *error);
 /* Takes one count of a tag that was added, timed or not. What an ability or a state grants is theirs to take back. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/error.h"
+#include "world/assemblies.h"
 
 static size_t block_size(const gait_world *world) {
     return world->def.library->state.defaults.count;
@@ -27,6 +28,10 @@ bool gait_world_restore(gait_world *world, const gait_saved *saved, gait_error *
     const uint32_t count = saved->character_count, known = world->characters.count + world->retired_count;
     if (count > known || (count > 0 && world->characters.items[count - 1]->serial != saved->last_serial)) {
         return gait_fail(error, "this state has characters that an earlier restore removed and a spawn replaced");
+    }
+    if (world->physics && saved->tick < world->scene.body_poses.oldest) {
+        return gait_fail(error, "this state is older than the %g seconds for which assemblies' poses are kept",
+                         GAIT_POSES_KEPT);
     }
     world->characters.count = count;
     world->retired_count = known - count;

@@ -8,6 +8,7 @@
 #include "movement/moving.h"
 #include "states/machines.h"
 #include "states/tree.h"
+#include "world/assemblies.h"
 #include "world/separation.h"
 #include "world/tick.h"
 
@@ -60,6 +61,7 @@ void gait_world_destroy(gait_world *world) {
     world->retired_count += world->characters.count;
     world->characters.count = 0;
     free_retired(world);
+    gait_free_assemblies(world);
     gait_scene_free(&world->scene);
     gait_allocator allocator = world->allocator;
     gait_free(&allocator, world->characters.items);
@@ -311,6 +313,9 @@ void gait_world_vacate(gait_character *character) {
 void gait_world_begin_tick(gait_world *world) {
     gait_world_publish(world);
     world->tick++;
+    if (world->physics) {
+        gait_advance_assemblies(world);
+    }
 }
 
 void gait_world_tick_one(gait_character *character) {

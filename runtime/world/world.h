@@ -12,7 +12,8 @@ typedef struct gait_world_def {
     const gait_library *library;
     int32_t tick_rate;
     uint64_t seed;
-    uint32_t switched_off; /* GAIT_WITHOUT_... */
+    const char *body_channel; /* another name for the rigid bodies' collision channel, or NULL */
+    uint32_t switched_off;    /* GAIT_WITHOUT_... */
 } gait_world_def;
 
 typedef struct gait_spawn_def {
@@ -29,6 +30,7 @@ struct gait_world {
     gait_allocator allocator;
     gait_world_def def;
     gait_scene scene;
+    struct gait_physics *physics; /* or NULL */
     int64_t tick;
     GAIT_ARRAY(gait_character *) characters;
     uint32_t retired_count; /* characters past the count that a restore removed, and another may bring back */
@@ -36,6 +38,9 @@ struct gait_world {
     bool is_published; /* the crowd and the published states are up to date */
     bool has_mail;
     gait_fault fault;
+    /* Set by a server or a client that replicates: where `viewer`'s player sees another character. */
+    gait_vec3 (*seen_position)(void *context, const gait_character *viewer, int32_t other_id);
+    void *seen_context;
 };
 
 gait_world *gait_world_create(const gait_world_def *def, gait_error *error);

@@ -1,0 +1,270 @@
+#include "net/snapshots/receiver.h"
+
+#include <string.h>
+
+#include "core/error.h"
+
+enum { APPLIED_KEPT = 64, ACKNOWLEDGE_BY_COUNT = 12 };
+
+#define ACKNOWLEDGE_EVERY (1.0 / 30) /* seconds */
+#define CLOCK_GAIN 0.05              /* of the clock's error at each packet; the rest is jitter */
+#define CLOCK_JUMP 0.5               /* seconds of error from which it is set at once */
+
+typedef struct received_chunk {
+    gait_chunk chunk;
+    gait_tier tier;
+    gait_record records[GAIT_BASELINES];
+    int64_t applied_ticks[APPLIED_KEPT]; /* rising, in a ring */
+    int32_t *applied;
+    uint64_t applied_count;
+    int32_t storage[];
+} received_chunk;
+
+struct gait_receiver {
+    gait_receiver_def def;
+    gait_receiver_counts counts;
+    int64_t newest_tick; /* -1 before the first */
+    double clock;        /* the server's tick, as packets arrive here */
+    uint16_t newest_sequence;
+    uint32_t received; /* a bit for that packet and each before it */
+    int32_t unacknowledged, ticks_since_acknowledgement;
+    uint8_t packet[32];
+    uint32_t body_chunk_count, chunk_capacity;
+    received_chunk *chunks[]; /* each made when first heard of */
+};
+
+gait_receiver *gait_receiver_create(const gait_receiver_def *def, gait_error *error) {
+    const uint32_t body_chunks = gait_body_chunk_count(def->level),
+                   capacity = body_chunks + GAIT_MOST_REPLICATED_CHARACTERS;
+    gait_receiver *receiver = gait_allocate(def->allocator, 1, sizeof *receiver + capacity * sizeof(received_chunk *));
+    if (!receiver) {
+        gait_fail_memory(error);
+        return NULL;
+    }
+    receiver->def = *def;
+    receiver->newest_tick = -1;
+    receiver->body_chunk_count = body_chunks;
+    receiver->chunk_capacity = capacity;
+    return receiver;
+}
+
+void gait_receiver_destroy(gait_receiver *receiver) {
+    for (uint32_t i = 0; receiver && i < receiver->chunk_capacity; i++) {
+        gait_free(receiver->def.allocator, receiver->chunks[i]);
+    }
+    if (receiver) {
+        gait_free(receiver->def.allocator, receiver);
+    }
+}
+
+gait_receiver_counts gait_receiver_counts_of(const gait_receiver *receiver) {
+    return receiver->counts;
+}
+
+const gait_receiver_def *gait_receiver_def_of(const gait_receiver *receiver) {
+    return &receiver->def;
+}
+
+static received_chunk *chunk_for(gait_receiver *receiver, uint32_t index) {
+    if (!receiver->chunks[index]) {
+        const gait_chunk chunk = gait_chunk_at(receiver->def.level, index);
+        const size_t count = gait_chunk_values(chunk);
+        received_chunk *made = gait_allocate(
+            receiver->def.allocator, 1, sizeof *made + count * (2 * GAIT_BASELINES + APPLIED_KEPT) * sizeof(int32_t));
+        for (size_t i = 0; made && i < GAIT_BASELINES; i++) {
+            made->records[i] = (gait_record){-1, made->storage + 2 * i * count, made->storage + (2 * i + 1) * count, 0};
+            made->chunk = chunk;
+            made->applied = made->storage + count * 2 * GAIT_BASELINES;
+        }
+        receiver->chunks[index] = made;
+    }
+    return receiver->chunks[index];
+}
+
+static gait_record *record_of(received_chunk *own, int64_t tick) {
+    for (int i = 0; i < GAIT_BASELINES && tick >= 0; i++) {
+        if (own->records[i].tick == tick) {
+            return &own->records[i];
+        }
+    }
+    return NULL;
+}
+
+static int32_t *applied_at(const received_chunk *own, uint64_t number) {
+    return own->applied + number % APPLIED_KEPT * gait_chunk_values(own->chunk);
+}
+
+typedef struct decoded {
+    received_chunk *own;
+    const gait_record *baseline;
+    gait_tier tier;
+    bool is_kept;
+    int32_t values[GAIT_MOST_CHUNK_VALUES];
+} decoded;
+
+typedef enum outcome { DECODED, MALFORMED, UNDECODABLE } outcome;
+
+static bool is_plausible(const gait_receiver *receiver, const decoded *found) {
+    if (found->own->chunk.layout != &gait_character_layout) {
+        return true;
+    }
+    gait_character_replica replica;
+    gait_dequantize(&gait_character_layout, found->values, &replica);
+    return (uint32_t)replica.mode < receiver->def.library->mode_count &&
+           (uint32_t)replica.montage <= receiver->def.library->montages.all.count;
+}
+
+/* What a kept delta leaves out is as in its baseline. What an accumulated one leaves out stays as the client has it. */
+static outcome decode_chunk(gait_receiver *receiver, gait_bits *bits, int64_t tick, decoded *found) {
+    const uint64_t index = gait_get_count(bits), tier = gait_get_bits(bits, 2), age = gait_get_count(bits);
+    found->is_kept = gait_get_bits(bits, 1) || age == 0;
+    found->own = index < receiver->chunk_capacity && !bits->has_overrun ? chunk_for(receiver, (uint32_t)index) : NULL;
+    if (!found->own || tier >= GAIT_TIERS) {
+        return MALFORMED;
+    }
+    const gait_chunk chunk = found->own->chunk;
+    found->tier = (gait_tier)tier;
+    found->baseline = age ? record_of(found->own, tick - (int64_t)age) : NULL;
+    if (age && !found->baseline) {
+        return UNDECODABLE;
+    }
+    if (found->baseline) {
+        const int32_t *rest =
+            found->is_kept ? found->baseline->values : applied_at(found->own, found->own->applied_count - 1);
+        memcpy(found->values, rest, gait_chunk_values(chunk) * sizeof *rest);
+    }
+    const uint64_t included = gait_get_items(bits, chunk, found->values, found->baseline, tick);
+    const bool is_whole = found->baseline || included == (UINT64_C(1) << chunk.item_count) - 1;
+    return is_whole && !bits->has_overrun && is_plausible(receiver, found) ? DECODED : MALFORMED;
+}
+
+/* A late packet is not shown, but is still kept as a baseline: the server may code against whatever is acknowledged. */
+static void apply(const decoded *found, int64_t tick) {
+    received_chunk *own = found->own;
+    if (found->is_kept && !record_of(own, tick)) {
+        gait_record *oldest = own->records;
+        for (gait_record *record = own->records; record < own->records + GAIT_BASELINES; record++) {
+            oldest = record->tick < oldest->tick ? record : oldest;
+        }
+        if (oldest->tick < tick) {
+            gait_store_record(oldest, own->chunk, found->values, tick, found->baseline);
+        }
+    }
+    if (own->applied_count == 0 || tick > own->applied_ticks[(own->applied_count - 1) % APPLIED_KEPT]) {
+        memcpy(applied_at(own, own->applied_count), found->values, gait_chunk_values(own->chunk) * sizeof(int32_t));
+        own->applied_ticks[own->applied_count++ % APPLIED_KEPT] = tick;
+        own->tier = found->tier;
+    }
+}
+
+/* A chunk that comes twice in a packet could pass the trial and fail for real, so that is refused. */
+static outcome read_chunks(gait_receiver *receiver, gait_bits bits, int64_t tick, bool is_trial) {
+    const received_chunk *seen[GAIT_LARGEST_SNAPSHOT_PACKET * 2];
+    for (size_t count = 0; gait_get_bits(&bits, 1); count++) {
+        decoded found;
+        const outcome result = count < GAIT_COUNT_OF(seen) ? decode_chunk(receiver, &bits, tick, &found) : MALFORMED;
+        if (result != DECODED) {
+            return result;
+        }
+        for (size_t i = 0; is_trial && i < count; i++) {
+            if (seen[i] == found.own) {
+                return MALFORMED;
+            }
+        }
+        seen[count] = found.own;
+        if (!is_trial) {
+            apply(&found, tick);
+        }
+    }
+    return bits.has_overrun ? MALFORMED : DECODED;
+}
+
+static void note_arrival(gait_receiver *receiver, uint16_t sequence, int64_t tick) {
+    const uint16_t ahead = (uint16_t)(sequence - receiver->newest_sequence), behind = (uint16_t)-ahead;
+    if (tick > receiver->newest_tick || (tick == receiver->newest_tick && ahead < 0x8000)) {
+        receiver->received = (ahead < 32 ? receiver->received << ahead : 0) | 1;
+        receiver->newest_sequence = sequence;
+    } else if (behind < 32) {
+        receiver->received |= 1U << behind;
+    }
+    if (tick > receiver->newest_tick) {
+        const double error = (double)tick - (receiver->clock + 1);
+        receiver->clock += receiver->newest_tick < 0 || fabs(error) > CLOCK_JUMP * receiver->def.tick_rate
+                               ? error
+                               : error * CLOCK_GAIN;
+        receiver->newest_tick = tick;
+    }
+    receiver->unacknowledged++;
+}
+
+bool gait_receiver_receive(gait_receiver *receiver, gait_bytes packet) {
+    gait_bits bits;
+    if (packet.size > GAIT_LARGEST_SNAPSHOT_PACKET || gait_open_packet(packet, &bits) != GAIT_PACKET_SNAPSHOT) {
+        return false;
+    }
+    receiver->counts.packets++;
+    receiver->counts.bytes += packet.size;
+    const uint16_t sequence = (uint16_t)gait_get_bits(&bits, 16);
+    const uint64_t tick = gait_get_count(&bits);
+    const outcome result = tick >> 48 ? MALFORMED : read_chunks(receiver, bits, (int64_t)tick, true);
+    receiver->counts.malformed += result == MALFORMED;
+    receiver->counts.undecodable += result == UNDECODABLE;
+    if (result == DECODED) {
+        read_chunks(receiver, bits, (int64_t)tick, false);
+        note_arrival(receiver, sequence, (int64_t)tick);
+    }
+    return true;
+}
+
+gait_bytes gait_receiver_tick(gait_receiver *receiver, int64_t own_tick) {
+    receiver->clock++;
+    const bool is_time = ++receiver->ticks_since_acknowledgement >= ACKNOWLEDGE_EVERY * receiver->def.tick_rate - 1e-6;
+    if (receiver->unacknowledged < (is_time ? 1 : ACKNOWLEDGE_BY_COUNT)) {
+        return (gait_bytes){0};
+    }
+    receiver->unacknowledged = receiver->ticks_since_acknowledgement = 0;
+    gait_bits bits = gait_begin_packet(receiver->packet, sizeof receiver->packet, GAIT_PACKET_SNAPSHOT_ACKNOWLEDGEMENT);
+    gait_put_bits(&bits, receiver->newest_sequence, 16);
+    gait_put_bits(&bits, receiver->received, 32);
+    gait_put_signed(&bits,
+                    (int64_t)gait_clamp(4 * ((double)own_tick - receiver->clock) + 0.5, 0, 1e6)); /* quarter ticks */
+    return gait_end_packet(&bits);
+}
+
+static gait_snapshot_pair pair_ending_at(const received_chunk *own, uint64_t later) {
+    const uint64_t earlier = later > 0 && later + APPLIED_KEPT > own->applied_count ? later - 1 : later;
+    return (gait_snapshot_pair){applied_at(own, earlier),
+                                applied_at(own, later),
+                                own->applied_ticks[earlier % APPLIED_KEPT],
+                                own->applied_ticks[later % APPLIED_KEPT],
+                                1,
+                                own->tier};
+}
+
+static const received_chunk *heard_chunk(const gait_receiver *receiver, uint32_t chunk) {
+    const received_chunk *own = chunk < receiver->chunk_capacity ? receiver->chunks[chunk] : NULL;
+    return own && own->applied_count > 0 ? own : NULL;
+}
+
+gait_snapshot_pair gait_newest_snapshots(const gait_receiver *receiver, uint32_t chunk) {
+    const received_chunk *own = heard_chunk(receiver, chunk);
+    return own ? pair_ending_at(own, own->applied_count - 1) : (gait_snapshot_pair){0};
+}
+
+gait_snapshot_pair gait_playback_snapshots(const gait_receiver *receiver, uint32_t chunk) {
+    const received_chunk *own = heard_chunk(receiver, chunk);
+    if (!own) {
+        return (gait_snapshot_pair){0};
+    }
+    const double delay = gait_playback_delay(&receiver->def.settings, own->tier) * receiver->def.tick_rate;
+    const double moment = delay > 0 ? receiver->clock - delay : HUGE_VAL;
+    gait_snapshot_pair pair = pair_ending_at(own, own->applied_count - 1);
+    for (uint64_t later = own->applied_count - 1; (double)pair.earlier_tick > moment && pair.earlier != pair.later;) {
+        pair = pair_ending_at(own, --later);
+    }
+    /* After a long rest, the motion began just before the later snapshot, and not back at the earlier one. */
+    const double start = gait_max((double)pair.earlier_tick, (double)pair.later_tick - 2 * delay);
+    pair.share =
+        (double)pair.later_tick > start ? gait_clamp((moment - start) / ((double)pair.later_tick - start), 0, 1) : 1;
+    return pair;
+}

@@ -1,0 +1,128 @@
+#include "net/snapshots/remote.h"
+
+#include "core/error.h"
+#include "core/portable_math.h"
+
+#define LONGEST_EXTRAPOLATION 0.35 /* seconds */
+#define SNAP_DISTANCE 300.0        /* cm */
+#define SETTLED_DISTANCE 0.5       /* cm, and hundredths of a radian */
+#define STEERING_GRIP 0.5          /* the share of a body's velocity that each tick replaces */
+
+gait_remote_mode gait_usable_remote_mode(gait_remote_mode wanted, const gait_physics *physics, gait_error *notice) {
+    notice->message[0] = '\0';
+    if (wanted == GAIT_REMOTE_DYNAMIC && !physics->has_dynamics) {
+        gait_fail(notice, "the %s backend has no dynamics, so RemoteDynamic falls back to SnapshotPlayback",
+                  physics->name);
+        return GAIT_SNAPSHOT_PLAYBACK;
+    }
+    return wanted;
+}
+
+static gait_body_replica body_in(const int32_t *values, uint32_t item) {
+    gait_body_replica replica;
+    gait_dequantize(&gait_body_layout, values + (size_t)item * GAIT_BODY_VALUES, &replica);
+    replica.rotation = quat_normalized(replica.rotation);
+    return replica;
+}
+
+static gait_body_replica body_between(gait_snapshot_pair pair, uint32_t item, double share) {
+    const gait_body_replica from = body_in(pair.earlier, item), to = body_in(pair.later, item);
+    return share == 1 ? to
+                      : (gait_body_replica){false, v3_lerp(from.position, to.position, share),
+                                            quat_blend(from.rotation, to.rotation, share)};
+}
+
+/* The velocities that reach a pose in `seconds`. */
+static void aim_at(gait_rigid_state *state, gait_body_replica goal, double seconds) {
+    state->velocity = v3_scale(v3_sub(goal.position, state->transform.position), 1 / seconds);
+    state->spin = v3_scale(quat_turn_between(state->transform.rotation, goal.rotation), 1 / seconds);
+}
+
+static void play_back(gait_physics *physics, uint32_t body, gait_body_replica shown) {
+    physics->set(physics, body, &(gait_rigid_state){.transform = {shown.position, shown.rotation}, .is_asleep = true});
+}
+
+/* Toward where the snapshots say the body is by now, with the velocity that they imply. */
+static void steer(const gait_receiver *receiver, gait_world *world, uint32_t body, gait_snapshot_pair pair,
+                  uint32_t item) {
+    const double rate = world->def.tick_rate, span = (double)(pair.later_tick - pair.earlier_tick) / rate;
+    const gait_body_replica earlier = body_in(pair.earlier, item), later = body_in(pair.later, item);
+    gait_rigid_state implied = {.transform = {earlier.position, earlier.rotation}};
+    if (!later.is_asleep && span > 0) {
+        aim_at(&implied, later, span);
+    }
+    const double age = gait_clamp((double)(world->tick - pair.later_tick) / rate, 0, LONGEST_EXTRAPOLATION);
+    const gait_body_replica goal = {later.is_asleep, v3_add_scaled(later.position, implied.velocity, age),
+                                    quat_spun(later.rotation, v3_scale(implied.spin, age))};
+    gait_rigid_state state = world->physics->get(world->physics, body), pull = state;
+    aim_at(&pull, goal, 1);
+    const double error = v3_length(pull.velocity) + 100 * v3_length(pull.spin);
+    if (goal.is_asleep && error < SETTLED_DISTANCE) {
+        play_back(world->physics, body, goal);
+        return;
+    }
+    const double smoothing =
+        gait_max(gait_resolve_policy(&gait_receiver_def_of(receiver)->settings, pair.tier).smoothing_time, 2 / rate);
+    const bool snaps = v3_length(pull.velocity) > SNAP_DISTANCE;
+    const double urge = snaps ? 0 : 1 / smoothing;
+    state.transform = snaps ? (gait_transform){goal.position, goal.rotation} : state.transform;
+    if (goal.is_asleep) { /* friction would hold it short of a resting place */
+        state.transform = (gait_transform){v3_add_scaled(state.transform.position, pull.velocity, urge / rate / 2),
+                                           quat_spun(state.transform.rotation, v3_scale(pull.spin, urge / rate / 2))};
+    }
+    state.velocity = v3_lerp(state.velocity, v3_add_scaled(implied.velocity, pull.velocity, urge), STEERING_GRIP);
+    state.spin = v3_lerp(state.spin, v3_add_scaled(implied.spin, pull.spin, urge), STEERING_GRIP);
+    state.is_asleep = false;
+    world->physics->set(world->physics, body, &state);
+}
+
+void gait_drive_remote_bodies(const gait_receiver *receiver, gait_world *world) {
+    const gait_level *level = world->def.level;
+    const bool is_dynamic = world->physics->has_dynamics;
+    for (uint32_t index = 0, count = gait_body_chunk_count(level); index < count; index++) {
+        const gait_chunk chunk = gait_chunk_at(level, index);
+        const gait_snapshot_pair pair = (is_dynamic ? gait_newest_snapshots : gait_playback_snapshots)(receiver, index);
+        for (uint32_t item = 0; pair.later && item < chunk.item_count; item++) {
+            if (is_dynamic) {
+                steer(receiver, world, chunk.first_body + item, pair, item);
+            } else {
+                play_back(world->physics, chunk.first_body + item, body_between(pair, item, pair.share));
+            }
+        }
+    }
+}
+
+bool gait_remote_body(const gait_receiver *receiver, uint32_t body, bool is_smoothed, gait_body_replica *replica,
+                      int64_t *tick) {
+    const gait_level *level = gait_receiver_def_of(receiver)->level;
+    for (uint32_t index = 0, count = gait_body_chunk_count(level); index < count; index++) {
+        const gait_chunk chunk = gait_chunk_at(level, index);
+        const gait_snapshot_pair pair =
+            (is_smoothed ? gait_playback_snapshots : gait_newest_snapshots)(receiver, index);
+        if (body - chunk.first_body < chunk.item_count && pair.later) {
+            *replica = body_between(pair, body - chunk.first_body, pair.share);
+            *tick = pair.later_tick;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool gait_remote_character(const gait_receiver *receiver, int32_t id, bool is_smoothed, gait_character_replica *replica,
+                           int64_t *tick) {
+    const uint32_t index = gait_body_chunk_count(gait_receiver_def_of(receiver)->level) + (uint32_t)id - 1;
+    const gait_snapshot_pair pair = (is_smoothed ? gait_playback_snapshots : gait_newest_snapshots)(receiver, index);
+    if (!pair.later) {
+        return false;
+    }
+    gait_character_replica earlier, later;
+    gait_dequantize(&gait_character_layout, pair.earlier, &earlier);
+    gait_dequantize(&gait_character_layout, pair.later, &later);
+    *replica = pair.share < 1 ? earlier : later;
+    *tick = pair.share < 1 ? pair.earlier_tick : pair.later_tick;
+    if (pair.share < 1) {
+        replica->position = v3_lerp(earlier.position, later.position, pair.share);
+        replica->yaw = gait_wrap_degrees(earlier.yaw + gait_wrap_degrees(later.yaw - earlier.yaw) * pair.share);
+    }
+    return replica->flags & GAIT_REPLICA_PRESENT;
+}

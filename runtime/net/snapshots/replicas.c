@@ -1,0 +1,103 @@
+/* The replicated fields, and turning them into whole numbers and back. */
+#include <string.h>
+
+#include "montage/playback.h"
+#include "net/snapshots/records.h"
+
+#define REPLICATED(owner, member, TYPE, count, steps)                                                                  \
+    { {#member, GAIT_##TYPE, .offset = offsetof(owner, member), .length = (count)}, steps }
+
+/* Positions to 1 mm. 512 steps for each part of a quaternion keep a rotation within 0.23 degree. */
+static const gait_replicated_field BODY[] = {
+    REPLICATED(gait_body_replica, is_asleep, BOOLEAN, 1, 0),
+    REPLICATED(gait_body_replica, position, NUMBER, 3, 10),
+    REPLICATED(gait_body_replica, rotation, NUMBER, 4, 512),
+};
+
+static const gait_replicated_field CHARACTER[] = {
+    REPLICATED(gait_character_replica, is_asleep, BOOLEAN, 1, 0),
+    REPLICATED(gait_character_replica, position, NUMBER, 3, 10),
+    REPLICATED(gait_character_replica, yaw, NUMBER, 1, 4),
+    REPLICATED(gait_character_replica, mode, INT32, 1, 0),
+    REPLICATED(gait_character_replica, flags, BITS, 1, 0),
+    REPLICATED(gait_character_replica, montage, INT32, 1, 0),
+    REPLICATED(gait_character_replica, frame, NUMBER, 1, 8),
+    REPLICATED(gait_character_replica, tags, BITS, GAIT_MAX_TAG_NODES, 0),
+};
+
+const gait_layout gait_body_layout = {BODY, GAIT_COUNT_OF(BODY), GAIT_BODY_VALUES};
+const gait_layout gait_character_layout = {CHARACTER, GAIT_COUNT_OF(CHARACTER), GAIT_CHARACTER_VALUES};
+
+gait_body_replica gait_replica_of_body(gait_rigid_state state) {
+    return (gait_body_replica){state.is_asleep, state.transform.position, state.transform.rotation};
+}
+
+gait_character_replica gait_replica_of_character(const gait_character *character) {
+    const gait_state *state = character->state;
+    const gait_playback *playback =
+        gait_playing(&character->actor) ? gait_playback_in(character->actor.montages, state) : NULL;
+    gait_character_replica replica = {.is_asleep = v3_is_zero(state->velocity) && !playback,
+                                      .position = state->position,
+                                      .yaw = state->yaw,
+                                      .mode = state->mode,
+                                      .flags = GAIT_REPLICA_PRESENT | (state->grounded ? GAIT_REPLICA_GROUNDED : 0) |
+                                               (state->crouched ? GAIT_REPLICA_CROUCHED : 0),
+                                      .montage = playback ? playback->playing : 0,
+                                      .frame = playback ? playback->frame : 0};
+    gait_list_tag_hashes(gait_tags_of(&character->actor), replica.tags);
+    return replica;
+}
+
+void gait_quantize(const gait_layout *layout, const void *replica, int32_t *values) {
+    for (const gait_replicated_field *own = layout->fields; own < layout->fields + layout->field_count; own++) {
+        const void *stored = (const uint8_t *)replica + own->field.offset;
+        for (uint32_t i = 0; i < own->field.length; i++) {
+            if (own->field.type == GAIT_NUMBER) {
+                const double steps = gait_clamp(((const double *)stored)[i] * own->steps, -2e9, 2e9);
+                *values++ = (int32_t)(steps < 0 ? steps - 0.5 : steps + 0.5);
+            } else {
+                *values++ = own->field.type == GAIT_BOOLEAN ? ((const bool *)stored)[i] : ((const int32_t *)stored)[i];
+            }
+        }
+    }
+}
+
+void gait_dequantize(const gait_layout *layout, const int32_t *values, void *replica) {
+    for (const gait_replicated_field *own = layout->fields; own < layout->fields + layout->field_count; own++) {
+        void *stored = (uint8_t *)replica + own->field.offset;
+        for (uint32_t i = 0; i < own->field.length; i++, values++) {
+            if (own->field.type == GAIT_NUMBER) {
+                ((double *)stored)[i] = *values / own->steps;
+            } else if (own->field.type == GAIT_BOOLEAN) {
+                ((bool *)stored)[i] = *values != 0;
+            } else {
+                ((int32_t *)stored)[i] = *values;
+            }
+        }
+    }
+}
+
+static uint32_t chunks_in(const gait_assembly *assembly) {
+    return (assembly->body_count + GAIT_CHUNK_BODIES - 1) / GAIT_CHUNK_BODIES;
+}
+
+uint32_t gait_body_chunk_count(const gait_level *level) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < level->assemblies.count; i++) {
+        count += chunks_in(&level->assemblies.items[i]);
+    }
+    return count;
+}
+
+gait_chunk gait_chunk_at(const gait_level *level, uint32_t index) {
+    for (uint32_t group = 0; group < level->assemblies.count; group++) {
+        const gait_assembly *assembly = &level->assemblies.items[group];
+        if (index < chunks_in(assembly)) {
+            const uint32_t before = index * GAIT_CHUNK_BODIES, left = assembly->body_count - before;
+            return (gait_chunk){&gait_body_layout, group, assembly->first_body + before,
+                                left < GAIT_CHUNK_BODIES ? left : GAIT_CHUNK_BODIES};
+        }
+        index -= chunks_in(assembly);
+    }
+    return (gait_chunk){&gait_character_layout, level->assemblies.count + index, 0, 1};
+}

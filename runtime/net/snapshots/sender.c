@@ -1,0 +1,336 @@
+#include "net/snapshots/sender.h"
+
+#include <string.h>
+
+#include "core/error.h"
+
+enum { PACKETS_REMEMBERED = 1024, CHECKSUM_AND_END = 6 /* bytes */, LARGEST_CHUNK = 1160 };
+
+static const double TIER_WEIGHTS[GAIT_TIERS] = {16, 4, 1};
+
+typedef struct sending {
+    uint64_t sequence; /* of its packet; 0 for none */
+    int64_t tick;
+} sending;
+
+typedef struct sent_chunk {
+    gait_record records[GAIT_BASELINES];
+    uint64_t record_sequences[GAIT_BASELINES];
+    sending recent[GAIT_BASELINES]; /* also the deltas that are not kept as records */
+    uint64_t record_count, send_count;
+    int64_t acknowledged_tick;   /* the client has the chunk as of this tick or later; -1 for never */
+    const gait_record *baseline; /* the newest record that it has */
+    int32_t storage[];
+} sent_chunk;
+
+typedef struct sent_group {
+    double due_tick;
+    int64_t full_tick;
+    gait_snapshot_counts counts;
+} sent_group;
+
+struct gait_sender {
+    const gait_source *source;
+    const gait_allocator *allocator;
+    int32_t own_id;
+    GAIT_ARRAY(sent_chunk *) chunks;
+    GAIT_ARRAY(sent_group) groups;
+    uint64_t sequence;                         /* of the packet that is being filled */
+    uint64_t acknowledged[PACKETS_REMEMBERED]; /* by sequence, in a ring */
+    double credit;                             /* bytes */
+    double view_lag;                           /* ticks from the client's own tick back to its newest snapshots */
+    gait_bits bits;
+    uint8_t packet[GAIT_LARGEST_SNAPSHOT_PACKET];
+    gait_packet_sink *sink;
+    void *context;
+};
+
+gait_sender *gait_sender_create(const gait_source *source, int32_t own_id, gait_error *error) {
+    gait_sender *sender = gait_allocate(&source->world->allocator, 1, sizeof *sender);
+    if (!sender) {
+        gait_fail_memory(error);
+        return NULL;
+    }
+    sender->source = source;
+    sender->allocator = &source->world->allocator;
+    sender->own_id = own_id;
+    sender->sequence = 65536 + source->settings.first_sequence;
+    return sender;
+}
+
+void gait_sender_destroy(gait_sender *sender) {
+    for (uint32_t i = 0; sender && i < sender->chunks.count; i++) {
+        gait_free(sender->allocator, sender->chunks.items[i]);
+    }
+    if (sender) {
+        gait_free(sender->allocator, sender->chunks.items);
+        gait_free(sender->allocator, sender->groups.items);
+        gait_free(sender->allocator, sender);
+    }
+}
+
+static bool follow_source(gait_sender *sender) {
+    const gait_source *source = sender->source;
+    while (sender->chunks.count < source->chunks.count) {
+        const size_t count = gait_chunk_values(source->chunks.items[sender->chunks.count].chunk);
+        sent_chunk *added =
+            gait_allocate(sender->allocator, 1, sizeof *added + count * 2 * GAIT_BASELINES * sizeof(int32_t));
+        if (!added || !GAIT_PUSH(sender->allocator, sender->chunks, added)) {
+            gait_free(sender->allocator, added);
+            return false;
+        }
+        added->acknowledged_tick = -1;
+        for (size_t i = 0; i < GAIT_BASELINES; i++) {
+            added->records[i] =
+                (gait_record){-1, added->storage + 2 * i * count, added->storage + (2 * i + 1) * count, 0};
+        }
+    }
+    while (sender->groups.count < source->groups.count) {
+        if (!GAIT_PUSH(sender->allocator, sender->groups, (sent_group){.due_tick = (double)source->tick})) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool is_acknowledged(const gait_sender *sender, uint64_t sequence) {
+    return sequence && sender->acknowledged[sequence % PACKETS_REMEMBERED] == sequence;
+}
+
+static void note_acknowledgements(const gait_sender *sender, sent_chunk *own) {
+    for (uint64_t back = 1; back <= GAIT_BASELINES && back <= own->send_count; back++) {
+        const sending *sent = &own->recent[(own->send_count - back) % GAIT_BASELINES];
+        if (sent->tick <= own->acknowledged_tick || is_acknowledged(sender, sent->sequence)) {
+            own->acknowledged_tick = sent->tick > own->acknowledged_tick ? sent->tick : own->acknowledged_tick;
+            break;
+        }
+    }
+    for (uint64_t back = 1; back <= GAIT_BASELINES && back <= own->record_count; back++) {
+        const uint64_t slot = (own->record_count - back) % GAIT_BASELINES;
+        if (&own->records[slot] == own->baseline || is_acknowledged(sender, own->record_sequences[slot])) {
+            own->baseline = &own->records[slot];
+            break;
+        }
+    }
+}
+
+static uint64_t all_items(gait_chunk chunk) {
+    return (UINT64_C(1) << chunk.item_count) - 1;
+}
+
+/* Whatever has changed since the baseline, less the sleepers whose rest the client is known to have. */
+static uint64_t dirty_items(const gait_source_chunk *now, const sent_chunk *own, const gait_policy *policy) {
+    const bool spares_sleepers = policy->suppresses_sleep && policy->sync_mode == GAIT_ACCUMULATED_DELTA;
+    uint64_t dirty = 0;
+    for (uint32_t item = 0; item < now->chunk.item_count; item++) {
+        const bool is_asleep = now->values[(size_t)item * now->chunk.layout->value_count];
+        const bool is_spared = spares_sleepers && is_asleep && now->changed_tick[item] <= own->acknowledged_tick;
+        dirty |= (uint64_t)(now->changed_tick[item] > own->baseline->tick && !is_spared) << item;
+    }
+    return dirty;
+}
+
+static bool flush(gait_sender *sender) {
+    if (!sender->bits.data) {
+        return true;
+    }
+    gait_put_bits(&sender->bits, 0, 1);
+    const gait_bytes packet = gait_end_packet(&sender->bits);
+    sender->bits.data = NULL;
+    sender->sequence++;
+    sender->credit -= packet.size;
+    return sender->sink(sender->context, packet);
+}
+
+static bool append(gait_sender *sender, const gait_bits *coded) {
+    if (sender->bits.data && (sender->bits.position + coded->position) / 8 + CHECKSUM_AND_END > sizeof sender->packet &&
+        !flush(sender)) {
+        return false;
+    }
+    if (!sender->bits.data) {
+        sender->bits = gait_begin_packet(sender->packet, sizeof sender->packet, GAIT_PACKET_SNAPSHOT);
+        gait_put_bits(&sender->bits, sender->sequence, 16);
+        gait_put_count(&sender->bits, (uint64_t)sender->source->tick);
+    }
+    gait_append_bits(&sender->bits, coded);
+    return true;
+}
+
+/* A chunk is: a 1, its index, its tier, the age of its baseline or 0, whether a delta is to be kept, and its items. */
+static void code_chunk(const gait_sender *sender, uint32_t index, bool is_full, uint64_t items, gait_bits *bits) {
+    const gait_source *source = sender->source;
+    const gait_source_chunk *now = &source->chunks.items[index];
+    const gait_record *baseline = is_full ? NULL : sender->chunks.items[index]->baseline;
+    gait_put_bits(bits, 1, 1);
+    gait_put_count(bits, index);
+    gait_put_bits(bits, gait_tier_of(source, now->chunk.group), 2);
+    gait_put_count(bits, baseline ? (uint64_t)(source->tick - baseline->tick) : 0);
+    gait_put_bits(bits, gait_policy_of(source, now->chunk.group).sync_mode == GAIT_ACKED_DELTA, 1);
+    gait_put_items(bits, now->chunk, now->values, items, baseline, source->tick);
+}
+
+static size_t cost_of(const gait_sender *sender, const gait_source_group *group, const gait_policy *policy,
+                      bool is_full) {
+    size_t cost = 0;
+    for (uint32_t index = group->first_chunk; index < group->first_chunk + group->chunk_count; index++) {
+        const gait_source_chunk *now = &sender->source->chunks.items[index];
+        const uint64_t items = is_full ? all_items(now->chunk) : dirty_items(now, sender->chunks.items[index], policy);
+        uint8_t scratch[LARGEST_CHUNK];
+        gait_bits bits = {.data = scratch, .capacity = sizeof scratch};
+        if (items) {
+            code_chunk(sender, index, is_full, items, &bits);
+        }
+        cost += bits.position;
+    }
+    return cost;
+}
+
+/* Returns GAIT_FULL_REASONS for a delta. Without a baseline, only the chunks that lack one go in full. */
+static gait_full_reason reason_for_full(const gait_sender *sender, uint32_t index, const gait_policy *policy) {
+    const gait_source *source = sender->source;
+    const gait_source_group *group = &source->groups.items[index];
+    bool has_baselines = true;
+    for (uint32_t chunk = group->first_chunk; chunk < group->first_chunk + group->chunk_count; chunk++) {
+        note_acknowledgements(sender, sender->chunks.items[chunk]);
+        has_baselines &= sender->chunks.items[chunk]->baseline != NULL;
+    }
+    if (policy->sync_mode == GAIT_FULL_ONLY || !has_baselines) {
+        return policy->sync_mode == GAIT_FULL_ONLY ? GAIT_FULL_BY_MODE : GAIT_FULL_NO_BASELINE;
+    }
+    if (policy->sync_mode == GAIT_ACKED_DELTA) {
+        return GAIT_FULL_REASONS;
+    }
+    const double since_full =
+        (double)(source->tick - sender->groups.items[index].full_tick) / source->world->def.tick_rate;
+    if (policy->safety_interval > 0 && since_full >= policy->safety_interval - 1e-9) {
+        return GAIT_FULL_SAFETY;
+    }
+    const size_t delta_cost = policy->cost_ratio > 0 ? cost_of(sender, group, policy, false) : 0;
+    const bool is_dear =
+        delta_cost > 0 && (double)delta_cost >= policy->cost_ratio * (double)cost_of(sender, group, policy, true);
+    return is_dear ? GAIT_FULL_COST_RATIO : GAIT_FULL_REASONS;
+}
+
+static void remember(gait_sender *sender, uint32_t index, bool is_full, bool is_kept) {
+    const gait_source_chunk *now = &sender->source->chunks.items[index];
+    sent_chunk *own = sender->chunks.items[index];
+    own->recent[own->send_count++ % GAIT_BASELINES] = (sending){sender->sequence, sender->source->tick};
+    if (is_kept) {
+        const uint64_t slot = own->record_count++ % GAIT_BASELINES;
+        gait_store_record(&own->records[slot], now->chunk, now->values, sender->source->tick,
+                          is_full ? NULL : own->baseline);
+        own->record_sequences[slot] = sender->sequence;
+        own->baseline = own->baseline == &own->records[slot] ? NULL : own->baseline; /* it has aged out */
+    }
+}
+
+static bool send_group(gait_sender *sender, uint32_t group_index) {
+    const gait_source *source = sender->source;
+    const gait_source_group *group = &source->groups.items[group_index];
+    const gait_policy policy = gait_policy_of(source, group_index);
+    const gait_full_reason reason = reason_for_full(sender, group_index, &policy);
+    sent_group *sent = &sender->groups.items[group_index];
+    const uint64_t bits_before = sent->counts.bits;
+    for (uint32_t index = group->first_chunk; index < group->first_chunk + group->chunk_count; index++) {
+        const gait_source_chunk *now = &source->chunks.items[index];
+        const sent_chunk *own = sender->chunks.items[index];
+        const bool is_full = !own->baseline || (reason != GAIT_FULL_REASONS && reason != GAIT_FULL_NO_BASELINE);
+        const uint64_t items = is_full ? all_items(now->chunk) : dirty_items(now, own, &policy);
+        if (!items && policy.suppresses_sleep) {
+            continue;
+        }
+        uint8_t scratch[LARGEST_CHUNK];
+        gait_bits coded = {.data = scratch, .capacity = sizeof scratch};
+        code_chunk(sender, index, is_full, items, &coded);
+        if (!append(sender, &coded)) {
+            return false;
+        }
+        remember(sender, index, is_full, is_full || policy.sync_mode == GAIT_ACKED_DELTA);
+        sent->counts.items += (uint64_t)__builtin_popcountll(items);
+        sent->counts.bits += coded.position;
+    }
+    if (reason != GAIT_FULL_REASONS) {
+        sent->counts.fulls++;
+        sent->counts.reasons[reason]++;
+        sent->full_tick = source->tick;
+    } else {
+        sent->counts.deltas += sent->counts.bits > bits_before;
+    }
+    const double period = source->world->def.tick_rate / policy.rate_hz;
+    sent->due_tick = gait_max(sent->due_tick + period, (double)source->tick + gait_max(period - 1, 0.5));
+    return true;
+}
+
+/* The longer a group has waited the more urgent it is, and a higher tier the faster; so none waits for ever. */
+static double urgency_of(const gait_sender *sender, uint32_t group) {
+    const gait_source *source = sender->source;
+    const double waited = (double)source->tick - sender->groups.items[group].due_tick;
+    const bool is_own =
+        sender->own_id > 0 && group == gait_group_of_character(source->world->def.level, sender->own_id);
+    return is_own || waited < -1e-6 ? 0 : (waited + 1) * TIER_WEIGHTS[gait_tier_of(source, group)];
+}
+
+static bool send_most_urgent_first(gait_sender *sender) {
+    const gait_source *source = sender->source;
+    const double earned = source->settings.bandwidth / source->world->def.tick_rate;
+    sender->credit = gait_min(sender->credit + earned, earned);
+    while (sender->credit > (sender->bits.data ? (double)sender->bits.position / 8 : 0)) {
+        uint32_t best = 0;
+        for (uint32_t group = 1; group < sender->groups.count; group++) {
+            best = urgency_of(sender, group) > urgency_of(sender, best) ? group : best;
+        }
+        if (sender->groups.count == 0 || urgency_of(sender, best) == 0) {
+            break;
+        }
+        if (!send_group(sender, best)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool gait_sender_send(gait_sender *sender, gait_packet_sink *sink, void *context) {
+    sender->sink = sink;
+    sender->context = context;
+    bool ok = follow_source(sender);
+    for (uint32_t group = 0; ok && group < sender->groups.count; group++) {
+        const double period = sender->source->world->def.tick_rate / gait_policy_of(sender->source, group).rate_hz;
+        sent_group *sent = &sender->groups.items[group];
+        sent->due_tick = gait_min(sent->due_tick, (double)sender->source->tick + period); /* its tier may have risen */
+        ok = sender->source->settings.bandwidth > 0 || urgency_of(sender, group) == 0 || send_group(sender, group);
+    }
+    return ok && (sender->source->settings.bandwidth == 0 || send_most_urgent_first(sender)) && flush(sender);
+}
+
+bool gait_sender_receive(gait_sender *sender, gait_bytes packet) {
+    gait_bits bits;
+    if (packet.size > GAIT_LARGEST_SNAPSHOT_PACKET ||
+        gait_open_packet(packet, &bits) != GAIT_PACKET_SNAPSHOT_ACKNOWLEDGEMENT) {
+        return false;
+    }
+    const uint16_t behind = (uint16_t)(sender->sequence - 1 - gait_get_bits(&bits, 16));
+    const uint64_t received = gait_get_bits(&bits, 32);
+    const int64_t lag = gait_get_signed(&bits);
+    if (bits.has_overrun) {
+        return false;
+    }
+    for (uint64_t back = 0; back < 32 && behind + back < PACKETS_REMEMBERED; back++) {
+        const uint64_t sequence = sender->sequence - 1 - behind - back;
+        if (received >> back & 1) {
+            sender->acknowledged[sequence % PACKETS_REMEMBERED] = sequence;
+        }
+    }
+    sender->view_lag = gait_clamp((double)lag / 4, 0, sender->source->world->def.tick_rate);
+    return true;
+}
+
+gait_snapshot_counts gait_sender_counts(const gait_sender *sender, uint32_t group) {
+    return group < sender->groups.count ? sender->groups.items[group].counts : (gait_snapshot_counts){0};
+}
+
+gait_vec3 gait_position_seen_by(const gait_sender *sender, int64_t client_tick, int32_t other_id) {
+    const gait_source *source = sender->source;
+    const gait_tier tier = gait_tier_of(source, gait_group_of_character(source->world->def.level, other_id));
+    const double delay = gait_playback_delay(&source->settings, tier) * source->world->def.tick_rate;
+    return gait_past_position(source, other_id, (double)client_tick - sender->view_lag - delay);
+}

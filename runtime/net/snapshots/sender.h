@@ -1,0 +1,35 @@
+/* A server's snapshots to one client. Each chunk has a baseline of its own, so a lost packet spoils no other. */
+#pragma once
+
+#include "net/snapshots/source.h"
+
+typedef enum gait_full_reason {
+    GAIT_FULL_BY_MODE,
+    GAIT_FULL_NO_BASELINE,
+    GAIT_FULL_COST_RATIO,
+    GAIT_FULL_SAFETY,
+    GAIT_FULL_REASONS,
+} gait_full_reason;
+
+typedef struct gait_snapshot_counts {
+    uint64_t fulls, deltas;
+    uint64_t reasons[GAIT_FULL_REASONS]; /* of the full ones */
+    uint64_t items;                      /* bodies and characters written */
+    uint64_t bits;                       /* without the packets' own headers */
+} gait_snapshot_counts;
+
+typedef struct gait_sender gait_sender;
+
+/* `own_id` is the client's character, which it predicts and is not sent; or 0. */
+gait_sender *gait_sender_create(const gait_source *source, int32_t own_id, gait_error *error);
+void gait_sender_destroy(gait_sender *sender);
+
+typedef bool gait_packet_sink(void *context, gait_bytes packet);
+/* Call once after each capture. Gives the sink the packets that are due. False if it fails, or without memory. */
+bool gait_sender_send(gait_sender *sender, gait_packet_sink *sink, void *context);
+/* Returns whether the packet was a sound acknowledgement of snapshots. */
+bool gait_sender_receive(gait_sender *sender, gait_bytes packet);
+
+gait_snapshot_counts gait_sender_counts(const gait_sender *sender, uint32_t group);
+/* Lag compensation: where the client showed another character while it simulated this tick of its own. */
+gait_vec3 gait_position_seen_by(const gait_sender *sender, int64_t client_tick, int32_t other_id);

@@ -1,0 +1,118 @@
+#include "net/snapshots/source.h"
+
+#include <string.h>
+
+#include "core/error.h"
+
+static int64_t trail_length(const gait_source *source) {
+    return 2 * source->world->def.tick_rate + 2;
+}
+
+static bool add_chunk(gait_source *source) {
+    const gait_world *world = source->world;
+    const gait_level *level = world->def.level;
+    gait_source_chunk added = {.chunk = gait_chunk_at(level, source->chunks.count)};
+    const bool is_character = added.chunk.layout == &gait_character_layout;
+    while (source->groups.count <= added.chunk.group) {
+        const uint32_t group = source->groups.count;
+        gait_tier tier = group < level->assemblies.count ? level->assemblies.items[group].tier : GAIT_TIER_NORMAL;
+        if (!GAIT_PUSH(&world->allocator, source->groups, (gait_source_group){tier, source->chunks.count, 0})) {
+            return false;
+        }
+    }
+    added.trail =
+        is_character ? gait_allocate(&world->allocator, (size_t)trail_length(source), sizeof(gait_vec3)) : NULL;
+    if ((is_character && !added.trail) || !GAIT_PUSH(&world->allocator, source->chunks, added)) {
+        gait_free(&world->allocator, added.trail);
+        return false;
+    }
+    for (int64_t i = 0; is_character && i < trail_length(source); i++) {
+        added.trail[i] = world->characters.items[added.chunk.group - level->assemblies.count]->state->position;
+    }
+    source->groups.items[added.chunk.group].chunk_count++;
+    return true;
+}
+
+static void capture_item(gait_source_chunk *own, uint32_t item, const void *replica, int64_t tick) {
+    const gait_layout *layout = own->chunk.layout;
+    int32_t values[GAIT_CHARACTER_VALUES], *kept = own->values + (size_t)item * layout->value_count;
+    gait_quantize(layout, replica, values);
+    if (memcmp(kept, values, layout->value_count * sizeof *values) != 0) {
+        memcpy(kept, values, layout->value_count * sizeof *values);
+        own->changed_tick[item] = tick;
+    }
+}
+
+static void capture_chunk(gait_source *source, gait_source_chunk *own) {
+    const gait_world *world = source->world;
+    const gait_level *level = world->def.level;
+    if (own->trail) {
+        gait_character_replica replica =
+            gait_replica_of_character(world->characters.items[own->chunk.group - level->assemblies.count]);
+        own->trail[source->tick % trail_length(source)] = replica.position;
+        capture_item(own, 0, &replica, source->tick);
+        return;
+    }
+    for (uint32_t item = 0; item < own->chunk.item_count; item++) {
+        const uint32_t body = own->chunk.first_body + item;
+        gait_body_replica replica = gait_replica_of_body(
+            world->physics ? world->physics->get(world->physics, body)
+                           : (gait_rigid_state){level->bodies.items[body].rest, .is_asleep = true});
+        capture_item(own, item, &replica, source->tick);
+    }
+}
+
+bool gait_source_capture(gait_source *source, gait_error *error) {
+    const gait_world *world = source->world;
+    const uint32_t characters = world->characters.count < GAIT_MOST_REPLICATED_CHARACTERS
+                                    ? world->characters.count
+                                    : GAIT_MOST_REPLICATED_CHARACTERS;
+    const uint32_t known = source->chunks.count;
+    while (source->chunks.count < gait_body_chunk_count(world->def.level) + characters) {
+        if (!add_chunk(source)) {
+            return gait_fail_memory(error);
+        }
+    }
+    /* A tick's values must not change once they may have been sent. */
+    const uint32_t first = world->tick > source->tick ? 0 : known;
+    source->tick = world->tick > source->tick ? world->tick : source->tick;
+    for (uint32_t i = first; i < source->chunks.count; i++) {
+        capture_chunk(source, &source->chunks.items[i]);
+    }
+    return true;
+}
+
+void gait_source_free(gait_source *source) {
+    const gait_allocator *allocator = &source->world->allocator;
+    for (uint32_t i = 0; i < source->chunks.count; i++) {
+        gait_free(allocator, source->chunks.items[i].trail);
+    }
+    gait_free(allocator, source->chunks.items);
+    gait_free(allocator, source->groups.items);
+}
+
+void gait_set_tier(gait_source *source, uint32_t group, gait_tier tier) {
+    if (group < source->groups.count) {
+        source->groups.items[group].tier = tier;
+    }
+}
+
+gait_tier gait_tier_of(const gait_source *source, uint32_t group) {
+    return group < source->groups.count ? source->groups.items[group].tier : GAIT_TIER_NORMAL;
+}
+
+gait_policy gait_policy_of(const gait_source *source, uint32_t group) {
+    return gait_resolve_policy(&source->settings, gait_tier_of(source, group));
+}
+
+gait_vec3 gait_past_position(const gait_source *source, int32_t id, double tick) {
+    const uint32_t group = gait_group_of_character(source->world->def.level, id);
+    if (group >= source->groups.count) {
+        return source->world->characters.items[id - 1]->state->position;
+    }
+    const gait_vec3 *trail = source->chunks.items[source->groups.items[group].first_chunk].trail;
+    const int64_t length = trail_length(source);
+    const double within = gait_clamp(tick, gait_max(0, (double)(source->tick - length + 1)), (double)source->tick);
+    const int64_t whole = (int64_t)within;
+    return v3_lerp(trail[whole % length], trail[(whole + 1) % length], within - (double)whole);
+}

@@ -1,0 +1,43 @@
+/* What a server has to replicate, quantized once a tick for all its clients. A group is an assembly or a character:
+ * assemblies come first, then the characters by id. */
+#pragma once
+
+#include "net/snapshots/policy.h"
+#include "net/snapshots/records.h"
+#include "world/world.h"
+
+typedef struct gait_source_chunk {
+    gait_chunk chunk;
+    int32_t values[GAIT_MOST_CHUNK_VALUES];
+    int64_t changed_tick[GAIT_CHUNK_BODIES];
+    gait_vec3 *trail; /* a character's position by tick, in a ring */
+} gait_source_chunk;
+
+typedef struct gait_source_group {
+    gait_tier tier;
+    uint32_t first_chunk, chunk_count;
+} gait_source_group;
+
+/* Fill in the first two, and zero the rest. */
+typedef struct gait_source {
+    gait_world *world;
+    gait_snapshot_settings settings;
+    int64_t tick;
+    GAIT_ARRAY(gait_source_chunk) chunks;
+    GAIT_ARRAY(gait_source_group) groups;
+} gait_source;
+
+/* Call after each of the world's ticks, and after a spawn. */
+bool gait_source_capture(gait_source *source, gait_error *error);
+void gait_source_free(gait_source *source);
+
+static inline uint32_t gait_group_of_character(const gait_level *level, int32_t id) {
+    return level->assemblies.count + (uint32_t)id - 1;
+}
+
+/* Only this changes a tier. */
+void gait_set_tier(gait_source *source, uint32_t group, gait_tier tier);
+gait_tier gait_tier_of(const gait_source *source, uint32_t group);
+gait_policy gait_policy_of(const gait_source *source, uint32_t group);
+/* Where a character was at a tick of the server's, which may be fractional; at most two seconds back. */
+gait_vec3 gait_past_position(const gait_source *source, int32_t id, double tick);

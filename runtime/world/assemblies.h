@@ -1,0 +1,14 @@
+/* A world's rigid bodies. They are the one thing that is not a pure function of the tick, so their poses are recorded:
+ * a tick that is run again meets them where they were, and does not push them twice. */
+#pragma once
+
+#include "world/physics.h"
+#include "world/world.h"
+
+#define GAIT_POSES_KEPT 4.0 /* seconds; a world cannot be restored to before that */
+
+/* The world takes over the physics, also on failure. Without this call the bodies stay at rest. */
+bool gait_world_set_physics(gait_world *world, gait_physics *physics, gait_error *error);
+/* Brings the bodies up to the world's tick, unless it is a replay. The characters' weight and pushing act on them. */
+void gait_advance_assemblies(gait_world *world);
+void gait_free_assemblies(gait_world *world);
