@@ -69,7 +69,6 @@ static bool load(gait_scripts *scripts, load_request request, gait_error *error)
             return false;
         }
         scripts->vm->scripts = scripts;
-        library->reads_others = true;
         lua_pushcfunction(scripts->vm->L, run_loader);
         lua_pushlightuserdata(scripts->vm->L, &request);
         if (lua_pcall(scripts->vm->L, 1, 0, 0) != LUA_OK) {

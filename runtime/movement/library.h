@@ -54,7 +54,7 @@ struct gait_library {
     uint32_t button_count;
     gait_montages montages;
     gait_logic logic;
-    bool reads_others; /* some definition may look at other characters */
+    bool reads_others; /* a definition that every character runs may look at other characters */
     bool sealed;
 };
 

@@ -86,6 +86,7 @@ typedef struct gait_tree {
     uint32_t state_count;
     gait_tag_list events;
     uint32_t memory_size;
+    bool has_scripted_tasks; /* which may look at other characters */
 } gait_tree;
 
 #define GAIT_TREE_RUN_FIELDS(X)                                                                                        \
@@ -95,15 +96,15 @@ typedef struct gait_tree {
     X(INT32, status) /* of the completed state, until a transition takes it up */                                      \
     X(INT32, completed_depth)                                                                                          \
     X(INT32, inbox_used) /* words */                                                                                   \
-    /* The input that tasks supply. What a task set ends with its state. */                                            \
-    X(NUMBER, forward)                                                                                                 \
-    X(NUMBER, right)                                                                                                   \
+    /* The input that tasks supply, quantized. What a task set ends with its state. */                                 \
+    X(INT32, forward)                                                                                                  \
+    X(INT32, right)                                                                                                    \
     X(INT32, steering_depth) /* + 1; 0 when no task steers */                                                          \
     X(BITS, held)                                                                                                      \
     X(BITS, tapped)                                                                                                    \
     X(INT32, host_look) /* a task's look lasts until the host's own changes */                                         \
-    X(NUMBER, yaw)                                                                                                     \
-    X(NUMBER, pitch)                                                                                                   \
+    X(INT32, yaw)                                                                                                      \
+    X(INT32, pitch)                                                                                                    \
     X(BOOLEAN, looks)
 
 typedef struct gait_tree_run {

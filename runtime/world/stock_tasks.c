@@ -97,7 +97,8 @@ static void look_along(gait_character *character, gait_vec3 way, double length) 
     const gait_tree_run *run = gait_tree_run_in(character->actor.logic, character->state);
     const gait_vec3 heading = character->state->look_heading;
     bool is_aimed = v3_dot(heading, way) > 0 && fabs(heading.x * way.y - heading.y * way.x) <= AIM_TOLERANCE * length;
-    if (length > 0 && !(is_aimed && run->looks && fabs(run->yaw - character->state->look_yaw) < 0.01)) {
+    bool is_own_look = run->looks && fabs(run->yaw - character->state->look_yaw * GAIT_STEPS_PER_DEGREE) < 1;
+    if (length > 0 && !(is_aimed && is_own_look)) {
         gait_task_look(character, gait_yaw_of(way), 0);
     }
 }

@@ -10,8 +10,9 @@ static int32_t look_of(gait_input input) {
 
 void gait_task_steer(gait_character *character, const gait_task_context *task, double forward, double right) {
     gait_tree_run *run = run_of(character);
-    run->forward = forward;
-    run->right = right;
+    const gait_input steering = gait_quantize_input(forward, right, 0, 0, 0);
+    run->forward = steering.forward;
+    run->right = steering.right;
     run->steering_depth = task->depth + 1;
 }
 
@@ -27,24 +28,24 @@ void gait_task_tap(gait_character *character, uint32_t button) {
 
 void gait_task_look(gait_character *character, double yaw, double pitch) {
     gait_tree_run *run = run_of(character);
-    run->yaw = yaw;
-    run->pitch = pitch;
+    const gait_input look = gait_quantize_input(0, 0, yaw, pitch, 0);
+    run->yaw = look.yaw;
+    run->pitch = look.pitch;
     run->looks = true;
     run->host_look = look_of(character->next_input);
 }
 
 gait_input gait_input_with_tasks(gait_character *character) {
     gait_tree_run *run = run_of(character);
-    gait_input input = character->next_input,
-               own = gait_quantize_input(run->forward, run->right, run->yaw, run->pitch, 0);
+    gait_input input = character->next_input;
     run->looks &= run->host_look == look_of(input);
     if (run->looks) {
-        input.yaw = own.yaw;
-        input.pitch = own.pitch;
+        input.yaw = (int16_t)run->yaw;
+        input.pitch = (int16_t)run->pitch;
     }
     if (run->steering_depth > 0) {
-        input.forward = own.forward;
-        input.right = own.right;
+        input.forward = (int16_t)run->forward;
+        input.right = (int16_t)run->right;
     }
     input.buttons |= run->held | run->tapped;
     return input;

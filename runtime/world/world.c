@@ -12,7 +12,7 @@
 #include "world/separation.h"
 #include "world/tick.h"
 
-enum { RESERVED_EVENTS = 8, RESERVED_EVENT_BYTES = 512, MOST_MAIL_ROUNDS = 8, MOST_LETTERS = 65536 };
+enum { CACHE_LINE = 64, RESERVED_EVENTS = 8, RESERVED_EVENT_BYTES = 512, MOST_MAIL_ROUNDS = 8, MOST_LETTERS = 65536 };
 
 #define NOWHERE_Z (-1e9) /* cm; out of reach of every search */
 
@@ -30,6 +30,7 @@ gait_world *gait_world_create(const gait_world_def *def, gait_error *error) {
         world->allocator = def->allocator ? *def->allocator : (gait_allocator){0};
         world->def = *def;
         world->is_published = true;
+        world->publishes_states = def->library->reads_others;
     }
     if (!world || !gait_scene_init(&world->scene, &world->allocator, def->level, def->tick_rate)) {
         gait_world_destroy(world);
@@ -93,7 +94,7 @@ void gait_world_publish(gait_world *world) {
         return;
     }
     gait_world_place_bodies(world);
-    for (uint32_t i = 0; world->def.library->reads_others && i < world->characters.count; i++) {
+    for (uint32_t i = 0; world->publishes_states && i < world->characters.count; i++) {
         publish_state(world->characters.items[i]);
     }
     world->is_published = true;
@@ -211,6 +212,10 @@ static void place(gait_world *world, gait_character *character, const gait_spawn
     state->mode = def->mode;
     if (def->tree > 0) {
         gait_tree_run_in(&world->def.library->logic, state)->tree = def->tree;
+        if (!world->publishes_states && gait_tree_in(&world->def.library->logic, state)->has_scripted_tasks) {
+            world->publishes_states = true;
+            world->is_published = false;
+        }
     }
     state->look_heading = gait_heading(0);
     character->next_input = gait_quantize_input(0, 0, def->yaw, 0, 0);
@@ -332,9 +337,37 @@ bool gait_world_end_tick(gait_world *world, gait_error *error) {
     return take_fault(world, error);
 }
 
+/* Always inlined, since the compiler takes a function that only prefetches for one that does nothing. */
+static inline __attribute__((always_inline)) void prefetch(const void *start, size_t size) {
+    for (size_t at = 0; at < size; at += CACHE_LINE) {
+        __builtin_prefetch((const uint8_t *)start + at);
+    }
+}
+
+/* A crowd does not fit in the cache, so each character is fetched while those before it tick: first its own block, and
+ * a turn later the triangles that this points to. */
+static inline __attribute__((always_inline)) void prefetch_ahead(const gait_world *world, uint32_t index) {
+    const gait_library *library = world->def.library;
+    if (index + 2 >= world->characters.count) {
+        return;
+    }
+    const gait_character *next = world->characters.items[index + 1], *after = world->characters.items[index + 2];
+    const uint8_t *params = (const uint8_t *)(after + 1), *block = params + library->params.defaults.count;
+    prefetch(after, sizeof *after);
+    prefetch(params, offsetof(gait_params, max_swim_speed));
+    prefetch(block - CACHE_LINE, CACHE_LINE + sizeof(gait_state));
+    __builtin_prefetch(block + library->logic.tag_counts_offset);
+    if (library->logic.trees.count > 0) {
+        prefetch(block + library->logic.tree_offset, 4 * (size_t)CACHE_LINE); /* and the task memory after it */
+    }
+    const gait_pack *pack = &next->collider.still;
+    prefetch(pack->blocks, (pack->count > GAIT_BLOCK ? 2 : pack->count > 0) * sizeof(gait_triangle_block));
+}
+
 bool gait_world_step(gait_world *world, gait_error *error) {
     gait_world_begin_tick(world);
     for (uint32_t i = 0; i < world->characters.count; i++) {
+        prefetch_ahead(world, i);
         gait_world_tick_one(world->characters.items[i]);
     }
     return gait_world_end_tick(world, error);

@@ -35,7 +35,8 @@ struct gait_world {
     GAIT_ARRAY(gait_character *) characters;
     uint32_t retired_count; /* characters past the count that a restore removed, and another may bring back */
     uint64_t spawn_count;
-    bool is_published; /* the crowd and the published states are up to date */
+    bool is_published;     /* the crowd and the published states are up to date */
+    bool publishes_states; /* only scripts read those, and copying them is dear */
     bool has_mail;
     gait_fault fault;
     /* Set by a server or a client that replicates: where `viewer`'s player sees another character. */

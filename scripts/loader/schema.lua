@@ -48,7 +48,7 @@ local function line_of(place)
   for _, key in ipairs(place.keys) do
     if type(key) == "string" and key:find "^[%a_][%w_]*$" then
       for number = found, #lines do
-        if number > found and lines[number]:find "^%a" then
+        if number > found and lines[number]:find "^%a" and not lines[number]:find "^[%w_]+%s*=" then
           break -- the next top-level statement
         elseif lines[number] and lines[number]:find("%f[%w_]" .. key .. "%s*=[^=]?") then
           found = number
