@@ -12,7 +12,7 @@ stds.vectors = { read_globals = { "vec3" } }
 stds.simulation = {
   read_globals = words "use mode behavior montage hook fsm ability task tree bind integer choice array anchor character",
 }
-stds.level = { read_globals = words "level box ramp stairs cylinder mesh water trigger marker line start" }
+stds.level = { read_globals = words "level box ramp stairs cylinder mesh water trigger marker line start assembly" }
 stds.scenario = { read_globals = { "scenario" } }
 stds.premake = {
   -- These it defines or replaces for Premake 4.

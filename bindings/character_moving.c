@@ -105,11 +105,18 @@ static int ignore_channel(lua_State *L) {
     gait_character *character = gait_check_writer(L);
     const gait_level *level = character->scene->level;
     const char *name = luaL_checkstring(L, 2), *alias = character->world->def.body_channel;
-    int channel = gait_find_channel(level, alias && gait_same_ignoring_case(name, alias) ? GAIT_BODY_CHANNEL : name);
+    const bool ignores = lua_isnone(L, 3) || lua_toboolean(L, 3);
+    const int bodies = alias && gait_same_ignoring_case(name, alias) ? gait_find_channel(level, GAIT_BODY_CHANNEL) : -1;
+    int channel = gait_find_channel(level, name);
     if (channel < 0) {
-        channel = gait_check_name(L, 2, (const char *const *)level->channels.items, level->channels.count, "channel");
+        channel = bodies >= 0 ? bodies
+                              : gait_check_name(L, 2, (const char *const *)level->channels.items, level->channels.count,
+                                                "channel");
     }
-    gait_ignore_channel(character, (uint32_t)channel, lua_isnone(L, 3) || lua_toboolean(L, 3));
+    gait_ignore_channel(character, (uint32_t)channel, ignores);
+    if (bodies >= 0) {
+        gait_ignore_channel(character, (uint32_t)bodies, ignores);
+    }
     return gait_changed(L, character, 0);
 }
 

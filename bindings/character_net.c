@@ -1,4 +1,4 @@
-/* What a scenario's hero has beyond the simulation: its picture, and its twin on the server. */
+/* What a network adds to a character: its picture, its twin on the server, and where others see it. */
 #include "character.h"
 #include "host.h"
 #include "vec3.h"
@@ -15,6 +15,19 @@ static int drawn_position(lua_State *L) {
     return 1;
 }
 
+static int position_seen_by(lua_State *L) {
+    const gait_subject other = gait_resolve(L, gait_check_reference(L, 1));
+    const int32_t viewer = gait_resolve(L, gait_check_reference(L, 2)).character->id;
+    const gait_world *world = other.character->world;
+    gait_vec3 seen = other.state->position;
+    if (world->seen_position && viewer != other.character->id && (uint32_t)viewer <= world->characters.count) {
+        gait_scene_of(L, other.host); /* publishes the present positions, for a viewer that has no snapshot yet */
+        seen = world->seen_position(world->seen_context, world->characters.items[viewer - 1], other.character->id);
+    }
+    gait_push_vec3(L, seen);
+    return 1;
+}
+
 static void get_server(lua_State *L, const gait_subject *subject) {
     if (subject->host && lua_getiuservalue(L, 1, 1) == LUA_TTABLE) {
         lua_getfield(L, -1, "server");
@@ -24,4 +37,5 @@ static void get_server(lua_State *L, const gait_subject *subject) {
 }
 
 const gait_property gait_net_properties[] = {{"server", get_server, NULL}, {NULL, NULL, NULL}};
-const luaL_Reg gait_net_methods[] = {{"drawn_position", drawn_position}, {NULL, NULL}};
+const luaL_Reg gait_net_methods[] = {
+    {"drawn_position", drawn_position}, {"position_seen_by", position_seen_by}, {NULL, NULL}};

@@ -128,6 +128,28 @@ static int add_start(lua_State *L) {
     return push_outcome(L, gait_level_add_start(level, name, at, yaw, &error), &error);
 }
 
+static int add_assembly(lua_State *L) {
+    gait_level *level = check_unfinished(L);
+    const gait_tier tier = (gait_tier)luaL_checkoption(L, 3, NULL, GAIT_TIER_NAMES);
+    gait_error error;
+    return push_outcome(L, gait_level_add_assembly(level, luaL_checkstring(L, 2), tier, &error), &error);
+}
+
+static int add_body(lua_State *L) {
+    gait_level *level = check_unfinished(L);
+    const gait_rigid_def body = gait_check_rigid_def(L, 2);
+    const gait_solid_def labels = gait_check_solid_def(L, 2);
+    gait_error error;
+    return push_outcome(L, gait_level_add_body(level, &body, &labels, &error), &error);
+}
+
+static int add_joint(lua_State *L) {
+    gait_level *level = check_unfinished(L);
+    const gait_joint_def joint = gait_check_joint_def(L, 2);
+    gait_error error;
+    return push_outcome(L, gait_level_add_joint(level, &joint, &error), &error);
+}
+
 static int set_kill_z(lua_State *L) {
     gait_level *level = check_unfinished(L);
     gait_level_set_kill_z(level, luaL_checknumber(L, 2));
@@ -208,21 +230,15 @@ static int keeping_caller(lua_State *L) {
 
 void gait_open_level(lua_State *L) {
     static const luaL_Reg methods[] = {
-        {"add_solid", add_solid},
-        {"add_hull", add_hull},
-        {"add_triangles", add_triangles},
-        {"add_line", add_line},
-        {"add_mesh_file", add_mesh_file},
-        {"add_map_file", add_map_file},
-        {"add_start", add_start},
-        {"set_kill_z", set_kill_z},
-        {"finish", finish},
-        {"starts", get_starts},
-        {"channels", get_channels},
-        {"bounds", get_bounds},
-        {"triangle_count", get_triangle_count},
-        {"kill_z", get_kill_z},
-        {NULL, NULL},
+        {"add_solid", add_solid},         {"add_hull", add_hull},
+        {"add_triangles", add_triangles}, {"add_line", add_line},
+        {"add_mesh_file", add_mesh_file}, {"add_map_file", add_map_file},
+        {"add_start", add_start},         {"add_assembly", add_assembly},
+        {"add_body", add_body},           {"add_joint", add_joint},
+        {"set_kill_z", set_kill_z},       {"finish", finish},
+        {"starts", get_starts},           {"channels", get_channels},
+        {"bounds", get_bounds},           {"triangle_count", get_triangle_count},
+        {"kill_z", get_kill_z},           {NULL, NULL},
     };
     static const luaL_Reg functions[] = {
         {"level", new_level},

@@ -2,33 +2,23 @@
 
 #include <lauxlib.h>
 
+#include "core/portable_math.h"
 #include "tables.h"
 #include "vec3.h"
 
 #define TRIANGLES_TYPE "gait.triangles"
 
-static gait_vec3 vector_field(lua_State *L, int table, const char *key) {
-    gait_vec3 vector = lua_getfield(L, table, key) == LUA_TNIL ? GAIT_ZERO : gait_check_vec3(L, lua_gettop(L));
-    lua_pop(L, 1);
-    return vector;
-}
-
-/* The index among `choices`; the first is the default. */
-static int choice_field(lua_State *L, int table, const char *key, const char *const *choices) {
-    lua_getfield(L, table, key);
-    int choice = luaL_checkoption(L, -1, choices[0], choices);
-    lua_pop(L, 1);
-    return choice;
-}
+const char *const GAIT_TIER_NAMES[] = {"critical", "normal", "low", NULL};
+const char *const GAIT_SHAPE_NAMES[] = {"box", "sphere", "capsule", NULL};
 
 gait_placement gait_check_placement(lua_State *L, int index) {
     static const char *const axes[] = {"default", "x", "y", "z", NULL};
     luaL_checktype(L, index, LUA_TTABLE);
     return (gait_placement){
-        .up = (gait_up_axis)choice_field(L, index, "up", axes),
+        .up = (gait_up_axis)gait_get_choice(L, index, "up", axes),
         .scale = gait_get_number(L, index, "scale", 0),
         .yaw = gait_get_number(L, index, "yaw", 0),
-        .at = vector_field(L, index, "at"),
+        .at = gait_get_vec3(L, index, "at"),
     };
 }
 
@@ -59,7 +49,7 @@ static void read_path(lua_State *L, int table, gait_motion *motion) {
         lua_rawgeti(L, list, (lua_Integer)i + 1);
         int key = lua_gettop(L);
         keys[i].time = gait_get_number(L, key, "time", 0);
-        keys[i].offset = vector_field(L, key, "offset");
+        keys[i].offset = gait_get_vec3(L, key, "offset");
         keys[i].yaw = gait_get_number(L, key, "yaw", 0);
         lua_pop(L, 1);
     }
@@ -70,10 +60,10 @@ static const gait_motion *read_motion(lua_State *L, int table) {
     static const char *const ends[] = {"loop", "ping_pong", "stop", NULL};
     gait_motion *motion = lua_newuserdatauv(L, sizeof *motion, 0);
     *motion = (gait_motion){
-        .velocity = vector_field(L, table, "velocity"),
+        .velocity = gait_get_vec3(L, table, "velocity"),
         .spin = gait_get_number(L, table, "spin", 0),
-        .path_end = (gait_path_end)choice_field(L, table, "ends", ends),
-        .pivot = vector_field(L, table, "pivot"),
+        .path_end = (gait_path_end)gait_get_choice(L, table, "ends", ends),
+        .pivot = gait_get_vec3(L, table, "pivot"),
     };
     motion->has_pivot = lua_getfield(L, table, "pivot") != LUA_TNIL;
     read_path(L, table, motion);
@@ -83,7 +73,7 @@ static const gait_motion *read_motion(lua_State *L, int table) {
 gait_solid_def gait_check_solid_def(lua_State *L, int index) {
     static const char *const kinds[] = {"blocking", "water", "trigger", "marker", NULL};
     luaL_checktype(L, index, LUA_TTABLE);
-    gait_solid_def def = {.kind = (gait_solid_kind)choice_field(L, index, "kind", kinds)};
+    gait_solid_def def = {.kind = (gait_solid_kind)gait_get_choice(L, index, "kind", kinds)};
     def.name = gait_get_text(L, index, "name");
     def.channel = gait_get_text(L, index, "channel");
     read_tags(L, index, &def);
@@ -91,6 +81,43 @@ gait_solid_def gait_check_solid_def(lua_State *L, int index) {
         def.motion = read_motion(L, lua_gettop(L));
     }
     return def;
+}
+
+static gait_quat turn_about(gait_vec3 axis, double degrees) {
+    const gait_vec3 half = gait_heading(degrees / 2);
+    return (gait_quat){axis.x * half.y, axis.y * half.y, axis.z * half.y, half.x};
+}
+
+gait_transform gait_check_transform(lua_State *L, int index) {
+    luaL_checktype(L, index, LUA_TTABLE);
+    const gait_quat yaw = turn_about(v3(0, 0, 1), gait_get_number(L, index, "yaw", 0));
+    const gait_quat pitch = turn_about(v3(0, -1, 0), gait_get_number(L, index, "pitch", 0));
+    const gait_quat roll = turn_about(v3(-1, 0, 0), gait_get_number(L, index, "roll", 0));
+    return (gait_transform){gait_get_vec3(L, index, "at"), quat_multiply(yaw, quat_multiply(pitch, roll))};
+}
+
+gait_rigid_def gait_check_rigid_def(lua_State *L, int index) {
+    return (gait_rigid_def){.rest = gait_check_transform(L, index),
+                            .shape = (gait_shape)gait_get_choice(L, index, "shape", GAIT_SHAPE_NAMES),
+                            .size = gait_get_vec3(L, index, "size"),
+                            .mass = gait_get_number(L, index, "mass", 0),
+                            .friction = gait_get_number(L, index, "friction", 0)};
+}
+
+gait_joint_def gait_check_joint_def(lua_State *L, int index) {
+    static const char *const kinds[] = {"fixed", "hinge", "ball", NULL};
+    luaL_checktype(L, index, LUA_TTABLE);
+    return (gait_joint_def){
+        .kind = (gait_joint_kind)gait_get_choice(L, index, "kind", kinds),
+        .bodies = {(int32_t)gait_get_integer(L, index, "body", 0) - 1,
+                   (int32_t)gait_get_integer(L, index, "to", 0) - 1},
+        .at = gait_get_vec3(L, index, "at"),
+        .axis = gait_get_vec3(L, index, "axis"),
+        .motor_speed = gait_get_number(L, index, "speed", 0),
+        .motor_torque = gait_get_number(L, index, "torque", 0),
+        .low = gait_get_number(L, index, "low", 0),
+        .high = gait_get_number(L, index, "high", 0),
+    };
 }
 
 static bool to_triangle(lua_State *L, uint32_t vertex_count, uint32_t indices[3]) {

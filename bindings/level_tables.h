@@ -4,10 +4,18 @@
 #include <lua.h>
 
 #include "adapters/common/placement.h"
+#include "collision/assembly.h"
 #include "collision/level.h"
 
-/* These two take tables that the level language has checked, at absolute indices. */
+/* In the order of their enums. Each ends with NULL. */
+extern const char *const GAIT_TIER_NAMES[], *const GAIT_SHAPE_NAMES[];
+
+/* These take tables that the level language has checked, at absolute indices. */
 gait_placement gait_check_placement(lua_State *L, int index);
+/* From `at`, `yaw`, `pitch` and `roll`. */
+gait_transform gait_check_transform(lua_State *L, int index);
+gait_rigid_def gait_check_rigid_def(lua_State *L, int index);
+gait_joint_def gait_check_joint_def(lua_State *L, int index);
 /* What the result points to is left on the stack, or belongs to the table. */
 gait_solid_def gait_check_solid_def(lua_State *L, int index);
 

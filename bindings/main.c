@@ -5,12 +5,14 @@
 #include <unistd.h>
 
 #include "bench.h"
+#include "bodies.h"
 #include "core/os.h"
 #include "host.h"
 #include "ini.h"
 #include "level.h"
 #include "native.h"
 #include "net.h"
+#include "snapshots.h"
 #include "soak.h"
 #include "tables.h"
 #include "udp.h"
@@ -66,7 +68,9 @@ static int open_tools(lua_State *L) {
     gait_open_ini(L);
     gait_open_library(L);
     gait_open_world(L);
+    gait_open_bodies(L);
     gait_open_net(L);
+    gait_open_snapshots(L);
     gait_open_udp_server(L);
     gait_open_udp_clients(L);
     gait_open_soak(L);

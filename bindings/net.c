@@ -2,7 +2,6 @@
 #include "net.h"
 
 #include "character.h"
-#include "net/session.h"
 #include "tables.h"
 
 typedef struct simulated {
@@ -32,14 +31,14 @@ static void close_session(gait_connection *connection) {
     gait_free(NULL, connection);
 }
 
-static gait_session *check_session(lua_State *L) {
+gait_session *gait_check_session(lua_State *L) {
     gait_connection *connection = gait_check_host(L, 1)->connection;
     luaL_argcheck(L, connection && connection->close == close_session, 1, "has no simulated link");
     return session_of(connection);
 }
 
 static int set_link(lua_State *L) {
-    gait_session *session = check_session(L);
+    gait_session *session = gait_check_session(L);
     gait_link_conditions *link = &session->conditions;
     *link = (gait_link_conditions){
         gait_get_number(L, 2, "rtt_ms", link->rtt_ms),       gait_get_number(L, 2, "jitter_ms", link->jitter_ms),
@@ -65,14 +64,14 @@ static int simulate_server(lua_State *L) {
 
 static int join_server(lua_State *L) {
     gait_error error;
-    if (!gait_session_join(check_session(L), gait_check_reader(L, 2), gait_check_reader(L, 3), &error)) {
+    if (!gait_session_join(gait_check_session(L), gait_check_reader(L, 2), gait_check_reader(L, 3), &error)) {
         gait_raise(L, &error);
     }
     return 0;
 }
 
 static int keep_server_news(lua_State *L) {
-    const gait_session *session = check_session(L);
+    const gait_session *session = gait_check_session(L);
     for (uint32_t i = 0; i < session->peers.count; i++) {
         gait_peer_keep_news(session->peers.items[i]);
     }

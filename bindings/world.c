@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "bodies.h"
 #include "character.h"
 #include "host.h"
 #include "level.h"
@@ -49,9 +50,11 @@ static int create(lua_State *L) {
     lua_settop(L, 1);
     lua_getfield(L, 1, "level");
     lua_getfield(L, 1, "library");
+    lua_getfield(L, 1, "body_channel");
     gait_scripts *scripts = gait_check_library(L, 3);
     gait_world_def def = {.level = gait_check_level(L, 2),
                           .library = scripts->library,
+                          .body_channel = lua_tostring(L, 4),
                           .tick_rate = (int32_t)gait_get_integer(L, 1, "tick_rate", 60),
                           .seed = (uint64_t)gait_get_integer(L, 1, "seed", 1)};
     gait_host *host = gait_new_object(L, GAIT_LUA_WORLD, sizeof *host, 0);
@@ -64,12 +67,17 @@ static int create(lua_State *L) {
     }
     vm->newest_host = host;
     lua_newtable(L);
-    const char *const kept[] = {"level", "library", "world"};
-    for (int i = 0; i < 3; i++) {
+    const char *const kept[] = {"level", "library", "body_channel", "world"};
+    for (int i = 0; i < 4; i++) {
         lua_pushvalue(L, 2 + i);
         lua_setfield(L, -2, kept[i]);
     }
     host->objects = luaL_ref(L, LUA_REGISTRYINDEX);
+    const gait_params *defaults = (const void *)def.library->params.defaults.items;
+    const double gravity_z = gait_get_number(L, 1, "gravity_z", defaults->gravity_z);
+    if (!gait_choose_physics(host->world, gait_get_text(L, 1, "physics"), gravity_z, &error)) {
+        return gait_return_error(L, &error);
+    }
     return 1;
 }
 
@@ -314,6 +322,7 @@ void gait_open_world(lua_State *L) {
                                        {"restore", restore},
                                        {"take_events", take_events},
                                        {"state_of", state_of},
+                                       {"bodies", gait_list_bodies},
                                        {"close", close_world},
                                        {"__gc", close_world},
                                        {NULL, NULL}};

@@ -131,6 +131,12 @@ static gait_bytes write_moves(gait_client *client) {
     return packet;
 }
 
+void gait_client_count_other_traffic(gait_client *client, uint32_t bytes_up, uint32_t bytes_down) {
+    client->send_credit -= bytes_up;
+    client->counts.bytes_up += bytes_up;
+    client->counts.bytes_down += bytes_down;
+}
+
 gait_bytes gait_client_send(gait_client *client) {
     const gait_character *character = client->def.character;
     const double earned = BYTES_A_SECOND * character->dt;

@@ -36,6 +36,8 @@ const gait_state *gait_client_recorded_state(const gait_client *client);
 int64_t gait_client_acknowledged_tick(const gait_client *client);
 /* Empty when there is nothing to send; valid until the next call. */
 gait_bytes gait_client_send(gait_client *client);
+/* For snapshots and their acknowledgements, which share the counts and the budget of the moves. */
+void gait_client_count_other_traffic(gait_client *client, uint32_t bytes_up, uint32_t bytes_down);
 /* Fails only when a script does, during a replay. A bad packet is counted and dropped. */
 bool gait_client_receive(gait_client *client, gait_bytes packet, gait_error *error);
 

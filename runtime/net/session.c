@@ -132,6 +132,20 @@ static bool tick_server(gait_session *session, gait_error *error) {
     return ok;
 }
 
+static bool hear_server(gait_session *session, gait_seat *seat, gait_error *error) {
+    for (gait_bytes packet; (packet = gait_link_receive(&seat->down, session->time)).size > 0;) {
+        if (seat->receiver && gait_receiver_receive(seat->receiver, packet)) {
+            gait_client_count_other_traffic(seat->client, 0, packet.size);
+        } else if (!gait_client_receive(seat->client, packet, error)) {
+            return false;
+        }
+    }
+    const gait_bytes acknowledgement =
+        seat->receiver ? gait_receiver_tick(seat->receiver, seat->predicted->state->tick) : (gait_bytes){0};
+    gait_client_count_other_traffic(seat->client, acknowledgement.size, 0);
+    return gait_link_send(&seat->up, &session->conditions, session->time, acknowledgement) || gait_fail_memory(error);
+}
+
 bool gait_session_exchange(gait_session *session, gait_error *error) {
     const double dt = 1.0 / session->client_world->def.tick_rate;
     const double scale = session->seats.count ? gait_client_time_scale(session->seats.items[0]->client) : 1;
@@ -147,16 +161,8 @@ bool gait_session_exchange(gait_session *session, gait_error *error) {
         session->server_time += dt;
         ok = tick_server(session, error);
     }
-    for (uint32_t i = 0; i < session->seats.count; i++) {
-        gait_seat *seat = session->seats.items[i];
-        for (gait_bytes packet; ok && (packet = gait_link_receive(&seat->down, session->time)).size > 0;) {
-            ok = (seat->receiver && gait_receiver_receive(seat->receiver, packet)) ||
-                 gait_client_receive(seat->client, packet, error);
-        }
-        gait_bytes acknowledgement =
-            seat->receiver ? gait_receiver_tick(seat->receiver, seat->predicted->state->tick) : (gait_bytes){0};
-        ok = ok && (gait_link_send(&seat->up, &session->conditions, session->time, acknowledgement) ||
-                    gait_fail_memory(error));
+    for (uint32_t i = 0; ok && i < session->seats.count; i++) {
+        ok = hear_server(session, session->seats.items[i], error);
     }
     return ok;
 }

@@ -7,15 +7,47 @@
 
 enum { MOST_PUSHED = 8 };
 
+static gait_transform *recorded_at(const gait_world *world, int64_t tick) {
+    const gait_pose_record *poses = &world->scene.body_poses;
+    return poses->transforms + tick % poses->capacity * world->def.level->bodies.count;
+}
+
 static void record(gait_world *world) {
     gait_pose_record *poses = &world->scene.body_poses;
-    const uint32_t count = world->def.level->bodies.count;
-    for (uint32_t i = 0; i < count; i++) {
-        poses->transforms[poses->newest % poses->capacity * count + i] =
-            world->physics->get(world->physics, i).transform;
+    gait_transform *transforms = recorded_at(world, poses->newest);
+    for (uint32_t i = 0; i < world->def.level->bodies.count; i++) {
+        transforms[i] = world->physics->get(world->physics, i).transform;
     }
     poses->oldest += poses->newest - poses->oldest == poses->capacity;
     world->scene.tick = -2; /* it may have been asked for this tick before */
+}
+
+gait_rigid_state gait_body_state(const gait_world *world, uint32_t body) {
+    if (!world->physics) {
+        return (gait_rigid_state){.transform = world->def.level->bodies.items[body].rest, .is_asleep = true};
+    }
+    const gait_pose_record *poses = &world->scene.body_poses;
+    gait_rigid_state state = world->physics->get(world->physics, body);
+    if (world->tick >= poses->oldest && world->tick <= poses->newest) {
+        state.transform = recorded_at(world, world->tick)[body];
+    }
+    return state;
+}
+
+void gait_place_body(gait_world *world, uint32_t body, const gait_rigid_state *state) {
+    gait_physics *physics = world->physics;
+    const gait_rigid_def *defs = world->def.level->bodies.items;
+    const gait_vec3 left = physics->get(physics, body).transform.position;
+    for (uint32_t i = 0; i < world->def.level->bodies.count; i++) {
+        gait_rigid_state other = physics->get(physics, i);
+        const double reach = (v3_length(defs[i].size) + v3_length(defs[body].size)) / 2;
+        if (other.is_asleep && v3_length(v3_sub(other.transform.position, left)) <= reach) {
+            other.is_asleep = false;
+            physics->set(physics, i, &other);
+        }
+    }
+    physics->set(physics, body, state);
+    record(world);
 }
 
 bool gait_world_set_physics(gait_world *world, gait_physics *physics, gait_error *error) {

@@ -11,4 +11,8 @@
 bool gait_world_set_physics(gait_world *world, gait_physics *physics, gait_error *error);
 /* Brings the bodies up to the world's tick, unless it is a replay. The characters' weight and pushing act on them. */
 void gait_advance_assemblies(gait_world *world);
+/* The pose is that of the world's tick, which after a restore is a recorded one; the rest is the backend's newest. */
+gait_rigid_state gait_body_state(const gait_world *world, uint32_t body);
+/* Puts a body somewhere without sweeping it there, and wakes whatever it may have held up. */
+void gait_place_body(gait_world *world, uint32_t body, const gait_rigid_state *state);
 void gait_free_assemblies(gait_world *world);

@@ -149,6 +149,11 @@ function Character:find_tagged(tag, radius) end
 ---@return Character[]
 function Character:nearby(radius) end
 
+---Lag compensation: where `viewer`'s player sees this character. Offline, that is its position.
+---@param viewer Character
+---@return vec3
+function Character:position_seen_by(viewer) end
+
 -- Effects -------------------------------------------------------------------------------------------------------------
 
 ---Sends an event to every `on_event` of this character, and to the host.
@@ -246,6 +251,7 @@ function Hit:has_tag(tag) end
 ---@field crouched_half_height number cm
 ---@field base_eye_height number cm above the center, standing
 ---@field mass number kg, for impulses and forces
+---@field push_force number kg cm/s^2, the most with which it pushes a body that it steers into
 ---@field collides_with_characters boolean whether it blocks other characters and is blocked by them
 ---@field max_walk_speed number cm/s; also the limit of steering in the air
 ---@field max_walk_speed_crouched number cm/s

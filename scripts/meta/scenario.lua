@@ -16,6 +16,8 @@ function scenario(name) end
 ---@field audit? boolean fail on any fault that `gait soak` looks for
 ---@field net? false|LinkConditions predict over a simulated link; false keeps it offline even with `--net`
 ---@field max_corrections? integer over a link, more than this fail it; wins over `--max-corrections`
+---@field physics? "ode"|"kinematic" what moves the level's assemblies; "ode" by default
+---@field snapshots? SnapshotSettings over those of the ini files
 ---@field version? 1 the version of the scenario format
 
 ---@class SpawnOptions

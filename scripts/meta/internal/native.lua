@@ -111,6 +111,9 @@ function Library:report(name, argument) end
 ---@field library native.Library
 ---@field tick_rate integer 1 to 1000
 ---@field seed integer
+---@field physics? "ode"|"kinematic" for a level with bodies; "ode" by default
+---@field gravity_z? number for the bodies; by default the parameter's default
+---@field body_channel? string another name for the bodies' collision channel
 ---@field check_rollback? boolean run every tick twice, and raise an error that names the first field to differ
 
 ---@param def native.WorldDef
@@ -170,6 +173,9 @@ function World:take_events() end
 ---@param hero Hero
 ---@return table<string, table<string, any>>
 function World:state_of(hero) end
+
+---@return BodyState[] # in the order of the level
+function World:bodies() end
 
 ---Frees the world at once. Using it or its characters afterwards raises an error.
 function World:close() end

@@ -84,6 +84,7 @@ return {
     local def, params = load_game(options.path, options.use)
     settings:check { def.library }
     local report = require("tools.udp.log").open(options.json)
+    def.physics = "kinematic" -- no snapshots travel over UDP, so both ends keep the bodies at rest
     local world = assert(native.world(def))
     local counts, message =
       native.serve(world, endpoint.describe(address, def.level, def.library, settings, params), report)

@@ -36,6 +36,15 @@ function checks.size(value, place)
   return size
 end
 
+---@param low number
+---@param high number
+---@return schema.Check
+function checks.between(low, high)
+  return schema.check(("a number from %g to %g"):format(low, high), function(value)
+    return type(value) == "number" and value >= low and value <= high
+  end)
+end
+
 checks.text = schema.check("a string that is not empty", function(value)
   return type(value) == "string" and value:find "^[^%c]+$"
 end)

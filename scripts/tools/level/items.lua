@@ -185,6 +185,12 @@ function items.mesh(definition, place)
   return { place = place, build = build }
 end
 
+-- Assemblies ----------------------------------------------------------------------------------------------------------
+
+function items.assembly(definition, place)
+  return require("tools.level.assemblies").item(definition, place)
+end
+
 -- Lines and starts ----------------------------------------------------------------------------------------------------
 
 local check_line = record_of({ "from", "to" }, { from = checks.point, to = checks.point }, LABELS)

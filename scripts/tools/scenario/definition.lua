@@ -17,6 +17,8 @@ local VERSION = 1
 ---@field tick_rate integer
 ---@field seed integer
 ---@field audit? boolean
+---@field physics? "ode"|"kinematic"
+---@field snapshots? table<string, any> over the ini files' network settings
 ---@field net? false|table<string, number>
 ---@field max_corrections? integer
 ---@field params table<string, any> by dotted name
@@ -55,6 +57,8 @@ local check_fields = schema.record({
   seed = schema.integer(math.mininteger, math.maxinteger),
   params = definition.params,
   audit = schema.boolean,
+  physics = schema.one_of { "ode", "kinematic" },
+  snapshots = require("tools.settings.net").check,
   net = function(value, place)
     return value ~= false and require("tools.scenario.network").check_conditions(value, place)
   end,

@@ -5,14 +5,7 @@ local schema = require "loader.schema"
 
 local network = {}
 
----@param low number
----@param high number
----@return schema.Check
-local function between(low, high)
-  return schema.check(("a number from %g to %g"):format(low, high), function(value)
-    return type(value) == "number" and value >= low and value <= high
-  end)
-end
+local between = require("tools.level.checks").between
 
 local CONDITIONS = {
   rtt_ms = between(0, 10000),
@@ -48,6 +41,8 @@ end
 ---@field is_broken? boolean a character could not join
 ---@field set fun(self: any, conditions: table<string, number>)
 ---@field close fun(self: any)
+---@field server? native.World when it is in this process
+---@field remote_physics_mode? string the one in use
 
 ---@class scenario.SimulatedNetwork: scenario.Network
 ---@field world native.World the clients'
@@ -81,28 +76,38 @@ end
 ---@param world native.World
 ---@param def native.WorldDef the world's, which the server's copies
 ---@param conditions table<string, number>
----@return scenario.Network
-function network.simulate(world, def, conditions)
+---@param snapshots? table<string, any> all the network settings; the defaults if omitted
+---@return scenario.Network link, string? notice that the remote physics mode is not the one asked for
+function network.simulate(world, def, conditions, snapshots)
   local server = assert(native.world(def))
   native.simulate_server(world, server)
   native.set_link(world, conditions)
   local events = require("tools.scenario.event_log").new(server, false)
-  return setmetatable({ world = world, server = server, server_events = events }, Simulated)
+  local mode, notice = native.replicate(world, snapshots or require("tools.settings.net").defaults())
+  local link = { world = world, server = server, server_events = events, remote_physics_mode = mode }
+  return setmetatable(link, Simulated), notice
 end
 
 ---The designer's `s.net`.
 ---@param world native.World
 ---@param link scenario.Network
+---@param replication scenario.Replication
 ---@return table
-function network.interface(world, link)
+function network.interface(world, link, replication)
   local function set(_, conditions)
     link:set(network.check_conditions(conditions, schema.here "s.net:set"))
   end
+  local members = { set = set, remote_physics_mode = link.remote_physics_mode }
+  for _, name in ipairs { "newest", "shown", "sent" } do
+    members[name] = function(_, client, subject)
+      return (replication[name](replication, client, subject))
+    end
+  end
   return setmetatable({}, {
     __index = function(_, key)
-      local fields = native.net_counts(world) --[[@as table<string, any>]]
-      fields.set = set
+      local fields = members[key] and members or native.net_counts(world) --[[@as table<string, any>]]
       if not fields[key] then
+        fields = require("tools.settings.net").layered(fields, members)
         sandbox.fail(
           "no field '%s' in s.net%s",
           tostring(key),

@@ -3,6 +3,7 @@ local definition = require "tools.scenario.definition"
 local event_log = require "tools.scenario.event_log"
 local libraries = require "tools.libraries"
 local native = require "gait.native"
+local net_settings = require "tools.settings.net"
 local sandbox = require "tools.sandbox"
 local schema = require "loader.schema"
 
@@ -10,6 +11,7 @@ local session = {}
 
 local MOST_TICKS = 5000000 -- 23 hours at 60 Hz; what ends `while true do s:step() end`
 local DEFAULT_TIMEOUT = 10 -- seconds
+local BODY_CHANNEL = "PhysicsBody"
 local UNCOUNTED = { instructions = math.maxinteger } -- an observer's work is not the designer's
 
 ---@class scenario.Observer
@@ -36,6 +38,9 @@ local UNCOUNTED = { instructions = math.maxinteger } -- an observer's work is no
 ---@field package stepper native.World|native.Audit
 ---@field package level native.Level
 ---@field package link? scenario.Network
+---@field package snapshots table<string, any> the network settings
+---@field package body_channel? string the assemblies' collision channel, when one of that name is configured
+---@field package replication? scenario.Replication
 ---@field package options scenario.Options
 ---@field package resolve_params fun(scenario_params: table, spawn_params: table): table<string, any>
 ---@field package events scenario.EventLog
@@ -46,7 +51,20 @@ local Session = {}
 Session.__index = Session
 
 ---The methods that `s` has too. scripts/meta/scenario.lua describes them.
-local OFFERED = { "hash", "measure", "restore", "save", "spawn", "step", "wait", "wait_until" }
+local OFFERED = {
+  "assembly",
+  "hash",
+  "measure",
+  "policy",
+  "restore",
+  "save",
+  "set_tier",
+  "spawn",
+  "step",
+  "tier",
+  "wait",
+  "wait_until",
+}
 
 ---Finding the designer's line takes longer than a tick, so it is done only for an argument that is wrong.
 ---@param is_right any
@@ -168,11 +186,36 @@ function Session:spawn(fields)
   local hero = self.link and self.link:spawn(spawn, place, fields) or schema.succeed(place, self.world:spawn(spawn))
   self.members[id] = { name = spawn.name, hero = hero }
   for _, channel in ipairs(next(self.options.settings.channels) and self.level:channels() or {}) do
-    if not self.options.settings:blocks(channel) then
+    if not self.options.settings:blocks(channel == BODY_CHANNEL and self.body_channel or channel) then
       hero:ignore_channel(channel, true)
     end
   end
   return hero
+end
+
+---Made on first use, since most scenarios have no need of it.
+---@param self scenario.Session
+---@return scenario.Replication
+local function replication_of(self)
+  self.replication = self.replication
+    or require("tools.scenario.replication").new(self, self.level, self.snapshots, self.link and self.link.server)
+  return self.replication
+end
+
+function Session:assembly(name)
+  return replication_of(self).assemblies:find(name)
+end
+
+function Session:tier(subject)
+  return replication_of(self):tier(subject)
+end
+
+function Session:set_tier(subject, tier)
+  replication_of(self):set_tier(subject, tier)
+end
+
+function Session:policy(subject)
+  return replication_of(self):policy(subject)
 end
 
 function Session:hash()
@@ -209,7 +252,7 @@ end
 ---@return Scenario
 function Session:interface()
   local s, bound = {}, {}
-  local net = self.link and require("tools.scenario.network").interface(self.world, self.link)
+  local net = self.link and require("tools.scenario.network").interface(self.world, self.link, replication_of(self))
   for _, name in ipairs(OFFERED) do
     local method = self[name]
     bound[name] = function(receiver, ...)
@@ -260,14 +303,18 @@ end
 ---@param options scenario.Options
 ---@param world native.World
 ---@param def native.WorldDef
+---@param snapshots table<string, any>
 ---@return scenario.Network?
-local function open_link(scenario, options, world, def)
+local function open_link(scenario, options, world, def, snapshots)
   if scenario.net == false or not (scenario.net or options.net or options.connect) then
     return nil
   elseif options.connect then
     return require("tools.udp.clients").open(world, def, scenario, options)
   end
-  local link = require("tools.scenario.network").simulate(world, def, scenario.net or {})
+  local link, notice = require("tools.scenario.network").simulate(world, def, scenario.net or {}, snapshots)
+  if notice then
+    io.stderr:write(schema.located(schema.inside(scenario.place, "physics"), "note: " .. notice), "\n")
+  end
   link:set(options.net or {})
   return link
 end
@@ -278,12 +325,18 @@ end
 ---@return scenario.Session
 function session.open(scenario, options)
   local level, library = definition.load(scenario)
+  local resolve_params = options.settings:resolver(library)
+  local snapshots = net_settings.layered(options.settings.net, scenario.snapshots)
+  local channel = snapshots.assembly_collision_channel_name
   local def = {
     level = level,
     library = library,
     tick_rate = scenario.tick_rate,
     seed = scenario.seed,
     check_rollback = options.check_rollback,
+    physics = options.connect and scenario.net ~= false and "kinematic" or scenario.physics, -- as `gait serve` has
+    gravity_z = resolve_params(scenario.params, {}).gravity_z,
+    body_channel = options.settings.channels[channel:lower()] and channel,
   }
   local world = schema.succeed(scenario.place, native.world(def))
   return setmetatable({
@@ -294,9 +347,11 @@ function session.open(scenario, options)
     members = {},
     measures = {},
     level = level,
-    link = open_link(scenario, options, world, def),
+    link = open_link(scenario, options, world, def, snapshots),
+    snapshots = snapshots,
+    body_channel = def.body_channel,
     options = options,
-    resolve_params = options.settings:resolver(library),
+    resolve_params = resolve_params,
     events = event_log.new(world, options.observer ~= nil),
     ticks_left = MOST_TICKS,
     saves = setmetatable({}, { __mode = "k" }),

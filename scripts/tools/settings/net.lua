@@ -1,4 +1,6 @@
 -- The network settings, with their defaults and ranges.
+local schema = require "loader.schema"
+
 local net = {}
 
 ---@class settings.IniField
@@ -64,6 +66,75 @@ function net.defaults()
     settings.tiers[tier] = net.default_policy(tier)
   end
   return settings
+end
+
+---Takes any letter case. Unlike `schema.one_of`, it lists all the choices even when one is near.
+---@param choices string[]
+---@return schema.Check
+local function choice_of(choices)
+  return function(value, place)
+    local field = { name = "", type = "choice", choices = choices }
+    local choice, problem = require("tools.settings.values").parse(field, schema.string(value, place))
+    return choice or schema.fail(place, "%s %s", schema.describe(place), problem)
+  end
+end
+
+net.check_tier = choice_of(net.TIERS)
+
+---@param range [number, number]
+---@return schema.Check
+local function clamped_to(range)
+  return function(value, place)
+    local clamped = math.max(range[1], math.min(range[2], schema.number(value, place)))
+    if clamped ~= value then
+      local warning = "warning: %s is %g, outside %g to %g; clamped to %g"
+      io.stderr:write(
+        schema.located(place, warning:format(schema.describe(place), value, range[1], range[2], clamped)),
+        "\n"
+      )
+    end
+    return clamped
+  end
+end
+
+---@param fields settings.IniField[]
+---@return table<string, schema.Check>
+local function checks_of(fields)
+  local plain, checks = { boolean = schema.boolean, name = schema.name, number = schema.not_negative }, {}
+  for _, field in ipairs(fields) do
+    checks[field.name] = field.choices and choice_of(field.choices)
+      or field.clamp and clamped_to(field.clamp)
+      or plain[field.type]
+  end
+  return checks
+end
+
+---A scenario's `snapshots`.
+---@type schema.Check
+function net.check(value, place)
+  local checks = checks_of(net.FIELDS)
+  checks.bandwidth = schema.not_negative
+  function checks.tiers(tiers, tiers_place)
+    local checked = {}
+    for tier, policy in pairs(schema.map(schema.record(checks_of(net.POLICY_FIELDS)))(tiers, tiers_place)) do
+      checked[net.check_tier(tier, tiers_place)] = policy
+    end
+    return checked
+  end
+  return schema.record(checks)(value, place)
+end
+
+---@param under table<string, any>
+---@param over? table<string, any>
+---@return table<string, any> # a copy of `under`, with what `over` gives at any depth
+function net.layered(under, over)
+  local result = {}
+  for _, layer in ipairs { under, over } do
+    for name, value in pairs(layer) do
+      result[name] = type(value) == "table" and net.layered(result[name] or {}, value) or value
+    end
+  end
+  return result
 end
 
 return net

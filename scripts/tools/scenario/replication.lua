@@ -1,0 +1,113 @@
+-- A scenario's tiers, and what its clients are sent. A group is an assembly or a character, numbered in that order.
+local native = require "gait.native"
+local net = require "tools.settings.net"
+local sandbox = require "tools.sandbox"
+local schema = require "loader.schema"
+
+local replication = {}
+
+---@class scenario.Replication
+---@field session scenario.Session
+---@field assemblies scenario.Assemblies
+---@field settings table<string, any> as `net.defaults` gives
+---@field is_simulated boolean whether there is a server in this process
+---@field tiers table<integer, string> those that were set, by group
+local Replication = {}
+Replication.__index = Replication
+
+---@param self scenario.Replication
+---@param value any
+---@return integer? # of a hero, or of its twin on the server
+local function id_of(self, value)
+  for id, member in ipairs(self.session.members) do
+    if rawequal(member.hero, value) or value ~= nil and rawequal(member.hero.server, value) then
+      return id
+    end
+  end
+end
+
+---@param self scenario.Replication
+---@param subject any
+---@return integer
+local function group_of(self, subject)
+  local id = id_of(self, subject)
+  local group = id and #self.assemblies.catalog + id or self.assemblies.assembly_numbers[subject]
+  if not group then
+    sandbox.fail "this takes a character, or an assembly from s:assembly(name)"
+  end
+  return group
+end
+
+---@param self scenario.Replication
+---@param client any
+---@return integer
+local function client_id(self, client)
+  if not self.is_simulated then
+    sandbox.fail "snapshots travel only over a simulated link, and this one is real"
+  end
+  return id_of(self, client) or sandbox.fail "the first argument must be the character of the client in question"
+end
+
+function Replication:tier(subject)
+  local group = group_of(self, subject)
+  local assembly = self.assemblies.catalog[group]
+  return self.tiers[group] or assembly and assembly.tier or "normal"
+end
+
+function Replication:set_tier(subject, tier)
+  local group = group_of(self, subject)
+  self.tiers[group] = net.check_tier(tier, schema.here "the tier of s:set_tier")
+  if self.is_simulated then
+    native.set_tier(self.session.world, group, self.tiers[group])
+  end
+end
+
+function Replication:policy(subject)
+  return net.layered(self.settings.tiers[self:tier(subject)])
+end
+
+function Replication:sent(client, subject)
+  return native.snapshot_counts(self.session.world, client_id(self, client), group_of(self, subject))
+end
+
+---@param self scenario.Replication
+---@param client any
+---@param subject any
+---@param is_shown boolean
+---@return table?
+local function view(self, client, subject, is_shown)
+  local world, viewer, body = self.session.world, client_id(self, client), self.assemblies.body_numbers[subject]
+  if body then
+    return native.remote_body(world, viewer, body, is_shown)
+  end
+  local id = id_of(self, subject)
+  if not id or id == viewer then
+    sandbox.fail "a client has snapshots of bodies and of other characters; the second argument is neither"
+  end
+  return native.remote_character(world, viewer, assert(id), is_shown)
+end
+
+function Replication:newest(client, subject)
+  return view(self, client, subject, false)
+end
+
+function Replication:shown(client, subject)
+  return view(self, client, subject, true)
+end
+
+---@param session scenario.Session
+---@param level native.Level
+---@param settings table<string, any>
+---@param server? native.World
+---@return scenario.Replication
+function replication.new(session, level, settings, server)
+  return setmetatable({
+    session = session,
+    assemblies = require("tools.scenario.assemblies").new(level, session.world, server),
+    settings = settings,
+    is_simulated = server ~= nil,
+    tiers = {},
+  }, Replication)
+end
+
+return replication
