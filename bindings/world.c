@@ -92,11 +92,12 @@ static int close_world(lua_State *L) {
             other->connection = NULL;
         }
     }
-    gait_host **link = &gait_vm_of(L)->newest_host;
-    while (*link != host) {
-        link = &(*link)->older;
+    for (gait_host **link = &gait_vm_of(L)->newest_host; *link; link = &(*link)->older) {
+        if (*link == host) {
+            *link = host->older;
+            break;
+        }
     }
-    *link = host->older;
     gait_world_destroy(host->world);
     host->world = NULL;
     gait_free(NULL, host->controllers.items);

@@ -18,9 +18,9 @@ static void free_seat(const gait_allocator *allocator, gait_seat *seat) {
 static gait_vec3 seen_on_server(void *context, const gait_character *viewer, int32_t other_id) {
     const gait_session *session = context;
     const bool is_seated = (uint32_t)viewer->id <= session->seats.count;
-    return is_seated
-               ? gait_position_seen_by(session->seats.items[viewer->id - 1]->sender, viewer->state->tick, other_id)
-               : viewer->scene->crowd.bodies.items[other_id - 1].position;
+    const int64_t shown_tick = viewer->state->tick - 1; /* a player acts on the picture that the last tick left */
+    return is_seated ? gait_position_seen_by(session->seats.items[viewer->id - 1]->sender, shown_tick, other_id)
+                     : viewer->scene->crowd.bodies.items[other_id - 1].position;
 }
 
 static gait_vec3 seen_on_client(void *context, const gait_character *viewer, int32_t other_id) {

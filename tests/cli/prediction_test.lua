@@ -123,7 +123,7 @@ function test_64_steering_clients_each_send_at_most_2_kb_a_second()
   local figures = json.decode(result.stdout)
   lu.assertEquals({ figures.characters, figures.corrections, figures.forced_ticks }, { 64, 0, 0 })
   lu.assertAlmostEquals(figures.bytes_up_per_second, 1500, 500)
-  lu.assertAlmostEquals(figures.bytes_down_per_second, 250, 100)
+  lu.assertAlmostEquals(figures.bytes_down_per_second, 8000, 4000) -- mostly snapshots of the other 63
   lu.assertTrue(figures.median_tick_us > 0)
 end
 

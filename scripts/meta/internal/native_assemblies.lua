@@ -1,6 +1,6 @@
 ---@meta
--- Assemblies and their snapshots, as the bindings give them. Bodies, joints and groups are numbered from 1, in the order
--- of the level. A group is an assembly or a character, and the characters come after the assemblies.
+-- Assemblies and their snapshots, as the bindings give them. Bodies, joints and groups are numbered from 1, in the
+-- order of the level. A group is an assembly or a character, and the characters come after the assemblies.
 
 ---@class gait.native
 local native = {}

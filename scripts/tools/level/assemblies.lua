@@ -125,7 +125,7 @@ local function resolve(assembly, place)
   for index, body in ipairs(assembly.bodies) do
     body.name = body.name or assembly.name .. index
     body.mass, body.friction = body.mass or DEFAULT_MASS, body.friction or DEFAULT_FRICTION
-    body.size = body.size or vec3(2 * body.radius, 2 * body.radius, body.length or 2 * body.radius)
+    body.size = body.size or vec3(2 * body.radius, 2 * body.radius, body.length or (2 * body.radius))
   end
   assembly.tier, assembly.joints = assembly.tier or "normal", assembly.joints or {}
   local indices = index_names(assembly.bodies, schema.inside(place, "bodies"))
@@ -133,7 +133,7 @@ local function resolve(assembly, place)
   for _, joint in ipairs(assembly.joints) do
     for _, name in ipairs { joint.body, joint.to } do
       if not indices[name] then
-        local hint = native.suggest(name, schema.sorted_names(indices))
+        local hint = native.suggest(tostring(name), schema.sorted_names(indices))
         schema.fail(schema.inside(place, "joints"), "assembly '%s' has no body '%s'%s", assembly.name, name, hint)
       end
     end

@@ -45,7 +45,11 @@ local function client_id(self, client)
   if not self.is_simulated then
     sandbox.fail "snapshots travel only over a simulated link, and this one is real"
   end
-  return id_of(self, client) or sandbox.fail "the first argument must be the character of the client in question"
+  local id = id_of(self, client)
+  if not id then
+    sandbox.fail "the first argument must be the character of the client in question"
+  end
+  return (assert(id))
 end
 
 function Replication:tier(subject)
