@@ -1,5 +1,7 @@
 #include "character.h"
 
+#include <string.h>
+
 #include "host.h"
 #include "vec3.h"
 
@@ -209,20 +211,36 @@ static int to_string(lua_State *L) {
     return 1;
 }
 
+static const luaL_Reg *const METHODS[] = {gait_moving_methods, gait_looking_methods, gait_input_methods,
+                                          gait_effect_methods, gait_montage_methods, gait_climbing_methods,
+                                          gait_logic_methods,  gait_net_methods};
+static const gait_property *const PROPERTIES[] = {gait_character_properties, gait_montage_properties,
+                                                  gait_logic_properties, gait_net_properties};
+
+bool gait_is_character_member(const char *name) {
+    bool found = false;
+    for (size_t i = 0; i < GAIT_COUNT_OF(METHODS); i++) {
+        for (const luaL_Reg *method = METHODS[i]; method->name; method++) {
+            found |= strcmp(method->name, name) == 0;
+        }
+    }
+    for (size_t i = 0; i < GAIT_COUNT_OF(PROPERTIES); i++) {
+        for (const gait_property *property = PROPERTIES[i]; property->name; property++) {
+            found |= strcmp(property->name, name) == 0;
+        }
+    }
+    return found;
+}
+
 void gait_open_character(lua_State *L) {
     static const luaL_Reg METAMETHODS[] = {
         {"__index", get}, {"__newindex", set}, {"__eq", equals}, {"__tostring", to_string}, {NULL, NULL}};
-    const luaL_Reg *const methods[] = {gait_moving_methods, gait_looking_methods, gait_input_methods,
-                                       gait_effect_methods, gait_montage_methods, gait_climbing_methods,
-                                       gait_logic_methods,  gait_net_methods};
-    const gait_property *const properties[] = {gait_character_properties, gait_montage_properties,
-                                               gait_logic_properties, gait_net_properties};
     lua_createtable(L, 0, 256); /* roomy, so that few names share a slot */
-    for (size_t i = 0; i < GAIT_COUNT_OF(methods); i++) {
-        luaL_setfuncs(L, methods[i], 0);
+    for (size_t i = 0; i < GAIT_COUNT_OF(METHODS); i++) {
+        luaL_setfuncs(L, METHODS[i], 0);
     }
-    for (size_t i = 0; i < GAIT_COUNT_OF(properties); i++) {
-        for (const gait_property *property = properties[i]; property->name; property++) {
+    for (size_t i = 0; i < GAIT_COUNT_OF(PROPERTIES); i++) {
+        for (const gait_property *property = PROPERTIES[i]; property->name; property++) {
             lua_pushlightuserdata(L, (void *)property);
             lua_setfield(L, -2, property->name);
         }

@@ -34,6 +34,7 @@ extern const luaL_Reg gait_montage_methods[], gait_climbing_methods[], gait_logi
 enum { GAIT_EVENT_COST = 100 }; /* in Lua instructions, which bounds the events of one callback */
 
 void gait_open_character(lua_State *L);
+bool gait_is_character_member(const char *name);
 void gait_push_running_character(lua_State *L);
 /* nil for id 0. */
 void gait_push_character(lua_State *L, uint32_t host, int32_t id);

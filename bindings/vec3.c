@@ -67,7 +67,8 @@ static gait_vec3 operand(lua_State *L, int index) {
     gait_vec3 vector = GAIT_ZERO;
     gait_error problem;
     if (!read_list(L, index, &vector, &problem)) {
-        gait_raise_text(L, "a vector %s", problem.message);
+        gait_raise_text(L, "a vector %s%s", problem.message,
+                        lua_gettop(L) == 0 ? "; call a method with ':' in place of '.'" : "");
     }
     return vector;
 }

@@ -60,6 +60,9 @@ static _Noreturn void raise_no_member(lua_State *L, const view *seen, const gait
     gait_error error;
     gait_fail(&error, "no field '%s' in %s", name,
               seen->scope || seen->shows == GAIT_VIEW_PARAMS ? scope->title : "the state");
+    if (!suggestion.nearest && seen->shows == (GAIT_VIEW_PARAMS | GAIT_VIEW_STATE) && gait_is_character_member(name)) {
+        gait_raise_text(L, "%s; that is the character's, and a callback's arguments are (self, c, ...)", error.message);
+    }
     gait_suggestion_append(&suggestion, &error);
     gait_raise(L, &error);
 }
@@ -127,8 +130,8 @@ static int set(lua_State *L) {
         raise_no_member(L, seen, &subject, check_key(L));
     }
     if (member->is_param) {
-        gait_raise_text(L, "parameter '%s' is read-only; declare it under 'state', or use add_modifier",
-                        member->field.name);
+        gait_raise_text(L, "parameter '%s' is read-only; %s, or use add_modifier", member->field.name,
+                        subject.host ? "give it in the spawn's 'params' or with --set" : "declare it under 'state'");
     }
     gait_require_writable(L, &subject);
     gait_error problem;

@@ -61,7 +61,10 @@ void gait_suggestion_offer(gait_suggestion *suggestion, const char *candidate) {
     int distance = edit_distance(suggestion->wrong, candidate);
     int tolerated = 1 + compared_length(suggestion->wrong) / 4;
     bool is_part = strlen(suggestion->wrong) > 3 && strstr(candidate, suggestion->wrong);
-    if ((distance <= tolerated || is_part) && (!suggestion->nearest || distance < suggestion->nearest_distance)) {
+    const char *without_on = gait_after_prefix(suggestion->wrong, "on_"); /* as in on_enter for enter */
+    distance = without_on && strcmp(without_on, candidate) == 0 ? 0 : distance;
+    if (suggestion->wrong[0] && (distance <= tolerated || is_part) &&
+        (!suggestion->nearest || distance < suggestion->nearest_distance)) {
         suggestion->nearest = candidate;
         suggestion->nearest_distance = distance;
     }

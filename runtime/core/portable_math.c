@@ -155,7 +155,7 @@ double gait_log2(double x) {
 double gait_log10(double x) {
     double result = gait_log(x) / LN10;
     double whole = floor(result + 0.5);
-    return gait_pow(10, whole) == x ? whole : result;
+    return fabs(result - whole) < 1e-12 && gait_pow(10, whole) == x ? whole : result;
 }
 
 static double whole_power(double base, int exponent) {

@@ -27,9 +27,18 @@ static gait_move_result slide_on_ground(gait_character *character, double dt) {
 static gait_move_result slide_in_air(gait_character *character, double dt, unsigned options) {
     gait_state *state = character->state;
     gait_vec3 delta = v3_scale(v3_sub(state->velocity, character->inherited_velocity), dt);
+    const double impact_z = state->velocity.z;
     gait_move_result result = gait_move_in_air(character, delta, &state->velocity, options).first;
-    if (!(character->drive.is_active && character->drive.is_airborne)) {
-        gait_touch_floor(character, state->velocity);
+    const gait_vec3 clipped = state->velocity;
+    if (character->drive.is_active && character->drive.is_airborne) {
+        return result;
+    }
+    if (state->grounded) {
+        gait_touch_floor(character, clipped);
+    } else { /* a landing reports the speed from before the floor stopped it */
+        state->velocity.z = impact_z;
+        gait_touch_floor(character, clipped);
+        state->velocity.z = clipped.z;
     }
     return result;
 }

@@ -70,6 +70,13 @@ end
 local function build_hook(definition, all)
   local is_montage, place = hooks_montage(definition, all), definition.place
   local what = is_montage and "montage" or "mode"
+  if is_montage and #all.montage == 0 then
+    schema.fail(
+      place,
+      "no montage '%s' is loaded; list its script in 'use', as in use = { \"climbing\" }",
+      definition.name
+    )
+  end
   local index =
     definitions.find(is_montage and native.montage_names() or native.mode_names(), definition.name, what, place)
   for _, key in

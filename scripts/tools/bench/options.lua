@@ -28,23 +28,16 @@ local function declare_count(command, name, about, range)
   end)
 end
 
----@param word string
----@return number? scale, string? message
-local function to_scale(word)
-  local scale = tonumber(word)
-  if scale and scale > 0 and scale < math.huge then
-    return scale
-  end
-  return nil, ("--scale must be a number above 0, not '%s'"):format(word)
-end
-
 ---@param command table an argparse command
 ---@param defaults? { characters: string, ticks: string }
 function options.declare(command, defaults)
   local characters, ticks = defaults and defaults.characters or "256", defaults and defaults.ticks or "1200"
   command:option("--level", "Use this level in place of the generated one."):argname "FILE"
   command:option("--up", "The up axis of a mesh or map."):choices { "x", "y", "z" }
-  command:option("--scale", "Centimeters in one unit of a mesh or map."):argname("CM"):convert(to_scale)
+  command
+    :option("--scale", "Centimeters in one unit of a mesh or map.")
+    :argname("CM")
+    :convert(require("tools.options").positive_number "--scale")
   declare_count(command, "--triangles", "The generated level's size.", { default = "100k", low = 6000, high = 9900000 })
   declare_count(command, "--characters", "How many characters.", { default = characters, low = 1, high = 65535 })
   declare_count(command, "--ticks", "How many ticks, at 60 a second.", { default = ticks, low = 1, high = 1000000 })

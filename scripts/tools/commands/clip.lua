@@ -1,16 +1,6 @@
-local LONGEST_NAME = 63
+local positive_number = require("tools.options").positive_number
 
----@param option string
----@return fun(word: string): number?, string?
-local function positive_number(option)
-  return function(word)
-    local number = tonumber(word)
-    if number and number > 0 and number < math.huge then
-      return number
-    end
-    return nil, ("%s must be a number above 0, not '%s'"):format(option, word)
-  end
-end
+local LONGEST_NAME = 63
 
 ---@param word string
 ---@return number[]? frames, string? message

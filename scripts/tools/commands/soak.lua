@@ -11,16 +11,6 @@ local function whole_number(name, least)
   end
 end
 
----@param text string
----@return number?, string?
-local function scale(text)
-  local number = tonumber(text)
-  if number and number > 0 and number < math.huge then
-    return number
-  end
-  return nil, ("--scale must be a number above 0, not '%s'"):format(text)
-end
-
 ---@type tools.Command
 return {
   summary = "Play a level at random, and audit every tick.",
@@ -31,7 +21,10 @@ return {
     command:option("--seed", "Another seed gives other play.", "1"):argname("N"):convert(whole_number("--seed", 0))
     command:option("--use", "Load this script, or 'none', in place of all shipped ones."):argname("SCRIPT"):count "*"
     command:option("--up", "A mesh file's up axis."):choices { "x", "y", "z" }
-    command:option("--scale", "Centimeters in one unit of a mesh file."):argname("CM"):convert(scale)
+    command
+      :option("--scale", "Centimeters in one unit of a mesh file.")
+      :argname("CM")
+      :convert(require("tools.options").positive_number "--scale")
     require("tools.options").declare_settings(command)
     command:flag("--json", "Print the summary as JSON.")
   end,

@@ -134,7 +134,8 @@ function Session:wait_until(condition, timeout)
   local most, waited = ticks_in(self, timeout, "the timeout of s:wait_until"), 0
   while not condition() do
     if waited >= most then
-      sandbox.fail("s:wait_until reached its timeout: timed out after %g s", timeout)
+      local hint = condition() == nil and "; its condition gave nil, so is a 'return' missing?" or ""
+      sandbox.fail("s:wait_until timed out after %g s (its timeout)%s", timeout, hint)
     end
     advance(self, 1)
     waited = waited + 1

@@ -37,6 +37,19 @@ local function is_safe(name, value)
   return false
 end
 
+---LuaUnit compares lists item by item, and knows nothing of vectors.
+---@param compare function
+---@return function
+local function taking_vectors(compare)
+  local function listed(value)
+    local vector = type(value) == "userdata" and native.to_vec3(value)
+    return vector and { vector.x, vector.y, vector.z } or value
+  end
+  return native.keeping_caller(function(actual, expected, ...)
+    return compare(listed(actual), listed(expected), ...)
+  end)
+end
+
 ---@return scenario.Suite
 function unit_tests.new_suite()
   local suite = { luaunit = {}, has_run = false, instances = {} }
@@ -44,6 +57,9 @@ function unit_tests.new_suite()
     if is_safe(name, value) then
       suite.luaunit[name] = value
     end
+  end
+  for _, name in ipairs { "assertEquals", "assertNotEquals", "assertAlmostEquals", "assertNotAlmostEquals" } do
+    suite.luaunit[name] = taking_vectors(lu[name])
   end
   local function ignore() end
   local function run()
