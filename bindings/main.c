@@ -14,6 +14,7 @@
 #include "net.h"
 #include "snapshots.h"
 #include "soak.h"
+#include "system.h"
 #include "tables.h"
 #include "udp.h"
 
@@ -74,6 +75,7 @@ static int open_tools(lua_State *L) {
     gait_open_udp_server(L);
     gait_open_udp_clients(L);
     gait_open_soak(L);
+    gait_open_system(L);
     gait_open_bench(L);
     luaL_requiref(L, LUA_IOLIBNAME, luaopen_io, 1);
     luaL_requiref(L, LUA_OSLIBNAME, luaopen_os, 1);

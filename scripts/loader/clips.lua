@@ -1,5 +1,6 @@
 -- A montage's `clip`: root motion and point tracks taken from an animation file.
 local clip_file = require "loader.clip_file"
+local inputs = require "tools.inputs"
 local native = require "gait.native"
 local paths = require "tools.paths"
 local schema = require "loader.schema"
@@ -36,6 +37,7 @@ clips.check = schema.record({
 ---@param fps? number
 ---@return clips.Motion
 local function extract(path, clip, fps)
+  inputs.note(path)
   local file = opened[path] or clip_file.open(path)
   opened[path] = file
   return (file:extract(clip, fps))

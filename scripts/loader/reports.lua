@@ -1,5 +1,6 @@
 -- What the tools can ask about a loaded library. Each answer is a string.
 local definitions = require "loader.definitions"
+local inputs = require "tools.inputs"
 local native = require "gait.native"
 local sandbox = require "tools.sandbox"
 local schema = require "loader.schema"
@@ -26,6 +27,11 @@ function reports.sources()
     sources[index] = #source .. "\n" .. source
   end
   return table.concat(sources)
+end
+
+---@return string # the path of each script, module and clip that was read, a line each
+function reports.inputs()
+  return table.concat(schema.sorted_names(inputs.stamps), "\n")
 end
 
 ---@return string # the name of each fsm, a line each

@@ -1,4 +1,5 @@
 -- Loads each list of simulation scripts once.
+local inputs = require "tools.inputs"
 local native = require "gait.native"
 
 local libraries = {}
@@ -34,6 +35,10 @@ function libraries.load(scripts)
         warn(line)
       end
     end
+    for _, path in ipairs(library and libraries.lines(library, "inputs") or scripts) do
+      inputs.note(path)
+    end
+    inputs.note(message and message:match "^([^\n]-):%d+: " or "") -- a broken script that another one uses
     loaded[key] = { library = library, message = message }
   end
   return loaded[key].library, loaded[key].message

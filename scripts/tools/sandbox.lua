@@ -1,4 +1,5 @@
 -- Runs a designer's level or scenario file, out of reach of files and the OS and within limits of time and memory.
+local inputs = require "tools.inputs"
 local native = require "gait.native"
 local paths = require "tools.paths"
 local schema = require "loader.schema"
@@ -82,6 +83,7 @@ local function sibling_require(environment, modules)
       sandbox.fail("require takes the name of a file in or below this one's folder, not '%s'", tostring(name))
     end
     local path = paths.resolve(schema.here("").file, name:gsub("%.lua$", ""):gsub("%.", "/") .. ".lua")
+    inputs.note(path)
     if loading[path] then
       sandbox.fail("'%s' is required while it is still loading", name)
     elseif loaded[path] == nil then
@@ -153,6 +155,7 @@ function sandbox.run_file(path, install, options)
   globals.require = sibling_require(environment, modules or {})
   install(globals)
 
+  inputs.note(path)
   local chunk, message = native.load_script(path, environment)
   if not chunk then
     error(message, 0)

@@ -66,4 +66,12 @@ function text.prefixed(prefix, lines)
   return table.concat(result)
 end
 
+---@param value string
+---@return string
+function text.csv_cell(value)
+  -- A spreadsheet takes a cell that starts like this for a formula.
+  local cell = text.printable(value):gsub("^%s*[=+@\t\n-]", "'%0")
+  return cell:find '[",;\t\n]' and '"' .. cell:gsub('"', '""') .. '"' or cell
+end
+
 return text

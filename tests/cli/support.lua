@@ -113,6 +113,19 @@ function Folder:run(...)
   return support.run({ ... }, { directory = self.path })
 end
 
+---Runs a Bash script in this folder, with `gait` on its PATH. It stops at the first command that fails.
+---@param script string
+---@return support.Result
+function Folder:shell(script)
+  local path = self:write(".script", script)
+  local command = "cd %s && PATH=%s:$PATH timeout %d bash -e %s </dev/null 2>&1"
+  local programs = support.quote(support.program:match "^(.*)/")
+  local pipe = assert(io.popen(command:format(support.quote(self.path), programs, SECONDS_BEFORE_GIVING_UP, path)))
+  local output = pipe:read "a"
+  local _, _, status = pipe:close()
+  return { status = status or -1, stdout = output, stderr = "", output = output }
+end
+
 function Folder:__gc()
   os.execute("rm -rf " .. support.quote(self.path))
 end

@@ -1,3 +1,34 @@
+---@param options table
+---@return integer status, scenario.Result[] results
+local function run_once(options)
+  local runner = require "tools.scenario.runner"
+  local net = options.net and require("tools.scenario.network").parse_conditions(options.net)
+  if options.connect and options.net then
+    error("--net simulates a server and --connect joins a real one; give only one of them", 0)
+  elseif options.key_file and not options.connect then
+    error("--key-file is for --connect", 0)
+  end
+  local connect = options.connect and require("tools.udp.endpoint").parse(options.connect, options.key_file)
+  local settings = require("tools.settings").load(options.ini, options.set)
+  local cases = require("tools.scenario.discovery").find(options.paths, options.filter)
+  runner.check_settings(cases, settings)
+  cases = options.shard and require("tools.scenario.sharing").shard(cases, options.shard) or cases
+  local trace <close> = options.trace and require("tools.scenario.trace").open(options.trace)
+  local report = require("tools.reports." .. options.output)
+  local status, results = runner.run(cases, report, {
+    settings = settings,
+    check_rollback = options.check_rollback,
+    observer = trace,
+    net = net,
+    connect = connect,
+    max_corrections = options.max_corrections,
+  }, options.jobs)
+  if trace then
+    trace:finish()
+  end
+  return status, results
+end
+
 ---@type tools.Command
 return {
   summary = "Run scenarios and LuaUnit tests.",
@@ -19,33 +50,16 @@ return {
     command:option("--connect", "Play as the clients of a `gait serve`, in real time."):argname "HOST:PORT"
     command:option("--key-file", "That server's key; without this, GAIT_KEY if it is set."):argname "FILE"
     command:flag("--check-rollback", "Rewind and replay every tick, and fail when the two runs differ.")
+    command:flag("--watch", "Run again whenever a file is saved, and show how the measures changed.")
+    require("tools.options").declare_sharing(command, "1")
   end,
 
   run = function(options)
-    local runner = require "tools.scenario.runner"
-    local net = options.net and require("tools.scenario.network").parse_conditions(options.net)
-    if options.connect and options.net then
-      error("--net simulates a server and --connect joins a real one; give only one of them", 0)
-    elseif options.key_file and not options.connect then
-      error("--key-file is for --connect", 0)
+    if not options.watch then
+      return (run_once(options))
     end
-    local connect = options.connect and require("tools.udp.endpoint").parse(options.connect, options.key_file)
-    local settings = require("tools.settings").load(options.ini, options.set)
-    local cases = require("tools.scenario.discovery").find(options.paths, options.filter)
-    runner.check_settings(cases, settings)
-    local trace <close> = options.trace and require("tools.scenario.trace").open(options.trace)
-    local report = require("tools.reports." .. options.output)
-    local status = runner.run(cases, report, {
-      settings = settings,
-      check_rollback = options.check_rollback,
-      observer = trace,
-      net = net,
-      connect = connect,
-      max_corrections = options.max_corrections,
-    })
-    if trace then
-      trace:finish()
-    end
-    return status
+    return require "tools.scenario.watch"(options.paths, function()
+      return run_once(options)
+    end)
   end,
 }

@@ -1,4 +1,5 @@
 -- Chooses the reader for a file of geometry.
+local inputs = require "tools.inputs"
 local paths = require "tools.paths"
 
 local files = {}
@@ -20,6 +21,7 @@ end
 ---@param def native.SolidDef
 ---@return true? ok, string? message
 function files.add(level, path, placement, def)
+  inputs.note(path)
   if not files.is_geometry(path) then
     return nil, ("%s: a mesh file must end in %s"):format(path, files.EXTENSIONS)
   elseif paths.extension(path) == "map" then

@@ -7,7 +7,7 @@ local network = {}
 
 local between = require("tools.level.checks").between
 
-local CONDITIONS = {
+network.CONDITIONS = {
   rtt_ms = between(0, 10000),
   jitter_ms = between(0, 10000),
   loss = between(0, 1),
@@ -17,7 +17,7 @@ local CONDITIONS = {
   clock_rate = between(0.1, 10),
 }
 
-network.check_conditions = schema.record(CONDITIONS)
+network.check_conditions = schema.record(network.CONDITIONS)
 
 ---Reads the value of --net. Raises.
 ---@param text string such as "rtt_ms=200,loss=0.1"

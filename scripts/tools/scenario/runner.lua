@@ -1,9 +1,10 @@
--- Runs cases one after another, each within limits, and hands the results to a report.
+-- Runs cases, each within limits, and hands the results to a report in order.
 local libraries = require "tools.libraries"
 local native = require "gait.native"
 local printed = require "tools.scenario.printed"
 local sandbox = require "tools.sandbox"
 local session = require "tools.scenario.session"
+local sharing = require "tools.scenario.sharing"
 local unit_tests = require "tools.scenario.unit_tests"
 
 local runner = {}
@@ -196,23 +197,26 @@ end
 ---@param cases scenario.Case[]
 ---@param report scenario.Report
 ---@param options scenario.Options
----@return integer # the exit status
-function runner.run(cases, report, options)
+---@param jobs? integer processes to use. An observer has to see every tick, so with one there is only this process
+---@return integer status for the program's exit
+---@return scenario.Result[] results
+function runner.run(cases, report, options, jobs)
   local results, counts, status = {}, { passed = 0, skipped = 0, failed = 0, broken = 0 }, 0
   if report.start then
     report.start(#cases)
   end
-  for number = 1, #cases do
-    local result = run_case(cases, number, options)
+  sharing.each(cases, not options.observer and jobs or 1, function(number)
+    return run_case(cases, number, options)
+  end, function(result, number)
     results[number], counts[result.status] = result, counts[result.status] + 1
     status = math.max(status, EXIT_STATUS[result.status])
     if report.result then
       report.result(result, number, results[number - 1])
       io.stdout:flush()
     end
-  end
+  end)
   report.finish(counts, results)
-  return status
+  return status, results
 end
 
 return runner

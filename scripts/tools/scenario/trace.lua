@@ -7,14 +7,6 @@ local trace = {}
 
 local VERSION = 1
 
----@param value string
----@return string
-local function csv_cell(value)
-  -- A spreadsheet takes a cell that starts like this for a formula.
-  local cell = text.printable(value):gsub("^%s*[=+@\t\n-]", "'%0")
-  return cell:find '[",;\t\n]' and '"' .. cell:gsub('"', '""') .. '"' or cell
-end
-
 ---@param vector vec3
 ---@return string
 local function components(vector)
@@ -44,8 +36,8 @@ local FORMATS = {
       .. "velocity_x,velocity_y,velocity_z,yaw,grounded,montage,tags,active_states,machines,state,events\n",
     row = "%d,%s,%d,%s,%d,%s,%s,%s,%s,%s,%s,%s,%s,%s,%s,%s\n",
     absent = "",
-    name = csv_cell,
-    nested = csv_cell,
+    name = text.csv_cell,
+    nested = text.csv_cell,
   },
 }
 

@@ -1,0 +1,61 @@
+---@meta
+-- Worker processes and the file system, in the tools' VM.
+
+---@class gait.native
+local native = {}
+
+---@return integer # from 1 to 256
+function native.core_count() end
+
+---Returns twice, in this process and in a copy of it, which are joined by a channel. Raises on failure.
+---@return integer channel
+---@return integer? process the worker's id; nil in the worker
+function native.fork_worker() end
+
+---Ends this worker at once, flushing and closing nothing: the open files are its parent's.
+function native.exit_worker() end
+
+---Kills a worker, waits for it and closes its channel.
+---@param channel integer
+---@param process integer
+function native.end_worker(channel, process) end
+
+---@param channel integer
+---@param message string
+---@return boolean # false when the other end is gone
+function native.send_message(channel, message) end
+
+---Waits for a whole message.
+---@param channel integer
+---@return string? # nothing when the other end is gone
+function native.receive_message(channel) end
+
+---@param channels integer[] 1 to 256 of them
+---@return integer # the index of one that has a message, or whose other end is gone
+function native.wait_for_message(channels) end
+
+---@param milliseconds integer
+function native.sleep(milliseconds) end
+
+---@param path string
+---@return true? ok, string? message
+function native.make_directory(path) end
+
+---Fails if anything has that name, even a broken link.
+---@param path string
+---@param text string
+---@return true? ok, string? message
+function native.write_new_file(path, text) end
+
+---@param path string
+---@param size integer bytes to keep
+---@return true? ok, string? message
+function native.truncate_file(path, size) end
+
+---@param path string
+---@return string # changes whenever the file is saved; "" when there is none
+function native.file_stamp(path) end
+
+---@param folder string such as "scripts/meta/"
+---@return table<string, string> # the text of each file that the program holds from that folder, by name
+function native.embedded_files(folder) end

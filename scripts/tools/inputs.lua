@@ -1,0 +1,15 @@
+-- Remembers which of a designer's files have been read, for `gait run --watch`.
+local native = require "gait.native"
+
+local inputs = {}
+
+---Each file's stamp when it was first read, by path. A simulation's VM cannot take stamps, and only lists the paths.
+---@type table<string, string>
+inputs.stamps = {}
+
+---@param path string need not exist: creating it is a change too
+function inputs.note(path)
+  inputs.stamps[path] = inputs.stamps[path] or native.file_stamp and native.file_stamp(path) or ""
+end
+
+return inputs
