@@ -38,6 +38,7 @@ for _, folder in ipairs(words "modes montages states") do
   files["scripts/" .. folder .. "/**"] = designer_file("simulation", OUTSIDE_SANDBOX .. " print")
 end
 files["scripts/scenarios/**"] = designer_file("scenario+level+simulation", OUTSIDE_SANDBOX)
+files["scripts/templates/**"] = files["scripts/scenarios/**"]
 files["levels/**"] = designer_file("level", OUTSIDE_SANDBOX)
 files["tests/**"] = designer_file("scenario+level+simulation")
 

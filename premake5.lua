@@ -111,7 +111,7 @@ local function embedded_source()
   for _, name in ipairs { "argparse", "dkjson", "luaunit" } do
     embed("lib/" .. name .. ".lua", find_lua_module(name))
   end
-  for _, file in ipairs(glob("scripts/**.lua", { "^scripts/meta/", "^scripts/scenarios/" })) do
+  for _, file in ipairs(glob("scripts/**.lua", { "^scripts/meta/internal/", "^scripts/scenarios/" })) do
     embed(file, file)
   end
   table.insert(lines, "{NULL, NULL, 0}};\n")

@@ -9,6 +9,7 @@ local native = require "gait.native"
 ---@field run fun(options: table): integer gives the exit status; an error that it raises is shown, with status 2
 
 local COMMANDS = {
+  "new",
   "run",
   "check",
   "graph",

@@ -1,0 +1,127 @@
+-- Writes files from scripts/templates, in which the word `template_name` stands for the new thing's name.
+local native = require "gait.native"
+local paths = require "tools.paths"
+
+local new = {}
+
+local LONGEST_NAME = 40
+local META_FOLDER = ".gait/meta" -- hidden, so that `gait run` and `gait check` pass over it
+
+local LUARC = ([[
+{
+  "runtime.version": "Lua 5.4",
+  "runtime.builtin": { "io": "disable", "os": "disable", "debug": "disable" },
+  "workspace.library": ["%s"],
+  "workspace.checkThirdParty": "Disable"
+}
+]]):format(META_FOLDER)
+
+---@class new.File
+---@field path string
+---@field text string
+---@field is_hidden? boolean not worth listing
+
+---@param template string
+---@param name string
+---@param path string
+---@return new.File
+local function from_template(template, name, path)
+  local source = native.embedded_files("scripts/templates/")[template .. ".lua"]
+  return { path = paths.tidy(path), text = (source:gsub("template_name", name)) }
+end
+
+---@param folder string
+---@return new.File[]
+local function project_files(folder)
+  local files = {
+    from_template("level", "playground", folder .. "/playground.lua"),
+    from_template("level_test", "playground", folder .. "/playground_test.lua"),
+    from_template("scenario", "jump", folder .. "/jump_test.lua"),
+    { path = paths.tidy(folder .. "/.luarc.json"), text = LUARC },
+  }
+  for name, source in pairs(native.embedded_files "scripts/meta/") do
+    files[#files + 1] =
+      { path = paths.tidy(folder .. "/" .. META_FOLDER .. "/" .. name), text = source, is_hidden = true }
+  end
+  return files
+end
+
+---@param kind string
+---@param given string a name, after any folders
+---@return new.File[] # the last is a scenario file
+local function definition_files(kind, given)
+  local stem = given:gsub("%.lua$", "")
+  local name = stem:match "[^/]*$"
+  if not name:find(kind == "scenario" and "^[%w_][%w_ -]*$" or "^[%a_][%w_]*$") or #name > LONGEST_NAME then
+    local rule = "up to %d letters, digits and underscores, starting with a letter, such as wall_kick"
+    error(("'%s' cannot name a %s; use " .. rule):format(name, kind, LONGEST_NAME), 0)
+  end
+  local files = { from_template(kind, name, stem .. ".lua") }
+  files[2] = kind ~= "scenario" and from_template(kind .. "_test", name, stem .. "_test.lua") or nil
+  return files
+end
+
+---@param ok? boolean
+---@param problem? string
+local function check_written(ok, problem)
+  if not ok then
+    error("cannot write " .. problem, 0)
+  end
+end
+
+---@param folder string
+---@param created string[] grows
+local function make_folders(folder, created)
+  if not native.file_kind(folder) then
+    make_folders(paths.directory(folder), created)
+    check_written(native.make_directory(folder))
+    created[#created + 1] = folder
+  end
+end
+
+---A name can clash with one of Lua's or Gait's own, as a mode called "walking" does. Running the files finds them all.
+---@param path string
+local function check_passes(path)
+  local options = { settings = require("tools.settings").load({}, {}) }
+  for _, case in ipairs(require("tools.scenario.test_file").load(path)) do
+    local problem = case.problem or require("tools.scenario.runner").run_scenario(case, options).message
+    if problem then
+      error("that name is taken by Lua or Gait; choose another\n" .. problem:match "[^\n]*", 0)
+    end
+  end
+end
+
+---Writes all of the files, or raises and leaves none.
+---@param kind string
+---@param name string
+---@return new.File[]
+function new.create(kind, name)
+  if name == "" then
+    error("the name is empty", 0)
+  end
+  local files, created = kind == "project" and project_files(name) or definition_files(kind, name), {}
+  for _, file in ipairs(files) do
+    if native.file_kind(file.path) then
+      error(("%s already exists; nothing was written"):format(file.path), 0)
+    end
+  end
+  local ok, problem = pcall(function()
+    for _, file in ipairs(files) do
+      make_folders(paths.directory(file.path), created)
+      check_written(native.write_new_file(file.path, file.text))
+      created[#created + 1] = file.path
+    end
+    if kind ~= "project" then
+      check_passes(files[#files].path)
+    end
+  end)
+  if not ok then
+    for index = #created, 1, -1 do
+      os.remove(created[index])
+    end
+    error(problem, 0)
+  end
+  return files
+end
+
+return new
