@@ -12,6 +12,8 @@ local COMMANDS = {
   "new",
   "run",
   "check",
+  "sweep",
+  "tune",
   "graph",
   "settings",
   "clip",

@@ -6,7 +6,6 @@ local text = require "tools.text"
 local unreal = require "tools.settings.unreal"
 local values = require "tools.settings.values"
 
----@type table<string, fun(settings: tools.Settings, library: native.Library): string>
 local formats = {}
 
 ---@param settings tools.Settings
@@ -25,6 +24,9 @@ local function resolved(settings, library)
   return { params = params, net = settings.net, channels = channels }
 end
 
+---@param settings tools.Settings
+---@param library native.Library
+---@return string
 function formats.json(settings, library)
   return json.encode(resolved(settings, library), "") .. "\n"
 end
@@ -44,6 +46,9 @@ local function list_values(lines, prefix, group)
   end
 end
 
+---@param settings tools.Settings
+---@param library native.Library
+---@return string
 function formats.text(settings, library)
   local all, lines = resolved(settings, library), {}
   list_values(lines, "", all.params)
@@ -84,12 +89,34 @@ local function assignments(fields, struct)
   return written
 end
 
-function formats.ini(settings, library)
-  local all, movement, physics, channels = resolved(settings, library), {}, {}, {}
-  for _, param in ipairs(library:params()) do
-    local is_physics = unreal.PHYSICS_PARAMS[param.name]
-    local line = (is_physics and "Default" or "") .. assignment(param, all.params[param.name])
+---@param sections string[] grows, unless there are no lines
+---@param class string
+---@param lines string[]
+local function add_section(sections, class, lines)
+  sections[#sections + 1] = #lines > 0 and ("[/Script/%s]\n%s\n"):format(class, table.concat(lines, "\n")) or nil
+end
+
+---@param given { param: native.Param, value: any }[] native parameters
+---@return string
+function formats.ini_of_params(given)
+  local movement, physics, sections = {}, {}, {}
+  for _, item in ipairs(given) do
+    local is_physics = unreal.PHYSICS_PARAMS[item.param.name]
+    local line = (is_physics and "Default" or "") .. assignment(item.param, item.value)
     table.insert(is_physics and physics or movement, line)
+  end
+  add_section(sections, "Engine.CharacterMovementComponent", movement)
+  add_section(sections, "Engine.PhysicsSettings", physics)
+  return table.concat(sections, "\n")
+end
+
+---@param settings tools.Settings
+---@param library native.Library
+---@return string
+function formats.ini(settings, library)
+  local all, params, channels = resolved(settings, library), {}, {}
+  for index, param in ipairs(library:params()) do
+    params[index] = { param = param, value = all.params[param.name] }
   end
   local network = assignments(net.FIELDS, all.net)
   for _, tier in ipairs(net.TIERS) do
@@ -101,14 +128,9 @@ function formats.ini(settings, library)
     channels[index] = ("+DefaultChannelResponses=(%s)"):format(fields)
   end
 
-  local sections = {}
-  local function add_section(class, lines)
-    sections[#sections + 1] = #lines > 0 and ("[/Script/%s]\n%s\n"):format(class, table.concat(lines, "\n")) or nil
-  end
-  add_section("Engine.CharacterMovementComponent", movement)
-  add_section("Engine.PhysicsSettings", physics)
-  add_section("Gait.CATNetworkSettings", network)
-  add_section("Engine.CollisionProfile", channels)
+  local sections = { formats.ini_of_params(params) }
+  add_section(sections, "Gait.CATNetworkSettings", network)
+  add_section(sections, "Engine.CollisionProfile", channels)
   return table.concat(sections, "\n")
 end
 

@@ -1,0 +1,78 @@
+-- A self-contained HTML page, with no scripts, for the tools that draw figures.
+local text = require "tools.text"
+
+local page = {}
+
+local ENTITIES = { ["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;", ['"'] = "&quot;", ["'"] = "&#39;" }
+
+local FRAME = [[
+<!DOCTYPE html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>%s</title>
+<style>
+body { font: 15px/1.5 system-ui, sans-serif; color: #1d2530; max-width: 1000px; margin: 2em auto; padding: 0 1em }
+h1 { font-size: 1.6em; margin-bottom: 0 } h2 { font-size: 1.15em; margin: 1.6em 0 .4em }
+p, td.note { color: #566171 } h1, h2, p, figcaption { overflow-wrap: anywhere }
+table { border-collapse: collapse } td { padding: .2em 1em .2em 0; border-bottom: 1px solid #e3e7ec }
+td.number { text-align: right; font-weight: 600; font-variant-numeric: tabular-nums; padding-right: .4em }
+.figures { display: flex; flex-wrap: wrap; gap: 1em 2em; align-items: flex-end }
+figure { margin: 0; max-width: 100%% } figcaption { font-weight: 600 }
+svg { display: block; max-width: 100%%; height: auto } svg text { font-size: 12px; fill: #566171 }
+.rule { stroke: #e3e7ec } .ruler { fill: none; stroke: #566171 } .solid { fill: #aab4c0 }
+.wall { fill: #aab4c0; opacity: .25 }
+.line { fill: none; stroke: #1769c2; stroke-width: 2 } .dot { fill: #1769c2 } .failed { fill: #d6362b }
+.capsule { fill: #1769c2; fill-opacity: .12; stroke: #1769c2; stroke-opacity: .5 }
+</style>
+<h1>%s</h1>
+%s
+</html>
+]]
+
+---@param words string
+---@return string # safe as text and in an attribute
+function page.escaped(words)
+  return (text.printable(words):gsub("[&<>\"']", ENTITIES))
+end
+
+---@param caption string plain text
+---@param width number pixels
+---@param height number
+---@param shapes string[] SVG
+---@return string
+function page.figure(caption, width, height, shapes)
+  local svg = '<svg role="img" aria-label="%s" width="%.0f" height="%.0f" viewBox="0 0 %.0f %.0f">\n%s\n</svg>'
+  caption = page.escaped(caption)
+  svg = svg:format(caption, width, height, width, height, table.concat(shapes, "\n"))
+  return ("<figure><figcaption>%s</figcaption>%s</figure>"):format(caption, svg)
+end
+
+---Raises unless a page could be written there, so that a long job does not fail at its end.
+---@param path string
+function page.check_path(path)
+  local paths = require "tools.paths"
+  if paths.extension(path) ~= "html" then
+    error(("--report takes a file that ends in .html, not '%s'"):format(path), 0)
+  elseif require("gait.native").file_kind(paths.directory(path)) ~= "directory" then
+    error(("%s: cannot write the report: there is no such folder"):format(path), 0)
+  end
+end
+
+---Raises when the file cannot be written.
+---@param path string
+---@param title string plain text
+---@param body string[] HTML
+function page.write(path, title, body)
+  local html = FRAME:format(page.escaped(title), page.escaped(title), table.concat(body, "\n"))
+  local file, problem = io.open(path, "wb")
+  if file then
+    problem = select(2, file:write(html)) or select(2, file:close())
+  end
+  if problem then
+    error(("%s: cannot write the report: %s"):format(path, problem:match "([^: ][^:]*)$"), 0)
+  end
+end
+
+return page
