@@ -1,0 +1,47 @@
+---@param options table
+---@param rig metrics.Rig
+---@return string
+local function conditions(options, rig)
+  local parts = { ("Measured at %d Hz"):format(rig.tick_rate) }
+  for _, list in ipairs {
+    { "using", rig.use },
+    { "holding", rig.hold },
+    { "from", options.ini },
+    { "with", options.set },
+  } do
+    parts[#parts + 1] = list[2][1] and list[1] .. " " .. table.concat(list[2], ", ")
+  end
+  return table.concat(parts, "; ") .. "."
+end
+
+---@type tools.Command
+return {
+  summary = "Measure the speeds, gaps and ledges that levels are built from.",
+
+  declare = function(command)
+    local options = require "tools.options"
+    options.declare_settings(command)
+    command:option("--use", "Load this script, in place of the shipped 'climbing'."):argname("SCRIPT"):count "*"
+    command:option("--hold", "Keep this button down throughout."):argname("BUTTON"):count "*"
+    command
+      :option("--tick-rate", "Ticks a second.", "60")
+      :argname("N")
+      :convert(options.count_up_to("--tick-rate", 1000))
+    command:flag("--json", "Print the figures as JSON.")
+    command:option("--report", "Also draw them in an .html file."):argname "FILE"
+  end,
+
+  run = function(options)
+    local formats, page = require "tools.metrics.formats", require "tools.page"
+    if options.report then
+      page.check_path(options.report)
+    end
+    local rig = require("tools.metrics.rig").load(options)
+    local sheet = require("tools.metrics").measure(rig)
+    io.stdout:write(options.json and formats.json(sheet) or formats.text(sheet))
+    if options.report then
+      page.write(options.report, "Movement metrics", formats.html(sheet, conditions(options, rig)))
+    end
+    return 0
+  end,
+}

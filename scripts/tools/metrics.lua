@@ -1,0 +1,130 @@
+-- Measures the sheet that level designers build from.
+local flat = require "tools.metrics.flat"
+local obstacles = require "tools.metrics.obstacles"
+local rigs = require "tools.metrics.rig"
+
+local metrics = {}
+
+local RUNG = 0.8 -- each size tried on the way down from the limit, as a share of the last
+local MARGIN = 2 -- cm; every size up to this much harder than a figure has been seen to fail
+
+---@class metrics.Figure
+---@field name string
+---@field title string
+---@field unit string
+---@field how string
+
+---@type metrics.Figure[]
+metrics.FIGURES = {}
+for index, row in ipairs {
+  { "top_speed", "Top speed", "cm/s", "forward, on level ground" },
+  { "top_speed_diagonal", "Top speed, diagonal", "cm/s", "forward and sideways at once" },
+  { "start_distance", "Start distance", "cm", "from rest to top speed" },
+  { "stop_distance", "Stop distance", "cm", "from top speed to rest" },
+  { "jump_height", "Jump height", "cm", "of the feet" },
+  { "gap_standing", "Widest gap, standing", "cm", "from rest at the very edge" },
+  { "gap_running", "Widest gap, running", "cm", "at top speed, with the best takeoff" },
+  { "ledge_step", "Highest ledge, by step", "cm", "walking at it" },
+  { "ledge_jump", "Highest ledge, by jump", "cm", "at top speed, with the best takeoff" },
+  { "ledge_vault", "Highest ledge, by vault", "cm", "over a wall 50 cm thick" },
+  { "ledge_climb", "Highest ledge, by climb", "cm", "from the ground to its top" },
+  { "crawl_height", "Lowest crawl space", "cm", "crouched" },
+  { "wall_run_length", "Wall-run length", "cm", "the widest gap crossed along a wall" },
+} do
+  metrics.FIGURES[index] = { name = row[1], title = row[2], unit = row[3], how = row[4] }
+end
+
+---@class metrics.Crossing
+---@field takeoff? number
+---@field path vec3[]
+---@field slabs metrics.Slab[]
+
+---@class metrics.Sheet
+---@field rig metrics.Rig
+---@field values table<string, number> absent when no size is cleared, and infinite when the largest tried is
+---@field crossings table<string, metrics.Crossing> how each obstacle's figure was reached
+
+---The hardest grade that passes. Easy ones can fail too: a wall may be too low to vault.
+---@param limit integer
+---@param best integer the hardest known to pass, or 0
+---@param passes fun(grade: integer): boolean
+---@return integer
+local function hardest(limit, best, passes)
+  local low, high = limit, limit + 1
+  while low > best and not passes(low) do
+    low, high = math.floor(low * RUNG), low
+  end
+  low = math.max(low, best)
+  while high - low > 1 do
+    local middle = (low + high) // 2
+    if passes(middle) then
+      low = middle
+    else
+      high = middle
+    end
+  end
+  return low
+end
+
+---@param sheet metrics.Sheet grows
+---@param start metrics.Start
+---@param name string
+---@param obstacle metrics.Obstacle
+local function measure_obstacle(sheet, start, name, obstacle)
+  local levels, limit = {}, obstacle.limit
+  local function size_of(grade)
+    return obstacle.is_smaller_harder and limit + 1 - grade or grade
+  end
+  local function clears(grade, takeoff, path)
+    local size = size_of(grade)
+    levels[size] = levels[size] or rigs.level(obstacle.slabs(size))
+    local attempt = { obstacle = obstacle, size = size, level = levels[size], takeoff = takeoff, path = path }
+    return obstacles.clears(sheet.rig, start, attempt)
+  end
+
+  local takeoffs = obstacle.takeoffs or {}
+  local best_takeoff = takeoffs[#takeoffs // 2 + 1]
+  local best = hardest(limit, 0, function(grade)
+    return clears(grade, best_takeoff)
+  end)
+  repeat
+    local before = best
+    for index = 1, math.max(#takeoffs, 1) do
+      for harder = 1, MARGIN do
+        while best + harder <= limit and clears(best + harder, takeoffs[index]) do
+          best, best_takeoff = best + harder, takeoffs[index]
+        end
+      end
+    end
+  until best == before
+
+  if best == limit and not obstacle.is_smaller_harder then
+    sheet.values[name] = math.huge
+  elseif best > 0 then
+    sheet.values[name] = size_of(best)
+    sheet.crossings[name] = { takeoff = best_takeoff, path = {}, slabs = obstacle.slabs(size_of(best)) }
+    clears(best, best_takeoff, sheet.crossings[name].path)
+  end
+end
+
+---@param rig metrics.Rig
+---@return metrics.Sheet
+function metrics.measure(rig)
+  local start = flat.start(rig, 0)
+  local values = {
+    top_speed = start.speed,
+    top_speed_diagonal = flat.start(rig, 1).speed,
+    start_distance = start.distance,
+    stop_distance = flat.stop_distance(rig, start),
+    jump_height = flat.jump_height(rig),
+  }
+  local sheet, all = { rig = rig, values = values, crossings = {} }, obstacles.all(rig, start)
+  for _, figure in ipairs(metrics.FIGURES) do
+    if all[figure.name] then
+      measure_obstacle(sheet, start, figure.name, all[figure.name])
+    end
+  end
+  return sheet
+end
+
+return metrics
