@@ -91,8 +91,9 @@ local function measure_obstacle(sheet, start, name, obstacle)
     local before = best
     for index = 1, math.max(#takeoffs, 1) do
       for harder = 1, MARGIN do
-        while best + harder <= limit and clears(best + harder, takeoffs[index]) do
-          best, best_takeoff = best + harder, takeoffs[index]
+        local stride = harder
+        while best + stride <= limit and clears(best + stride, takeoffs[index]) do
+          best, best_takeoff, stride = best + stride, takeoffs[index], stride * 2
         end
       end
     end

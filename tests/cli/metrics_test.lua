@@ -63,7 +63,13 @@ function TestMetrics.test_a_character_that_cannot_move()
   lu.assertNil(sheet.ledge_step)
 end
 
+function TestMetrics.test_a_late_takeoff_in_coyote_time()
+  local sheet = measured("--set", "coyote_time=0.3", "--tick-rate", "20", "--set", "wall_run_gravity_scale=3")
+  lu.assertTrue(sheet.takeoffs.gap_running > sheet.start_distance + 34)
+end
+
 function TestMetrics.test_refusals()
+  support.expect(folder:run("metrics", "--set", "max_walk_speed=1e5"), 2, "too fast to measure")
   support.expect(folder:run("metrics", "--hold", "jmup"), 2, "did you mean 'jump'?")
   support.expect(folder:run("metrics", "--set", "mas=1"), 2, "did you mean 'mass'?")
   support.expect(folder:run("metrics", "--use", "glid"), 2, "did you mean 'glide'?")

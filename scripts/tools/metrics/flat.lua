@@ -30,6 +30,9 @@ function flat.start(rig, right)
     hero:steer(1, right)
     while s.tick < top_tick + rig.tick_rate and s.tick < LONGEST_SECONDS * rig.tick_rate do
       s:step()
+      if hero.position.x > rigs.FAR * 0.9 then
+        error("the character is too fast to measure: finding its top speed takes over the limit of 900 m", 0)
+      end
       history[s.tick] = { speed = speed_of(hero), ticks = s.tick, distance = hero.position:with_z(0):length() }
       if speed_of(hero) > top + 1e-6 then
         top, top_tick = speed_of(hero), s.tick

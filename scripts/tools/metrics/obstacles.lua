@@ -162,12 +162,18 @@ function obstacles.clears(rig, start, attempt)
   local obstacle = attempt.obstacle
   -- Without a jump, the run-up ends with room to crouch or to begin a vault.
   local run_up_end = attempt.takeoff or -rig.params.capsule_radius - rig.params.vault_reach
-  return rig:play(attempt.level, run_up_end - (obstacle.is_standing and 0 or start.distance), function(s, hero)
+  local run_up, ticks, stride = obstacle.is_standing and 0 or start.distance, start.ticks, start.speed / rig.tick_rate
+  -- A late takeoff, in coyote time, needs a longer run-up to begin on the floor.
+  if not obstacle.is_standing and run_up < run_up_end and stride > 0 then
+    local more = math.ceil((run_up_end - run_up) / stride)
+    run_up, ticks = run_up + more * stride, ticks + more
+  end
+  return rig:play(attempt.level, run_up_end - run_up, function(s, hero)
     if obstacle.is_standing then
       s:wait(STALLED_SECONDS)
     else
       hero:steer(1, 0)
-      s:step(start.ticks)
+      s:step(ticks)
     end
     return cross(rig, attempt, s, hero)
   end)
