@@ -8,7 +8,7 @@ OUTPUT = $(abspath $(BUILD))$(if $(filter release,$(CONFIG)),,/$(CONFIG))
 C_TESTS = $(basename $(notdir $(wildcard tests/c/*_test.c)))
 export GAIT = $(OUTPUT)/bin/gait
 
-.PHONY: all library deps demo test test-c $(C_TESTS) bench check strict sanitize tidy lint types check-format format clean
+.PHONY: all library deps demo test test-c $(C_TESTS) bench check strict browser sanitize tidy lint types check-format format clean
 # Each step already uses every core.
 .NOTPARALLEL:
 MAKEFLAGS += --silent --no-print-directory
@@ -44,11 +44,15 @@ bench:
 	.ci/build gait bench-bullet
 	BENCH_BULLET="$(OUTPUT)/bin/bench-bullet" tests/bench/run
 
-check: check-format lint types strict sanitize tidy
+check: check-format lint types strict browser sanitize tidy
 	echo "All checks passed"
 
 strict: deps
 	BUILD="$(BUILD)/check" CONFIG=release WERROR=1 LTO=0 .ci/build gait $(C_TESTS)
+
+browser: strict
+	[ -n "$$CHROMIUM" ] || .ci/install web
+	GAIT="$(abspath $(BUILD))/check/bin/gait" lua5.4 tests/browser/report_test.lua
 
 sanitize:
 	$(MAKE) test BUILD="$(BUILD)/check" CONFIG=sanitize WERROR=1 LTO=0

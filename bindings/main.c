@@ -12,6 +12,7 @@
 #include "level.h"
 #include "native.h"
 #include "net.h"
+#include "picture.h"
 #include "snapshots.h"
 #include "soak.h"
 #include "system.h"
@@ -76,6 +77,7 @@ static int open_tools(lua_State *L) {
     gait_open_udp_clients(L);
     gait_open_soak(L);
     gait_open_system(L);
+    gait_open_picture(L);
     gait_open_bench(L);
     luaL_requiref(L, LUA_IOLIBNAME, luaopen_io, 1);
     luaL_requiref(L, LUA_OSLIBNAME, luaopen_os, 1);

@@ -15,16 +15,20 @@ local function run_once(options)
   cases = options.shard and require("tools.scenario.sharing").shard(cases, options.shard) or cases
   local trace <close> = options.trace and require("tools.scenario.trace").open(options.trace)
   local report = require("tools.reports." .. options.output)
-  local status, results = runner.run(cases, report, {
+  local page <close> = options.report and require("tools.html.report").open(options.report, #cases)
+  local status, results = runner.run(cases, page and page:beside(report) or report, {
     settings = settings,
     check_rollback = options.check_rollback,
-    observer = trace,
+    observer = page and page:observer(trace) or trace,
     net = net,
     connect = connect,
     max_corrections = options.max_corrections,
   }, options.jobs)
   if trace then
     trace:finish()
+  end
+  if page then
+    page:finish()
   end
   return status, results
 end
@@ -38,6 +42,7 @@ return {
     command:option("--filter", "Run only those whose name contains this text."):argname "TEXT"
     command:option("--output", "The format of the results.", "text"):choices { "text", "tap", "junit" }
     command:option("--trace", "Write every tick to a .jsonl or .csv file."):argname "FILE"
+    command:option("--report", "Write paths, plots and timelines to one .html file."):argname "FILE"
     require("tools.options").declare_settings(command)
     command:option("--net", "Predict over a simulated link, such as rtt_ms=200,jitter_ms=30,loss=0.1."):argname "LINK"
     command

@@ -118,6 +118,9 @@ function runner.run_scenario(case, options)
   if outcome.status == "failed" then
     outcome.message = outcome.message .. "\n" .. situation(running, outcome.line)
   end
+  if options.observer and options.observer.after_run then
+    options.observer:after_run(running)
+  end
   outcome.measures, outcome.net = running.measures, running:net_summary()
   return outcome
 end
@@ -169,6 +172,7 @@ local function run_case(cases, number, options)
     file = case.file,
     status = outcome.status,
     message = outcome.message,
+    line = outcome.line,
     measures = outcome.measures,
     net = outcome.net,
     printed = (case.printed or "") .. output:text(),

@@ -16,6 +16,7 @@ local UNCOUNTED = { instructions = math.maxinteger } -- an observer's work is no
 
 ---@class scenario.Observer
 ---@field after_tick fun(self: any, session: scenario.Session, events: table<integer, native.Event[]>)
+---@field after_run? fun(self: any, session: scenario.Session) while its world is still open
 
 ---@class scenario.Options
 ---@field settings tools.Settings
@@ -36,7 +37,7 @@ local UNCOUNTED = { instructions = math.maxinteger } -- an observer's work is no
 ---@field members scenario.Member[] by id
 ---@field measures { name: string, value: number }[] in the order first given
 ---@field package stepper native.World|native.Audit
----@field package level native.Level
+---@field level native.Level
 ---@field package link? scenario.Network
 ---@field package snapshots table<string, any> the network settings
 ---@field package body_channel? string the assemblies' collision channel, when one of that name is configured

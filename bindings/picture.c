@@ -1,0 +1,63 @@
+#include "picture.h"
+
+#include <lauxlib.h>
+
+#include "core/vec.h"
+#include "level.h"
+#include "raster.h"
+#include "vec3.h"
+
+enum { MOST_PIXELS_A_SIDE = 4096, LONGEST_RUN = 512, BRIGHTEST = 63 };
+
+static gait_vec3 check_edge(lua_State *L, int index) {
+    gait_vec3 edge = gait_check_vec3(L, index);
+    luaL_argcheck(L, v3_length(edge) >= 1, index, "shorter than 1 cm");
+    return edge;
+}
+
+static int check_side(lua_State *L, int index) {
+    lua_Integer pixels = luaL_checkinteger(L, index);
+    luaL_argcheck(L, pixels >= 1 && pixels <= MOST_PIXELS_A_SIDE, index, "out of range");
+    return (int)pixels;
+}
+
+static unsigned color_of(gait_pixel pixel) {
+    return (unsigned)pixel.kind << 6U | (unsigned)(gait_clamp(pixel.brightness, 0, 1) * BRIGHTEST);
+}
+
+static void push_runs(lua_State *L, const gait_pixel *pixels, unsigned count) {
+    static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+    luaL_Buffer runs;
+    luaL_buffinit(L, &runs);
+    for (unsigned start = 0; start < count;) {
+        unsigned color = color_of(pixels[start]), length = 1;
+        while (start + length < count && length < LONGEST_RUN && color_of(pixels[start + length]) == color) {
+            length++;
+        }
+        unsigned run = color << 9U | (length - 1);
+        const char digits[] = {DIGITS[run >> 12U & 63U], DIGITS[run >> 6U & 63U], DIGITS[run & 63U]};
+        luaL_addlstring(&runs, digits, sizeof digits);
+        start += length;
+    }
+    luaL_pushresult(&runs);
+}
+
+static int draw_level(lua_State *L) {
+    const gait_level *level = gait_check_level(L, 1);
+    gait_raster raster = {.corner = gait_check_vec3(L, 2),
+                          .across = check_edge(L, 3),
+                          .down = check_edge(L, 4),
+                          .into = check_edge(L, 5),
+                          .width = check_side(L, 6),
+                          .height = check_side(L, 7)};
+    unsigned count = (unsigned)(raster.width * raster.height);
+    raster.pixels = lua_newuserdatauv(L, count * sizeof *raster.pixels, 0);
+    gait_draw_level(&raster, level);
+    push_runs(L, raster.pixels, count);
+    return 1;
+}
+
+void gait_open_picture(lua_State *L) {
+    lua_pushcfunction(L, draw_level);
+    lua_setfield(L, -2, "draw_level");
+}

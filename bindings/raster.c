@@ -1,0 +1,227 @@
+#include "raster.h"
+
+#include <math.h>
+
+#include "collision/geometry.h"
+
+#define FLOOR_NORMAL_Z 0.71 /* the default walkable slope */
+#define OUTLINED_DROP 8.0   /* cm */
+
+/* The result's x and y are in pixels, and its z is a depth. */
+static gait_vec3 project(const gait_raster *raster, gait_vec3 point) {
+    gait_vec3 offset = v3_sub(point, raster->corner);
+    return v3(v3_dot(offset, raster->across) / v3_length_squared(raster->across) * raster->width,
+              v3_dot(offset, raster->down) / v3_length_squared(raster->down) * raster->height,
+              v3_dot(offset, raster->into) / v3_length_squared(raster->into));
+}
+
+static gait_pixel *pixel_at(const gait_raster *raster, int x, int y) {
+    return &raster->pixels[(size_t)y * (size_t)raster->width + (size_t)x];
+}
+
+/* The pixels whose centers are in a projected box; `right` and `bottom` are one past the last. */
+typedef struct pixel_range {
+    int left, right, top, bottom;
+} pixel_range;
+
+static pixel_range pixels_in(const gait_raster *raster, gait_box box) {
+    return (pixel_range){(int)gait_clamp(ceil(box.min.x - 0.5), 0, raster->width),
+                         (int)gait_clamp(floor(box.max.x + 0.5), 0, raster->width),
+                         (int)gait_clamp(ceil(box.min.y - 0.5), 0, raster->height),
+                         (int)gait_clamp(floor(box.max.y + 0.5), 0, raster->height)};
+}
+
+static gait_box project_box(const gait_raster *raster, gait_box box) {
+    gait_vec3 first = project(raster, box.min);
+    gait_box projected = {first, first};
+    for (unsigned i = 1; i < 8; i++) {
+        gait_vec3 corner =
+            v3(i & 1U ? box.max.x : box.min.x, i & 2U ? box.max.y : box.min.y, i & 4U ? box.max.z : box.min.z);
+        projected = box_including(projected, project(raster, corner));
+    }
+    return projected;
+}
+
+static bool is_in_view(const gait_raster *raster, gait_box projected) {
+    return box_overlaps(projected, (gait_box){v3(0, 0, 0), v3(raster->width, raster->height, 1)});
+}
+
+static void paint(gait_pixel *pixel, double depth, gait_pixel ink) {
+    if (ink.kind == GAIT_PIXEL_WATER || ink.kind == GAIT_PIXEL_TRIGGER) {
+        /* A volume only tints what is behind it. */
+        pixel->kind = gait_max(depth, 0) < pixel->depth ? ink.kind : pixel->kind;
+    } else if (depth >= 0 && depth < pixel->depth) {
+        *pixel = (gait_pixel){(float)depth, ink.brightness * (float)(1 - 0.7 * depth), ink.kind};
+    }
+}
+
+/* Narrows the part of a segment that is drawn to where one coordinate is from 0 to `size`. */
+static void clip(double from, double to, double size, double *first, double *last) {
+    if (from != to) {
+        double at_zero = from / (from - to), at_size = (from - size) / (from - to);
+        *first = gait_max(*first, gait_min(at_zero, at_size));
+        *last = gait_min(*last, gait_max(at_zero, at_size));
+    }
+}
+
+static void draw_line(const gait_raster *raster, gait_vec3 from, gait_vec3 to, gait_pixel ink) {
+    double first = 0, last = 1;
+    clip(from.x, to.x, raster->width, &first, &last);
+    clip(from.y, to.y, raster->height, &first, &last);
+    int steps = first > last ? -1 : (int)(gait_max(fabs(to.x - from.x), fabs(to.y - from.y)) * (last - first)) + 1;
+    for (int i = 0; i <= steps; i++) {
+        gait_vec3 at = v3_lerp(from, to, first + (last - first) * i / steps);
+        if (at.x >= 0 && at.x < raster->width && at.y >= 0 && at.y < raster->height) {
+            paint(pixel_at(raster, (int)at.x, (int)at.y), at.z, ink);
+        }
+    }
+}
+
+/* A mesh has no inside to fill, so the cut leaves a line. */
+static void draw_crossing(const gait_raster *raster, const gait_vec3 corners[3]) {
+    gait_vec3 ends[3];
+    int count = 0;
+    for (int i = 0; i < 3; i++) {
+        gait_vec3 from = corners[i], to = corners[(i + 1) % 3];
+        if ((from.z < 0) != (to.z < 0)) {
+            ends[count++] = v3_with_z(v3_lerp(from, to, from.z / (from.z - to.z)), 0);
+        }
+    }
+    if (count == 2) {
+        draw_line(raster, ends[0], ends[1], (gait_pixel){0, 1, GAIT_PIXEL_CUT});
+    }
+}
+
+static double twice_area(gait_vec3 a, gait_vec3 b, gait_vec3 c) {
+    return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+}
+
+static void fill(const gait_raster *raster, const gait_vec3 corners[3], pixel_range range, gait_pixel ink) {
+    const double rounding = 1e-9; /* so that no pixel falls between two neighbors */
+    double scale = 1 / twice_area(corners[0], corners[1], corners[2]);
+    for (int y = range.top; y < range.bottom; y++) {
+        for (int x = range.left; x < range.right; x++) {
+            gait_vec3 center = v3(x + 0.5, y + 0.5, 0);
+            double a = twice_area(center, corners[1], corners[2]) * scale;
+            double b = twice_area(corners[0], center, corners[2]) * scale;
+            double c = 1 - a - b;
+            if (a > -rounding && b > -rounding && c > -rounding) {
+                paint(pixel_at(raster, x, y), a * corners[0].z + b * corners[1].z + c * corners[2].z, ink);
+            }
+        }
+    }
+}
+
+/* Lit from over the viewer's left shoulder. */
+static gait_pixel ink_of(const gait_raster *raster, const gait_stored_triangle *triangle, gait_pixel_kind kind) {
+    gait_vec3 first = gait_stored_corner(triangle, 0);
+    gait_vec3 normal = v3_normalized(
+        v3_cross(v3_sub(gait_stored_corner(triangle, 1), first), v3_sub(gait_stored_corner(triangle, 2), first)));
+    normal = v3_dot(normal, raster->into) < 0 ? v3_negate(normal) : normal;
+    double light = 0.8 * v3_dot(normal, v3_normalized(raster->into)) +
+                   0.36 * v3_dot(normal, v3_normalized(raster->across)) +
+                   0.48 * v3_dot(normal, v3_normalized(raster->down));
+    bool is_steep = kind == GAIT_PIXEL_FLOOR && fabs(normal.z) < FLOOR_NORMAL_Z;
+    return (gait_pixel){0, (float)(0.35 + 0.65 * gait_max(light, 0)), is_steep ? GAIT_PIXEL_STEEP : kind};
+}
+
+static void draw_triangle(const gait_raster *raster, const gait_stored_triangle *triangle, gait_pixel_kind kind) {
+    gait_vec3 corners[3];
+    for (int i = 0; i < 3; i++) {
+        corners[i] = project(raster, gait_stored_corner(triangle, i));
+    }
+    gait_box bounds = box_including(box_including((gait_box){corners[0], corners[0]}, corners[1]), corners[2]);
+    if (!is_in_view(raster, bounds) && kind != GAIT_PIXEL_WATER && kind != GAIT_PIXEL_TRIGGER) {
+        return;
+    }
+    gait_pixel ink = ink_of(raster, triangle, kind);
+    if (fabs(twice_area(corners[0], corners[1], corners[2])) > 1e-9) {
+        fill(raster, corners, pixels_in(raster, bounds), ink);
+    } else if (!triangle->faces_outward) {
+        /* Seen from its edge, it covers no pixel's center. */
+        for (int i = 0; i < 3; i++) {
+            draw_line(raster, corners[i], corners[(i + 1) % 3], ink);
+        }
+    }
+    if (!triangle->faces_outward) {
+        draw_crossing(raster, corners);
+    }
+}
+
+static bool is_inside(const gait_level *level, const gait_hull *hull, gait_vec3 point) {
+    for (uint32_t i = 0; i < hull->plane_count; i++) {
+        const gait_plane *plane = &level->planes.items[hull->first_plane + i];
+        if (v3_dot(plane->normal, point) > plane->offset) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void fill_cut(const gait_raster *raster, const gait_level *level, const gait_hull *hull) {
+    gait_box bounds = project_box(raster, hull->bounds);
+    if (bounds.min.z > 0 || bounds.max.z < 0 || gait_solid_of(level, hull->owner)->kind != GAIT_SOLID_BLOCKING) {
+        return;
+    }
+    gait_pixel ink = gait_is_mover(level, hull->owner) ? (gait_pixel){0, 0.8F, GAIT_PIXEL_MOVER}
+                                                       : (gait_pixel){0, 0.2F, GAIT_PIXEL_CUT};
+    pixel_range range = pixels_in(raster, bounds);
+    for (int y = range.top; y < range.bottom; y++) {
+        gait_vec3 row = v3_add_scaled(raster->corner, raster->down, (y + 0.5) / raster->height);
+        for (int x = range.left; x < range.right; x++) {
+            if (is_inside(level, hull, v3_add_scaled(row, raster->across, (x + 0.5) / raster->width))) {
+                *pixel_at(raster, x, y) = ink;
+            }
+        }
+    }
+}
+
+/* A trigger that fills much of the picture would only hide the other colors. */
+static bool is_worth_drawing(const gait_raster *raster, const gait_solid *solid) {
+    gait_box bounds = project_box(raster, solid->bounds);
+    gait_vec3 size = v3_sub(bounds.max, bounds.min);
+    return is_in_view(raster, bounds) &&
+           (solid->kind != GAIT_SOLID_TRIGGER || size.x * size.y < 0.3 * raster->width * raster->height);
+}
+
+static void draw_solids(const gait_raster *raster, const gait_level *level, gait_solid_kind which,
+                        gait_pixel_kind kind) {
+    for (uint32_t i = 0; i < level->solids.count; i++) {
+        const gait_solid *solid = &level->solids.items[i];
+        if (solid->kind == which && solid->triangles.count && is_worth_drawing(raster, solid)) {
+            for (uint32_t t = 0; t < solid->triangles.count; t++) {
+                draw_triangle(raster, &solid->triangles.items[t], kind);
+            }
+        }
+    }
+}
+
+/* Darkens the foot of each drop. Comparing with both neighbors leaves even slopes alone. */
+static void outline(const gait_raster *raster) {
+    double pixel_size = v3_length(raster->across) / raster->width;
+    double least = gait_max(OUTLINED_DROP, pixel_size) / v3_length(raster->into);
+    for (int y = 1; y < raster->height - 1; y++) {
+        for (int x = 1; x < raster->width - 1; x++) {
+            gait_pixel *pixel = pixel_at(raster, x, y);
+            double nearer = gait_min(pixel_at(raster, x - 1, y)->depth + pixel_at(raster, x + 1, y)->depth,
+                                     pixel_at(raster, x, y - 1)->depth + pixel_at(raster, x, y + 1)->depth);
+            pixel->brightness *= 2 * pixel->depth - nearer > least ? 0.35F : 1;
+        }
+    }
+}
+
+void gait_draw_level(const gait_raster *raster, const gait_level *level) {
+    for (int i = 0; i < raster->width * raster->height; i++) {
+        raster->pixels[i] = (gait_pixel){1, 0, GAIT_PIXEL_EMPTY};
+    }
+    for (uint32_t i = 0; i < level->triangles.count; i++) {
+        draw_triangle(raster, &level->triangles.items[i], GAIT_PIXEL_FLOOR);
+    }
+    draw_solids(raster, level, GAIT_SOLID_BLOCKING, GAIT_PIXEL_MOVER);
+    for (uint32_t i = 0; i < level->hulls.count; i++) {
+        fill_cut(raster, level, &level->hulls.items[i]);
+    }
+    draw_solids(raster, level, GAIT_SOLID_WATER, GAIT_PIXEL_WATER);
+    draw_solids(raster, level, GAIT_SOLID_TRIGGER, GAIT_PIXEL_TRIGGER);
+    outline(raster);
+}

@@ -1,0 +1,73 @@
+-- The page's script that unpacks what tools.html.recording wrote.
+return [==[
+const PALETTE = ["#6cb6ff", "#ffb454", "#5fd3c4", "#d2a8ff", "#ff8fc7", "#b5e06a", "#f5e663", "#ff9a76", "#9aa7ff",
+  "#62d98a", "#e0c3a0", "#a5e8ff"];
+const NATIVE_MODES = ["walking", "falling", "swimming", "flying", "wall_run", "climbing"];
+
+// The index of the last item whose step is at most `step`, or -1.
+function indexAt(items, step) {
+  let low = -1, high = items.length - 1;
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if (items[middle].step <= step) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+function groups(list, size, make) {
+  return Array.from({ length: list.length / size }, (_, i) => make(...list.slice(i * size, (i + 1) * size)));
+}
+
+function unpackSamples(columns) {
+  const samples = columns.step.map(() => ({}));
+  for (const [name, differences] of Object.entries(columns)) {
+    let sum = 0;
+    differences.forEach((difference, i) => {
+      sum += difference;
+      samples[i][name] = name === "step" ? sum : sum / 10;
+    });
+  }
+  return samples;
+}
+
+// Gives each name the next color the first time that it is asked for.
+function colorScheme(reserved = []) {
+  const colors = new Map();
+  const colorOf = name => {
+    if (!colors.has(name)) colors.set(name, PALETTE[colors.size % PALETTE.length]);
+    return colors.get(name);
+  };
+  reserved.forEach(colorOf);
+  return colorOf;
+}
+
+function unpackRun(packed) {
+  const textOf = number => packed.texts[number - 1] ?? "";
+  const modeColor = colorScheme(NATIVE_MODES), otherColor = colorScheme();
+  const unpackEvents = (list, colorOf) => groups(list, 3, (step, name, details) =>
+    ({ step, name: textOf(name), details: textOf(details), color: colorOf(textOf(name)) }));
+  const unpackLane = (lane, index) => ({
+    title: lane.title,
+    spans: groups(lane.entries, 2, (step, number) =>
+      ({ step, name: textOf(number), color: number ? (index ? otherColor : modeColor)(textOf(number)) : "#888" })),
+  });
+  const tracks = packed.tracks.map(track => {
+    const events = unpackEvents(track.events, otherColor);
+    const corrections = unpackEvents(track.corrections, () => "#ff5c5c");
+    const lanes = track.lanes.map(unpackLane);
+    return { ...track, samples: unpackSamples(track.samples), modes: lanes[0].spans, events, corrections,
+      lanes: lanes.filter(lane => lane.spans.length),
+      log: events.concat(corrections).sort((a, b) => a.step - b.step) };
+  });
+  return { ...packed, tracks, restores: groups(packed.restores, 2, (step, tick) => ({ step, tick })) };
+}
+
+const sampleAt = (track, step) => track.samples[Math.max(indexAt(track.samples, step), 0)];
+const spanAt = (spans, step) => spans[indexAt(spans, step)] ?? { name: "", color: "#888" };
+
+function tickAt(run, step) {
+  const restore = run.restores[indexAt(run.restores, step)];
+  return restore ? restore.tick + step - restore.step : step;
+}
+]==]

@@ -1,0 +1,123 @@
+-- The page's script for the views from above and from the side.
+return [==[
+const DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+
+// In the order of gait_pixel_kind: a name, and the colors when darkest and brightest.
+const SURFACES = [
+  ["", [12, 15, 20], [12, 15, 20]],
+  ["floor", [14, 17, 22], [126, 138, 154]],
+  ["steep", [16, 17, 21], [128, 114, 104]],
+  ["mover, as built", [28, 20, 40], [132, 104, 176]],
+  ["water", [14, 40, 70], [52, 112, 168]],
+  ["trigger", [22, 46, 30], [84, 136, 96]],
+  ["cut through", [20, 24, 30], [190, 198, 210]],
+];
+const CUT = 6, HATCHING = [92, 100, 114, 255];
+const swatchOf = kind =>
+  kind === CUT ? "repeating-linear-gradient(135deg, #8d96a6 0 1px, #363b42 1px 4px)" : `rgb(${SURFACES[kind][2]})`;
+
+// Also adds the kinds of surface that it meets to `kinds`.
+function decodePicture(view, kinds) {
+  const image = new ImageData(view.width, view.height);
+  const digit = index => DIGITS.indexOf(view.runs[index]);
+  for (let i = 0, at = 0; i < view.runs.length; i += 3) {
+    const run = digit(i) << 12 | digit(i + 1) << 6 | digit(i + 2);
+    const [, dark, bright] = SURFACES[run >> 15], brightness = (run >> 9 & 63) / 63;
+    const color = [...dark.map((low, channel) => low + (bright[channel] - low) * brightness), 255];
+    const isHatched = run >> 15 === CUT && brightness < 0.5;
+    for (let left = run & 511; left >= 0; left--, at++) {
+      const isOnStripe = isHatched && (at % view.width + Math.floor(at / view.width)) % 10 < 2;
+      image.data.set(isOnStripe ? HATCHING : color, 4 * at);
+    }
+    kinds.add(run >> 15);
+  }
+  const picture = Object.assign(element("canvas"), { width: view.width, height: view.height });
+  picture.getContext("2d").putImageData(image, 0, 0);
+  return picture;
+}
+
+// Whether a teleport or a restore lies between two samples.
+function isLeap(run, from, to) {
+  const fastest = Math.max(Math.hypot(from.speed, from.rise), Math.hypot(to.speed, to.rise), 1000);
+  const reach = 100 + 2 * fastest * (to.step - from.step) / run.tick_rate;
+  return Math.hypot(to.x - from.x, to.y - from.y, to.z - from.z) > reach ||
+    indexAt(run.restores, from.step) !== indexAt(run.restores, to.step);
+}
+
+function drawPath(pen, run, track, project) {
+  let color, points = [];
+  const flush = () => strokeLine(pen, color, ...points);
+  track.samples.forEach((sample, i) => {
+    const previous = track.samples[i - 1] ?? sample;
+    const next = isLeap(run, previous, sample) ? "#ffffff28" : spanAt(track.modes, sample.step).color;
+    if (next !== color || points.length > 1000) {
+      flush();
+      [color, points] = [next, [project(previous)]];
+    }
+    points.push(project(sample));
+  });
+  flush();
+  for (const correction of track.corrections) {
+    const [x, y] = project(sampleAt(track, correction.step));
+    strokeLine(pen, correction.color, [x - 4, y - 4], [x + 4, y + 4]);
+    strokeLine(pen, correction.color, [x - 4, y + 4], [x + 4, y - 4]);
+  }
+}
+
+function drawScale(pen, pixelsPerCm, height) {
+  const length = roundStep(32 / pixelsPerCm), end = 12 + length * pixelsPerCm, y = height - 14;
+  pen.fillStyle = "#0c0f14c0";
+  pen.fillRect(4, y - 11, end + 48, 21);
+  pen.lineWidth = 1;
+  strokeLine(pen, "#e4e9f0", [12, y - 3], [12, y + 2], [end, y + 2], [end, y - 3]);
+  write(pen, `${shortNumber(length / 100)} m`, end + 6, y, "#e4e9f0");
+}
+
+// Gives a function that shows a step. A click on the map calls `seek` with the step nearest to it.
+function createMap(canvas, view, run, chosen, kinds, seek) {
+  const width = canvas.clientWidth, height = canvas.clientHeight;
+  const along = (edge, { x, y, z }) =>
+    [x, y, z].reduce((sum, value, i) => sum + (value - view.corner[i]) * edge[i], 0) / Math.hypot(...edge) ** 2;
+  const project = point => [along(view.across, point) * width, along(view.down, point) * height];
+  const pixelsPerCm = Math.max(width, 1) / Math.hypot(...view.across), isSide = view === chosen.side;
+  const isInDepth = sample => along(view.into, sample) > -0.1 && along(view.into, sample) < 1;
+  const others = run.tracks.filter(track => track !== chosen && (!isSide || track.samples.some(isInDepth)));
+  const tracks = [...others, chosen];
+  const restore = backdrop(canvas, pen => {
+    pen.drawImage(decodePicture(view, kinds), 0, 0, width, height);
+    for (const track of tracks) {
+      [pen.globalAlpha, pen.lineWidth] = track === chosen ? [1, 2] : [0.6, 1.25];
+      drawPath(pen, run, track, project);
+    }
+    drawScale(pen, pixelsPerCm, height);
+  });
+  canvas.onclick = ({ offsetX, offsetY }) => {
+    const distance = sample => Math.hypot(project(sample)[0] - offsetX, project(sample)[1] - offsetY);
+    seek(chosen.samples.reduce((best, sample) => distance(sample) < distance(best) ? sample : best).step);
+  };
+
+  function drawCharacter(pen, track, step) {
+    const sample = sampleAt(track, step), [x, y] = project(sample), radius = Math.max(track.radius * pixelsPerCm, 4);
+    const tall = Math.max(isSide ? track.height * pixelsPerCm * view.stretch : 0, 2 * radius);
+    const top = isSide ? y - tall : y - radius, yaw = sample.yaw * Math.PI / 180;
+    Object.assign(pen, { globalAlpha: track === chosen ? 1 : 0.6, lineWidth: 1.5, strokeStyle: "#fff" });
+    pen.fillStyle = spanAt(track.modes, step).color + "b0";
+    pen.beginPath();
+    pen.arc(x, top + radius, radius, Math.PI, 0);
+    pen.arc(x, top + tall - radius, radius, 0, Math.PI);
+    pen.closePath();
+    pen.fill();
+    pen.stroke();
+    const [aheadX, aheadY] = project({ x: sample.x + Math.cos(yaw), y: sample.y + Math.sin(yaw), z: sample.z });
+    const reach = (radius + 7) / pixelsPerCm;
+    strokeLine(pen, "#fff", [x, top + radius], [x + (aheadX - x) * reach, top + radius + (aheadY - y) * reach]);
+    if (run.tracks.length > 1 && track === chosen) write(pen, track.name, x, top - 10, "#fff", "center");
+    pen.globalAlpha = 1;
+  }
+
+  return step => {
+    const pen = restore();
+    for (const track of tracks) if (track.samples[0].step <= step) drawCharacter(pen, track, step);
+  };
+}
+]==]

@@ -1,0 +1,49 @@
+-- The start of the page, with the elements that its scripts fill in.
+return [==[
+<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy"
+  content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">
+<title>Gait report</title>
+<style>
+]==] .. require "tools.html.page.style" .. [==[
+</style>
+<body>
+<noscript>This report needs JavaScript.</noscript>
+<nav>
+  <h1>Gait report</h1>
+  <p id="counts"></p>
+  <input id="search" type="search" placeholder="Filter by name or status" aria-label="Filter by name or status">
+  <div id="list"></div>
+</nav>
+<main>
+  <header><span id="status"></span><h2 id="name"></h2><span id="file"></span></header>
+  <div id="failure"><pre id="message"></pre><pre id="source"></pre></div>
+  <dl id="measures"></dl>
+  <section id="run">
+    <div id="controls">
+      <button id="play">Play</button>
+      <input id="scrubber" type="range" min="0" step="1" aria-label="Time">
+      <span id="clock"></span>
+      <select id="zoom" aria-label="Time that the plots span">
+        <option value="Infinity">Whole run<option value="60">60 s<option value="10">10 s<option value="2">2 s
+      </select>
+      <select id="character" aria-label="Character"></select>
+    </div>
+    <dl id="now"></dl>
+    <div id="maps">
+      <figure><figcaption>From above: X to the right, Y down</figcaption><canvas id="top"></canvas></figure>
+      <figure><figcaption id="side-caption"></figcaption><canvas id="side"></canvas></figure>
+    </div>
+    <p id="legend"></p>
+    <canvas id="charts"></canvas>
+    <p id="notes"></p>
+    <div id="events"></div>
+  </section>
+  <pre id="net"></pre>
+  <pre id="printed"></pre>
+</main>
+]==]

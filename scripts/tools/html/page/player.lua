@@ -1,0 +1,122 @@
+-- The page's script for the scrubber and everything that follows it.
+return [==[
+const EVENTS_LISTED = 7;
+const scrubber = byId("scrubber");
+const player = { run: null, track: null, drawings: [], animation: null };
+
+function fillDefinitions(list, pairs) {
+  list.replaceChildren(...pairs.map(([term, value]) => {
+    const pair = element("div");
+    pair.title = value;
+    pair.append(element("dt", term), element("dd", value));
+    return pair;
+  }));
+}
+
+function listEvents(step) {
+  const { run, track: { log } } = player, latest = indexAt(log, step);
+  const first = Math.max(Math.min(latest - (EVENTS_LISTED >> 1), log.length - EVENTS_LISTED), 0);
+  byId("events").replaceChildren(...log.slice(first, first + EVENTS_LISTED).map(event => {
+    const words = `tick ${String(tickAt(run, event.step)).padEnd(7)}${event.name}  ${event.details}`;
+    const button = element("button", words, event.step === log[latest]?.step ? "latest" : "");
+    button.onclick = () => seek(event.step);
+    return button;
+  }));
+}
+
+function showStep() {
+  const { run, track } = player, step = scrubber.valueAsNumber, sample = sampleAt(track, step);
+  byId("clock").textContent = `${(step / run.tick_rate).toFixed(2)} s, tick ${tickAt(run, step)}`;
+  const shown = (...numbers) => step < track.samples[0].step ? "–" : numbers.map(n => n.toFixed(1)).join(", ");
+  fillDefinitions(byId("now"), [
+    ["Position, cm", shown(sample.x, sample.y, sample.z)],
+    ["Speed, cm/s", shown(sample.speed)],
+    ["Vertical, cm/s", shown(sample.rise)],
+    ["Yaw, °", shown(sample.yaw)],
+    ...track.lanes.map(lane => [lane.title, spanAt(lane.spans, step).name || "–"]),
+  ]);
+  for (const draw of player.drawings) draw(step);
+  listEvents(step);
+}
+
+function pause() {
+  cancelAnimationFrame(player.animation);
+  player.animation = null;
+  byId("play").textContent = "Play";
+}
+
+function seek(step) {
+  pause();
+  scrubber.value = step;
+  showStep();
+}
+
+function play() {
+  const { run } = player, from = scrubber.valueAsNumber < run.steps ? scrubber.valueAsNumber : 0;
+  const started = performance.now();
+  const advance = () => {
+    scrubber.value = from + Math.round((performance.now() - started) / 1000 * run.tick_rate);
+    showStep();
+    if (scrubber.valueAsNumber < run.steps) player.animation = requestAnimationFrame(advance);
+    else pause();
+  };
+  byId("play").textContent = "Pause";
+  advance();
+}
+
+function fillLegend(kinds) {
+  const entry = (name, color, className) => {
+    const span = element("span", name, className);
+    span.style.setProperty("--swatch", color);
+    return span;
+  };
+  const modes = new Map(player.run.tracks.flatMap(track => track.modes).map(span => [span.name, span.color]));
+  const isCorrected = player.run.tracks.some(track => track.corrections.length);
+  byId("legend").replaceChildren(
+    ...isCorrected ? [element("span", "correction", "correction")] : [],
+    ...[...modes].filter(([name]) => name).map(([name, color]) => entry(name, color, "mode")),
+    ...[...kinds].filter(Boolean).sort().map(kind => entry(SURFACES[kind][0], swatchOf(kind))));
+}
+
+function layOut() {
+  const { run } = player, kinds = new Set();
+  if (!run) return;
+  const track = player.track = run.tracks[byId("character").selectedIndex];
+  const stretch = track.side.stretch > 1 ? `, heights stretched ${track.side.stretch} times` : "";
+  byId("side-caption").textContent = `From the side: ${track.side.across[0] ? "X" : "Y"} to the right${stretch}`;
+  const length = Math.max(Math.min(byId("zoom").value * run.tick_rate, run.steps), 1);
+  player.drawings = [
+    createMap(byId("top"), run.top, run, track, kinds, seek),
+    createMap(byId("side"), track.side, run, track, kinds, seek),
+    createCharts(byId("charts"), run, track, length, seek),
+  ];
+  fillLegend(kinds);
+  showStep();
+}
+
+function omissions(run) {
+  const notes = Object.entries(run.full_from).map(([share, step]) =>
+    `From ${(step / run.tick_rate).toFixed(1)} s on, ${share === "details" ? "new payloads" : share} are left out.`);
+  if (run.stride > 1) notes.push(`Paths and plots have one sample in ${run.stride} ticks.`);
+  if (run.characters > run.tracks.length) notes.push(`${run.tracks.length} of ${run.characters} characters are shown.`);
+  return notes.length ? `${notes.join(" ")} --trace writes everything.` : "";
+}
+
+// Opens at the last step, which is where a scenario that failed did so.
+function loadRun(packed) {
+  pause();
+  const run = player.run = packed && unpackRun(packed);
+  byId("run").hidden = !run;
+  if (!run) return;
+  byId("character").replaceChildren(...run.tracks.map(track => element("option", track.name)));
+  byId("character").hidden = run.tracks.length < 2;
+  byId("notes").textContent = omissions(run);
+  Object.assign(scrubber, { min: Math.min(run.steps, 1), max: run.steps, value: run.steps });
+  layOut();
+}
+
+scrubber.oninput = () => seek(scrubber.valueAsNumber);
+byId("play").onclick = () => player.animation === null ? play() : pause();
+byId("character").onchange = byId("zoom").onchange = layOut;
+addEventListener("resize", layOut);
+]==]

@@ -1,0 +1,275 @@
+-- What one scenario's characters did, kept within a number of bytes however long it runs.
+-- Time is counted in steps, which are ticks until `s:restore` turns the tick back.
+local json = require "tools.json"
+local text = require "tools.text"
+
+local recording = {}
+
+local MOST_CHARACTERS = 32
+local LONGEST_TEXT = 200 -- bytes
+local SAMPLE_BYTES, ENTRY_BYTES = 30, 16 -- generous sizes, once written
+local COLUMNS = { "step", "x", "y", "z", "speed", "rise", "yaw" }
+
+---Shares of the allowance. Each has its own, so that a flood of one kind cannot crowd out another.
+local SHARES = { samples = 0.45, modes = 0.1, states = 0.15, events = 0.1, details = 0.1, corrections = 0.1 }
+
+---A row of the timeline. Each entry is a step and the number of the text that holds from then on; 0 is none.
+---@class html.Lane
+---@field title string
+---@field entries integer[]
+---@field last? string
+
+---@class html.Track
+---@field name string
+---@field radius number
+---@field height number
+---@field samples table<string, integer[]> by column; but for `step`, in tenths of cm, cm/s and degrees
+---@field lanes html.Lane[]
+---@field events integer[] three for each: its step, and the numbers of its name and its payload
+---@field corrections integer[] likewise
+
+---@class html.Recording
+---@field tracks html.Track[] by id
+---@field private texts string[]
+---@field private numbers table<string, integer> of the texts
+---@field private left table<string, number> bytes, by share
+---@field private full_from table<string, integer> the step at which a share ran out
+---@field private steps integer
+---@field private stride integer steps from one sample to the next
+---@field private tick integer
+---@field private restores integer[] two for each: a step, and its tick
+---@field private characters integer
+local Recording = {}
+Recording.__index = Recording
+
+---@param list any[]
+---@param ... any
+local function append(list, ...)
+  table.move({ ... }, 1, select("#", ...), #list + 1, list)
+end
+
+---@param share string
+---@param bytes integer
+---@return boolean # whether there was room
+---@private
+function Recording:spend(share, bytes)
+  self.left[share] = self.left[share] - bytes
+  if self.left[share] < 0 then
+    self.full_from[share] = self.full_from[share] or self.steps
+  end
+  return self.left[share] >= 0
+end
+
+---@param words string
+---@param share string pays for a text that is new
+---@return integer # 0 for no text, or no room
+---@private
+function Recording:number_of(words, share)
+  if words ~= "" and not self.numbers[words] and self.left[share] >= 0 then
+    local shown = text.one_line(#words > LONGEST_TEXT and words:sub(1, LONGEST_TEXT) .. "…" or words)
+    self:spend(share, #json.encode(shown) + 5 * select(2, shown:gsub("<", "")) + 1)
+    self.texts[#self.texts + 1] = shown
+    self.numbers[words] = #self.texts
+  end
+  return self.numbers[words] or 0
+end
+
+---@param lane html.Lane
+---@param value string
+---@param share string
+---@private
+function Recording:follow(lane, value, share)
+  if value ~= lane.last then
+    lane.last = value
+    local number = self:spend(share, ENTRY_BYTES) and self:number_of(value, share) or 0
+    if number ~= (lane.entries[#lane.entries] or 0) then
+      append(lane.entries, self.steps, number)
+    end
+  end
+end
+
+---@param payload table
+---@return string # with vectors cut to two decimals
+local function describe(payload)
+  local parts = {}
+  for key, value in pairs(payload) do
+    local shown = type(value) == "number" and text.rounded(value)
+      or type(value) == "userdata" and (tostring(value):gsub("(%.%d%d)%d+([,)])", "%1%2"))
+      or tostring(value)
+    parts[#parts + 1] = ("%s = %s"):format(key, shown)
+  end
+  table.sort(parts)
+  return table.concat(parts, ", ")
+end
+
+---@param track html.Track
+---@param event native.Event
+---@private
+function Recording:add_event(track, event)
+  local share = event.name == "corrected" and "corrections" or "events"
+  if event.name ~= "mode_changed" and self:spend(share, ENTRY_BYTES) then
+    local details = self:number_of(describe(event.payload), "details")
+    append(track[share], self.steps, self:number_of(event.name, share), details)
+  end
+end
+
+---@param number number
+---@return integer
+local function tenths(number)
+  return math.tointeger(math.floor(number * 10 + 0.5)) or 0
+end
+
+---@param track html.Track
+---@param hero Hero
+---@private
+function Recording:sample(track, hero)
+  local at, velocity, samples = hero.position, hero.velocity, track.samples
+  local index = #samples.step + 1
+  samples.step[index], samples.yaw[index] = self.steps, tenths(hero.yaw)
+  samples.x[index], samples.y[index], samples.z[index] = tenths(at.x), tenths(at.y), tenths(at.z)
+  samples.speed[index], samples.rise[index] = tenths(velocity:with_z(0):length()), tenths(velocity.z)
+  self.left.samples = self.left.samples - SAMPLE_BYTES
+end
+
+---Halves the rate of samples, past and future.
+---@private
+function Recording:thin()
+  self.stride = self.stride * 2
+  for _, track in ipairs(self.tracks) do
+    local steps = track.samples.step
+    for name, values in pairs(track.samples) do
+      local kept = {}
+      for index, step in ipairs(steps) do
+        kept[#kept + 1] = (index == 1 or step % self.stride == 0) and values[index] or nil
+      end
+      track.samples[name] = kept
+    end
+    self.left.samples = self.left.samples + (#steps - #track.samples.step) * SAMPLE_BYTES
+  end
+end
+
+---@param member scenario.Member
+---@param machines string[]
+---@return html.Track
+local function new_track(member, machines)
+  local params, samples, lanes = member.hero.params, {}, {}
+  for _, name in ipairs(COLUMNS) do
+    samples[name] = {}
+  end
+  for index, title in ipairs { "Mode", "Montage", "Tree", table.unpack(machines) } do
+    lanes[index] = { title = title, entries = json.list {} }
+  end
+  return {
+    name = text.one_line(member.name:sub(1, LONGEST_TEXT)),
+    radius = params.capsule_radius,
+    height = params.capsule_half_height * 2,
+    samples = samples,
+    lanes = lanes,
+    events = json.list {},
+    corrections = json.list {},
+  }
+end
+
+---@param session scenario.Session
+---@param events table<integer, native.Event[]>
+---@param is_sampled boolean
+---@private
+function Recording:observe(session, events, is_sampled)
+  self.characters = math.max(self.characters, #session.members)
+  for id = 1, math.min(#session.members, MOST_CHARACTERS) do
+    local hero, track = session.members[id].hero, self.tracks[id] or new_track(session.members[id], session.machines)
+    local last_sampled = track.samples.step[#track.samples.step]
+    self.tracks[id] = track
+    if not last_sampled or is_sampled and last_sampled < self.steps then
+      self:sample(track, hero)
+    end
+    self:follow(track.lanes[1], hero.mode, "modes")
+    self:follow(track.lanes[2], hero.montage or "", "states")
+    self:follow(track.lanes[3], table.concat(hero.active_states, " › "), "states")
+    for index, machine in ipairs(session.machines) do
+      self:follow(track.lanes[3 + index], hero:fsm_state(machine), "states")
+    end
+    for _, event in ipairs(events[id] or {}) do
+      self:add_event(track, event)
+    end
+  end
+end
+
+---@param session scenario.Session
+---@param events table<integer, native.Event[]>
+function Recording:after_tick(session, events)
+  local tick = session.world:tick()
+  self.steps = self.steps + 1
+  if tick ~= self.tick + 1 and self:spend("events", ENTRY_BYTES) then
+    append(self.restores, self.steps, tick)
+  end
+  self.tick = tick
+  self:observe(session, events, self.steps % self.stride == 0)
+  if self.left.samples < 0 and self.stride < self.steps then
+    self:thin()
+  end
+end
+
+---@param values integer[]
+---@return integer[] # each less the one before, which takes fewer digits
+local function differences(values)
+  local result = {}
+  for index, value in ipairs(values) do
+    result[index] = value - (values[index - 1] or 0)
+  end
+  return result
+end
+
+---Takes in the last moment, which thinning may have passed over.
+---@param session scenario.Session
+---@return table # for the page
+function Recording:finish(session)
+  self:observe(session, {}, true)
+  local tracks = json.list {}
+  for id, track in ipairs(self.tracks) do
+    tracks[id] = {}
+    for key, value in pairs(track) do
+      tracks[id][key] = value
+    end
+    tracks[id].samples = {}
+    for name, values in pairs(track.samples) do
+      tracks[id].samples[name] = differences(values)
+    end
+    for _, lane in ipairs(track.lanes) do
+      lane.last = nil
+    end
+  end
+  return {
+    tick_rate = session.scenario.tick_rate,
+    steps = self.steps,
+    stride = self.stride,
+    restores = self.restores,
+    characters = self.characters,
+    full_from = self.full_from,
+    texts = self.texts,
+    tracks = tracks,
+  }
+end
+
+---@param allowance number bytes
+---@return html.Recording
+function recording.new(allowance)
+  local left = {}
+  for share, fraction in pairs(SHARES) do
+    left[share] = allowance * fraction
+  end
+  return setmetatable({
+    tracks = {},
+    texts = json.list {},
+    numbers = {},
+    left = left,
+    full_from = {},
+    steps = 0,
+    stride = 1,
+    tick = 0,
+    restores = json.list {},
+    characters = 0,
+  }, Recording)
+end
+
+return recording

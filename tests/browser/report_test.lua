@@ -1,0 +1,118 @@
+-- Opens reports in headless Chromium. CHROMIUM names the browser, if it is not `chromium` on PATH.
+local dkjson = require "dkjson"
+local lu = require "luaunit"
+local support = require "tests.cli.support"
+
+local FLAGS = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
+  .. "--disable-component-update --disable-sync --window-size=1400,1000 --enable-logging=stderr --dump-dom"
+
+local SCENARIOS = [[
+local MARKUP = "</script><img src=x>"
+scenario "passes" { level = level { box { min = { -900, -900, -9 }, max = { 900, 900, 0 } } }, run = function(s)
+  s:spawn {}
+  s:wait(5)
+end }
+scenario(MARKUP) { level = level { box { min = { -900, -900, -9 }, max = { 900, 900, 0 } } }, net = { rtt_ms = 50 },
+  run = function(s)
+    local hero = s:spawn { name = MARKUP }
+    s:spawn { at = { 0, 300, 0 } }
+    hero:steer(1, 0)
+    s:wait(0.5)
+    hero:emit(MARKUP, { what = MARKUP })
+    hero.server:launch { 0, 0, 500 }
+    s:wait(0.5)
+    s:measure(MARKUP, 1)
+    print(MARKUP)
+    error(MARKUP)
+  end }
+scenario "takes no step" { level = level { box { min = { 0, 0, -9 }, max = { 9, 9, 0 } } }, run = function(s)
+  s:spawn {}
+end }
+function test_without_a_world() end
+]]
+
+-- Everything in it happens before the page has loaded, so nothing depends on timing.
+local USE_EVERYTHING = [[
+const get = id => document.getElementById(id);
+const look = () => Object.fromEntries([
+  ...["name", "clock", "now"].map(id => [id, get(id).textContent]),
+  ...["top", "side", "charts"].map(id => [id, get(id).toDataURL()]),
+]);
+const scrub = step => {
+  get("scrubber").value = step;
+  get("scrubber").dispatchEvent(new Event("input"));
+  return look();
+};
+const opened = look(), moved = scrub(20), back = scrub(get("scrubber").max);
+Object.assign(seen, { name: opened.name, clocks: [opened.clock, moved.clock], cases: [] });
+seen.changed = Object.keys(opened).filter(id => opened[id] !== moved[id]);
+seen.is_repeatable = ["clock", "now"].every(id => opened[id] === back[id]);
+seen.failing = document.querySelector("#source .failing").textContent;
+seen.images = document.images.length;
+get("play").click();
+get("play").click();
+get("top").click();
+get("zoom").value = 2;
+get("character").selectedIndex = get("character").length - 1;
+get("character").dispatchEvent(new Event("change"));
+for (const link of [...document.querySelectorAll("nav a")]) {
+  history.replaceState(null, "", link.hash);
+  dispatchEvent(new Event("hashchange"));
+  if (!get("run").hidden) scrub(1);
+  seen.cases.push(get("status").textContent);
+}
+]]
+
+---Runs a script at the end of the page.
+---@param folder support.Folder holds report.html
+---@param script string may fill in the object `seen`
+---@return table seen, string[] console
+local function open(folder, script)
+  local ending = [[<script>document.body.dataset.seen = encodeURIComponent(JSON.stringify(seen));</script>]]
+  local page = folder:write(
+    "driven.html",
+    ("%s<script>const seen = {};</script><script>{%s}</script>%s"):format(folder:read "report.html", script, ending)
+  )
+  -- Chromium will not start as root with its sandbox on.
+  local command = [[cd %s && timeout 180 "${CHROMIUM:-chromium}" %s $([ "$(id -u)" != 0 ] || echo --no-sandbox) ]]
+    .. [[--user-data-dir="$PWD/profile" %s </dev/null >dom.html 2>log.txt]]
+  local ok = os.execute(command:format(support.quote(folder.path), FLAGS, support.quote("file://" .. page)))
+  local log, console = assert(folder:read "log.txt"), {}
+  local encoded = assert(folder:read "dom.html"):match '<body data%-seen="([^"]*)"'
+  lu.assertTrue(ok and encoded ~= nil, log)
+  for line in log:gmatch ":CONSOLE[^\n]*" do
+    console[#console + 1] = line
+  end
+  local decoded = encoded:gsub("%%(%x%x)", function(hex)
+    return string.char(tonumber(hex, 16))
+  end)
+  return dkjson.decode(decoded), --[[@as table]]
+    console
+end
+
+---@return support.Folder
+local function failing_report()
+  local folder = support.folder { ["a.lua"] = SCENARIOS }
+  support.expect(folder:run("run", "a.lua", "--report", "report.html"), 1)
+  return folder
+end
+
+TestPage = {}
+
+function TestPage.test_the_scrubber_moves_everything_and_the_console_stays_empty()
+  local seen, console = open(failing_report(), USE_EVERYTHING)
+  lu.assertEquals(console, {})
+  lu.assertEquals(seen.clocks, { "1.00 s, tick 60", "0.33 s, tick 20" })
+  lu.assertEquals(seen.changed, { "clock", "now", "top", "side", "charts" })
+  lu.assertTrue(seen.is_repeatable)
+  lu.assertEquals({ seen.name, seen.images }, { "</script><img src=x>", 0 })
+  lu.assertStrContains(seen.failing, "error(MARKUP)")
+  lu.assertEquals(seen.cases, { "passed", "failed", "passed", "passed" })
+end
+
+function TestPage.test_an_error_in_the_console_would_be_noticed()
+  local _, console = open(failing_report(), "throw new Error('on purpose');")
+  lu.assertStrContains(table.concat(console), "on purpose")
+end
+
+support.main()

@@ -1,0 +1,137 @@
+-- `gait run --report`: what the file holds. tests/browser/report_test.lua checks what the page does with it.
+local dkjson = require "dkjson"
+local lu = require "luaunit"
+local support = require "tests.cli.support"
+
+local DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"
+local EMPTY, FLOOR, WATER, CUT = 0, 1, 4, 6
+
+---@param body string of the scenario's `run`
+---@param fields? string
+---@return string
+local function scenario_file(body, fields)
+  return ([[
+scenario "walks" {
+  level = level {
+    box { min = { -2000, -200, -100 }, max = { 2000, 200, 0 } },
+    box { min = { -2000, -200, 500 }, max = { 2000, 200, 600 } },
+    box { min = { -200, -200, 0 }, max = { -100, 200, 500 } },
+    water { min = { 100, 100, 0 }, max = { 200, 200, 30 } },
+  }, %s
+  run = function(s)
+    local hero = s:spawn {}
+    %s
+  end,
+}]]):format(fields or "", body)
+end
+
+---@param files table<string, string>
+---@param status integer
+---@param ... string more arguments
+---@return table[] cases, string page, support.Folder
+local function report_on(files, status, ...)
+  local folder, cases = support.folder(files), {}
+  support.expect(folder:run("run", "a.lua", "--report", "out.html", ...), status)
+  lu.assertNil(folder:read "out.html.partial")
+  local page = assert(folder:read "out.html")
+  for encoded in page:gmatch 'class="case">(.-)</script>' do
+    cases[#cases + 1] = assert(dkjson.decode(encoded))
+  end
+  return cases, page, folder
+end
+
+---@param differences integer[]
+---@return integer
+local function last_of(differences)
+  local sum = 0
+  for _, difference in ipairs(differences) do
+    sum = sum + difference
+  end
+  return sum
+end
+
+---@param view table
+---@param point number[]
+---@return integer?
+local function kind_at(view, point)
+  local function along(edge)
+    local sum = 0
+    for axis = 1, 3 do
+      sum = sum + (point[axis] - view.corner[axis]) * edge[axis]
+    end
+    return sum / (edge[1] ^ 2 + edge[2] ^ 2 + edge[3] ^ 2)
+  end
+  local before = math.floor(along(view.down) * view.height) * view.width + math.floor(along(view.across) * view.width)
+  for digits in view.runs:gmatch "..." do
+    local run = 0
+    for digit in digits:gmatch "." do
+      run = run << 6 | DIGITS:find(digit, 1, true) - 1
+    end
+    before = before - (run & 511) - 1
+    if before < 0 then
+      return run >> 15
+    end
+  end
+end
+
+TestReport = {}
+
+function TestReport.test_agrees_with_a_trace_of_the_same_networked_run()
+  local body = [[hero:steer(1, 0); s:wait(0.5); hero.server:launch { 0, 0, 300 }; s:wait(1); s:measure("far", 12.5)]]
+  local cases, _, folder = report_on({ ["a.lua"] = scenario_file(body) }, 0, "--trace", "t.jsonl", "--net", "rtt_ms=80")
+  local run, last_row = cases[1].run, dkjson.decode(assert(folder:read "t.jsonl"):match "([^\n]+)\n$") --[[@as table]]
+  lu.assertEquals({ run.steps, #run.tracks[1].samples.x }, { last_row.tick, 90 })
+  lu.assertAlmostEquals(last_of(run.tracks[1].samples.x) / 10, last_row.position[1], 0.051)
+  lu.assertEquals(run.texts[run.tracks[1].corrections[2]], "corrected")
+  lu.assertEquals(run.texts[run.tracks[1].lanes[1].entries[4]], "falling")
+  lu.assertEquals(cases[1].measures, { { "far", "12.5" } })
+end
+
+function TestReport.test_cuts_away_the_roof_and_fills_what_it_cuts()
+  local run = report_on({ ["a.lua"] = scenario_file "s:step()" }, 0)[1].run
+  lu.assertEquals(kind_at(run.top, { 50, 0, 0 }), FLOOR)
+  lu.assertEquals(kind_at(run.top, { -150, 0, 0 }), CUT)
+  lu.assertEquals(kind_at(run.top, { 150, 150, 0 }), WATER)
+  lu.assertEquals(kind_at(run.top, { 0, 240, 0 }), EMPTY)
+  lu.assertEquals(kind_at(run.tracks[1].side, { 0, 0, -50 }), CUT)
+  lu.assertEquals(kind_at(run.tracks[1].side, { 0, 0, 100 }), EMPTY)
+end
+
+function TestReport.test_shows_the_failing_line_and_keeps_markup_as_text()
+  local cases, page = report_on({ ["a.lua"] = scenario_file [[error "</script><!--<b>\255"]] }, 1)
+  lu.assertEquals({ cases[1].status, cases[1].source.failing, cases[1].run.steps }, { "failed", 10, 0 })
+  lu.assertStrContains(cases[1].source.lines[4].text, 'error "</script>')
+  lu.assertStrContains(cases[1].message, "</script><!--<b>\u{FFFD}")
+  lu.assertNotStrContains(page, "<b>")
+end
+
+function TestReport.test_lists_a_file_that_cannot_be_loaded()
+  local case = report_on({ ["a.lua"] = "\nlocal = 1" }, 2)[1]
+  lu.assertEquals({ case.status, case.source.failing }, { "broken", 2 })
+end
+
+function TestReport.test_goes_on_through_a_restore()
+  local body = "s:step(5); local saved = s:save(); s:spawn {}; s:step(5); s:restore(saved); s:step(2)"
+  local run = report_on({ ["a.lua"] = scenario_file(body) }, 0)[1].run
+  lu.assertEquals({ run.steps, run.restores, #run.tracks }, { 12, { 11, 6 }, 2 })
+end
+
+function TestReport.test_thins_a_long_and_noisy_run()
+  local body = [[
+    s:spawn { at = { 300, 0, 0 } }
+    for tick = 1, 40001 do hero:emit("noise", { tick = tick }); s:step() end]]
+  local cases, page = report_on({ ["a.lua"] = scenario_file(body) }, 0)
+  lu.assertTrue(#page < 5e6)
+  lu.assertEquals({ cases[1].run.stride, last_of(cases[1].run.tracks[2].samples.step) }, { 2, 40001 })
+  lu.assertIsNumber(cases[1].run.full_from.events)
+end
+
+function TestReport.test_refuses_a_bad_path_before_running()
+  local folder = support.folder { ["a.lua"] = scenario_file "print 'started'" }
+  support.expect(folder:run("run", "a.lua", "--report", "a.lua"), 2, "ends in .html")
+  local result = folder:run("run", "a.lua", "--report", "missing/out.html")
+  support.expect(result, 2, "missing/out.html: cannot write the report")
+  lu.assertNotStrContains(result.output, "started")
+end
+
+support.main()
