@@ -28,6 +28,7 @@ local function guard_scenario(name, run)
   scenario(name) {
     level = YARD,
     use = { "guard" },
+    net = false, -- these count hits, and one that a predicted character sends to another can be told twice
     run = function(s)
       run(s, s:spawn { name = "guard", tree = "guard", params = { guard = { post_a = { 900, 0, 0 } } } })
     end,
