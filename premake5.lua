@@ -214,7 +214,7 @@ includedirs "bindings"
 buildoptions(LUA_FLAGS)
 -- Lua is linked statically so that its `^` reaches our portable pow.
 linkoptions "-Wl,--wrap=pow"
-links { ":lib" .. LUA .. ".a", RUNTIME, "dl" }
+links { ":lib" .. LUA .. ".a", RUNTIME, "zstd", "dl" }
 
 for _, test in ipairs(glob("tests/c/*_test.c")) do
   c_target(path.getbasename(test), "ConsoleApp", "tests", { test, glob("tests/c/*.c", { "_test%.c$" }) })

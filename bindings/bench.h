@@ -3,6 +3,7 @@
 
 #include <lua.h>
 
-/* Both add their functions to the table on top of the stack. The first calls the second. */
+/* Each adds its functions to the table on top of the stack. The first calls the others. */
 void gait_open_bench(lua_State *L);
 void gait_open_bench_workload(lua_State *L);
+void gait_open_bench_snapshots(lua_State *L);

@@ -16,7 +16,7 @@ void gait_put_bits_bytewise(gait_bits *bits, uint64_t value, int count) {
     while (count > 0 && has_room(bits, count)) {
         const int used = (int)(bits->position % 8), taken = count < 8 - used ? count : 8 - used;
         uint8_t *byte = &bits->data[bits->position / 8];
-        *byte = (uint8_t)((used ? *byte : 0) | (value & ((1U << taken) - 1)) << used);
+        *byte = (uint8_t)((used ? *byte : 0) | (value & ((UINT64_C(1) << taken) - 1)) << used);
         value >>= taken;
         count -= taken;
         bits->position += (size_t)taken;
@@ -42,7 +42,7 @@ uint64_t gait_get_bits(gait_bits *bits, int count) {
 }
 
 void gait_append_bits(gait_bits *bits, const gait_bits *written) {
-    gait_bits from = {.data = written->data, .capacity = (written->position + 7) / 8};
+    gait_bits from = {.data = written->data, .capacity = written->capacity};
     while (from.position < written->position) {
         const int count = written->position - from.position < 56 ? (int)(written->position - from.position) : 56;
         gait_put_bits(bits, gait_get_bits(&from, count), count);
@@ -89,7 +89,7 @@ gait_bytes gait_end_packet(gait_bits *bits) {
 }
 
 gait_packet_kind gait_open_packet(gait_bytes packet, gait_bits *bits) {
-    if (packet.size <= CHECKSUM_BYTES) {
+    if (!packet.data || packet.size <= CHECKSUM_BYTES) {
         return 0;
     }
     const uint32_t size = packet.size - CHECKSUM_BYTES;

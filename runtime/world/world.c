@@ -300,6 +300,10 @@ static void clear_references(const gait_table *table, uint8_t *block, int32_t id
     }
 }
 
+bool gait_is_vacated(const gait_character *character) {
+    return character->state->position.z == NOWHERE_Z;
+}
+
 void gait_world_vacate(gait_character *character) {
     gait_world *world = character->world;
     const gait_table *table = &character->library->state;

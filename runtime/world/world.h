@@ -49,6 +49,7 @@ void gait_world_destroy(gait_world *world);
 gait_character *gait_world_spawn(gait_world *world, const gait_spawn_def *def, gait_error *error);
 /* For a server whose client has gone: nothing meets, finds or refers to the character any more. It must not tick. */
 void gait_world_vacate(gait_character *character);
+bool gait_is_vacated(const gait_character *character);
 
 /* Runs one tick with each character's `next_input`. After a script's error the tick still completes. */
 bool gait_world_step(gait_world *world, gait_error *error);

@@ -17,6 +17,7 @@ typedef struct received_chunk {
     int64_t applied_ticks[APPLIED_KEPT]; /* rising, in a ring */
     int32_t *applied;
     uint64_t applied_count;
+    uint64_t tried_in; /* the number of the last packet that named it */
     int32_t storage[];
 } received_chunk;
 
@@ -115,15 +116,18 @@ static bool is_plausible(const gait_receiver *receiver, const decoded *found) {
 }
 
 /* What a kept delta leaves out is as in its baseline. What an accumulated one leaves out stays as the client has it. */
-static outcome decode_chunk(gait_receiver *receiver, gait_bits *bits, int64_t tick, decoded *found) {
-    const uint64_t index = gait_get_count(bits), tier = gait_get_bits(bits, 2), age = gait_get_count(bits);
-    found->is_kept = gait_get_bits(bits, 1) || age == 0;
-    found->own = index < receiver->chunk_capacity && !bits->has_overrun ? chunk_for(receiver, (uint32_t)index) : NULL;
-    if (!found->own || tier >= GAIT_TIERS) {
+static outcome decode_chunk(gait_receiver *receiver, gait_bits *bits, gait_chunk_heading heading, int64_t tick,
+                            decoded *found) {
+    const uint64_t age = heading.age;
+    const bool is_sound = (uint64_t)heading.index < receiver->chunk_capacity && heading.tier < GAIT_TIERS &&
+                          age <= (uint64_t)tick && (age > 0 || heading.is_kept) && !bits->has_overrun;
+    found->is_kept = heading.is_kept;
+    found->own = is_sound ? chunk_for(receiver, (uint32_t)heading.index) : NULL;
+    if (!found->own) {
         return MALFORMED;
     }
     const gait_chunk chunk = found->own->chunk;
-    found->tier = (gait_tier)tier;
+    found->tier = (gait_tier)heading.tier;
     found->baseline = age ? record_of(found->own, tick - (int64_t)age) : NULL;
     if (age && !found->baseline) {
         return UNDECODABLE;
@@ -134,7 +138,7 @@ static outcome decode_chunk(gait_receiver *receiver, gait_bits *bits, int64_t ti
         memcpy(found->values, rest, gait_chunk_values(chunk) * sizeof *rest);
     }
     const uint64_t included = gait_get_items(bits, chunk, found->values, found->baseline, tick);
-    const bool is_whole = found->baseline || included == (UINT64_C(1) << chunk.item_count) - 1;
+    const bool is_whole = found->baseline || included == gait_all_items(chunk);
     return is_whole && !bits->has_overrun && is_plausible(receiver, found) ? DECODED : MALFORMED;
 }
 
@@ -159,24 +163,22 @@ static void apply(const decoded *found, int64_t tick) {
 
 /* A chunk that comes twice in a packet could pass the trial and fail for real, so that is refused. */
 static outcome read_chunks(gait_receiver *receiver, gait_bits bits, int64_t tick, bool is_trial) {
-    const received_chunk *seen[GAIT_LARGEST_SNAPSHOT_PACKET * 2];
-    for (size_t count = 0; gait_get_bits(&bits, 1); count++) {
+    gait_chunk_heading heading = GAIT_FIRST_HEADING;
+    while (gait_get_bits(&bits, 1)) {
         decoded found;
-        const outcome result = count < GAIT_COUNT_OF(seen) ? decode_chunk(receiver, &bits, tick, &found) : MALFORMED;
+        heading = gait_get_heading(&bits, heading);
+        const outcome result = decode_chunk(receiver, &bits, heading, tick, &found);
         if (result != DECODED) {
             return result;
         }
-        for (size_t i = 0; is_trial && i < count; i++) {
-            if (seen[i] == found.own) {
-                return MALFORMED;
-            }
-        }
-        seen[count] = found.own;
         if (!is_trial) {
             apply(&found, tick);
+        } else if (found.own->tried_in == receiver->counts.packets) {
+            return MALFORMED;
         }
+        found.own->tried_in = receiver->counts.packets;
     }
-    return bits.has_overrun ? MALFORMED : DECODED;
+    return bits.has_overrun || (bits.position + 7) / 8 != bits.capacity ? MALFORMED : DECODED;
 }
 
 static void note_arrival(gait_receiver *receiver, uint16_t sequence, int64_t tick) {

@@ -1,38 +1,26 @@
-/* The replicated fields, and turning them into whole numbers and back. */
+/* Turning the replicated fields into whole numbers and back. */
 #include <string.h>
 
 #include "montage/playback.h"
-#include "net/snapshots/records.h"
+#include "net/snapshots/field_tables.h"
+#include "world/world.h"
 
-#define REPLICATED(owner, member, TYPE, count, steps)                                                                  \
-    { {#member, GAIT_##TYPE, .offset = offsetof(owner, member), .length = (count)}, steps }
+const gait_layout gait_body_layout = {BODY_FIELDS, GAIT_COUNT_OF(BODY_FIELDS), GAIT_BODY_VALUES};
+const gait_layout gait_character_layout = {CHARACTER_FIELDS, GAIT_COUNT_OF(CHARACTER_FIELDS), GAIT_CHARACTER_VALUES};
 
-/* Positions to 1 mm. 512 steps for each part of a quaternion keep a rotation within 0.23 degree. */
-static const gait_replicated_field BODY[] = {
-    REPLICATED(gait_body_replica, is_asleep, BOOLEAN, 1, 0),
-    REPLICATED(gait_body_replica, position, NUMBER, 3, 10),
-    REPLICATED(gait_body_replica, rotation, NUMBER, 4, 512),
-};
-
-static const gait_replicated_field CHARACTER[] = {
-    REPLICATED(gait_character_replica, is_asleep, BOOLEAN, 1, 0),
-    REPLICATED(gait_character_replica, position, NUMBER, 3, 10),
-    REPLICATED(gait_character_replica, yaw, NUMBER, 1, 4),
-    REPLICATED(gait_character_replica, mode, INT32, 1, 0),
-    REPLICATED(gait_character_replica, flags, BITS, 1, 0),
-    REPLICATED(gait_character_replica, montage, INT32, 1, 0),
-    REPLICATED(gait_character_replica, frame, NUMBER, 1, 8),
-    REPLICATED(gait_character_replica, tags, BITS, GAIT_MAX_TAG_NODES, 0),
-};
-
-const gait_layout gait_body_layout = {BODY, GAIT_COUNT_OF(BODY), GAIT_BODY_VALUES};
-const gait_layout gait_character_layout = {CHARACTER, GAIT_COUNT_OF(CHARACTER), GAIT_CHARACTER_VALUES};
-
+/* A chunk fits in a packet only while no part of a rotation is beyond 1, whatever a backend gives. */
 gait_body_replica gait_replica_of_body(gait_rigid_state state) {
-    return (gait_body_replica){state.is_asleep, state.transform.position, state.transform.rotation};
+    const gait_quat q = state.transform.rotation;
+    return (gait_body_replica){
+        state.is_asleep,
+        state.transform.position,
+        {gait_clamp(q.x, -1, 1), gait_clamp(q.y, -1, 1), gait_clamp(q.z, -1, 1), gait_clamp(q.w, -1, 1)}};
 }
 
 gait_character_replica gait_replica_of_character(const gait_character *character) {
+    if (gait_is_vacated(character)) {
+        return (gait_character_replica){.is_asleep = true};
+    }
     const gait_state *state = character->state;
     const gait_playback *playback =
         gait_playing(&character->actor) ? gait_playback_in(character->actor.montages, state) : NULL;

@@ -4,7 +4,8 @@
 
 #include "core/error.h"
 
-enum { PACKETS_REMEMBERED = 1024, CHECKSUM_AND_END = 6 /* bytes */, LARGEST_CHUNK = 1160 };
+enum { PACKETS_REMEMBERED = 1024 };
+enum { CHECKSUM_AND_END = 6, LARGEST_HEADING = 18 }; /* bytes */
 
 static const double TIER_WEIGHTS[GAIT_TIERS] = {16, 4, 1};
 
@@ -14,12 +15,13 @@ typedef struct sending {
 } sending;
 
 typedef struct sent_chunk {
-    gait_record records[GAIT_BASELINES];
-    uint64_t record_sequences[GAIT_BASELINES];
-    sending recent[GAIT_BASELINES]; /* also the deltas that are not kept as records */
     uint64_t record_count, send_count;
     int64_t acknowledged_tick;   /* the client has the chunk as of this tick or later; -1 for never */
     const gait_record *baseline; /* the newest record that it has */
+    bool is_settled;             /* all that was sent is acknowledged, or outdated by what is */
+    gait_record records[GAIT_BASELINES];
+    uint64_t record_sequences[GAIT_BASELINES];
+    sending recent[GAIT_BASELINES]; /* also the deltas that are not kept as records */
     int32_t storage[];
 } sent_chunk;
 
@@ -40,6 +42,7 @@ struct gait_sender {
     double credit;                             /* bytes */
     double view_lag;                           /* ticks from the client's own tick back to its newest snapshots */
     gait_bits bits;
+    gait_chunk_heading last_heading; /* in this packet */
     uint8_t packet[GAIT_LARGEST_SNAPSHOT_PACKET];
     gait_packet_sink *sink;
     void *context;
@@ -98,6 +101,9 @@ static bool is_acknowledged(const gait_sender *sender, uint64_t sequence) {
 }
 
 static void note_acknowledgements(const gait_sender *sender, sent_chunk *own) {
+    if (own->is_settled) {
+        return;
+    }
     for (uint64_t back = 1; back <= GAIT_BASELINES && back <= own->send_count; back++) {
         const sending *sent = &own->recent[(own->send_count - back) % GAIT_BASELINES];
         if (sent->tick <= own->acknowledged_tick || is_acknowledged(sender, sent->sequence)) {
@@ -109,23 +115,31 @@ static void note_acknowledgements(const gait_sender *sender, sent_chunk *own) {
         const uint64_t slot = (own->record_count - back) % GAIT_BASELINES;
         if (&own->records[slot] == own->baseline || is_acknowledged(sender, own->record_sequences[slot])) {
             own->baseline = &own->records[slot];
+            own->is_settled =
+                back == 1 && own->acknowledged_tick == own->recent[(own->send_count - 1) % GAIT_BASELINES].tick;
             break;
         }
     }
 }
 
-static uint64_t all_items(gait_chunk chunk) {
-    return (UINT64_C(1) << chunk.item_count) - 1;
+static uint64_t changed_since(const gait_source_chunk *now, int64_t tick) {
+    uint64_t changed = 0;
+    const uint32_t count = now->last_changed_tick > tick ? now->chunk.item_count : 0;
+#pragma GCC unroll 8
+    for (uint32_t i = 1; i <= count; i++) {
+        changed = 2 * changed + ((uint64_t)(tick - now->changed_tick[count - i]) >> 63);
+    }
+    return changed;
 }
 
 /* Whatever has changed since the baseline, less the sleepers whose rest the client is known to have. */
 static uint64_t dirty_items(const gait_source_chunk *now, const sent_chunk *own, const gait_policy *policy) {
     const bool spares_sleepers = policy->suppresses_sleep && policy->sync_mode == GAIT_ACCUMULATED_DELTA;
-    uint64_t dirty = 0;
-    for (uint32_t item = 0; item < now->chunk.item_count; item++) {
-        const bool is_asleep = now->values[(size_t)item * now->chunk.layout->value_count];
-        const bool is_spared = spares_sleepers && is_asleep && now->changed_tick[item] <= own->acknowledged_tick;
-        dirty |= (uint64_t)(now->changed_tick[item] > own->baseline->tick && !is_spared) << item;
+    uint64_t dirty = changed_since(now, own->baseline->tick);
+    for (uint64_t left = spares_sleepers ? dirty : 0; left; left &= left - 1) {
+        const size_t item = (size_t)__builtin_ctzll(left);
+        const bool is_asleep = now->values[item * now->chunk.layout->value_count];
+        dirty ^= (uint64_t)(is_asleep && now->changed_tick[item] <= own->acknowledged_tick) << item;
     }
     return dirty;
 }
@@ -142,45 +156,42 @@ static bool flush(gait_sender *sender) {
     return sender->sink(sender->context, packet);
 }
 
-static bool append(gait_sender *sender, const gait_bits *coded) {
-    if (sender->bits.data && (sender->bits.position + coded->position) / 8 + CHECKSUM_AND_END > sizeof sender->packet &&
-        !flush(sender)) {
+/* A chunk is a 1, its heading and its items. Adds the bits that it takes to `*total`. */
+static bool append(gait_sender *sender, gait_chunk_heading heading, const gait_bits *items, uint64_t *total) {
+    const size_t needed = (sender->bits.position + items->position) / 8 + LARGEST_HEADING + CHECKSUM_AND_END;
+    if (needed > sizeof sender->packet && !flush(sender)) {
         return false;
     }
     if (!sender->bits.data) {
         sender->bits = gait_begin_packet(sender->packet, sizeof sender->packet, GAIT_PACKET_SNAPSHOT);
+        sender->last_heading = GAIT_FIRST_HEADING;
         gait_put_bits(&sender->bits, sender->sequence, 16);
         gait_put_count(&sender->bits, (uint64_t)sender->source->tick);
     }
-    gait_append_bits(&sender->bits, coded);
+    const size_t start = sender->bits.position;
+    gait_put_bits(&sender->bits, 1, 1);
+    gait_put_heading(&sender->bits, heading, sender->last_heading);
+    gait_append_bits(&sender->bits, items);
+    sender->last_heading = heading;
+    *total += sender->bits.position - start;
     return true;
 }
 
-/* A chunk is: a 1, its index, its tier, the age of its baseline or 0, whether a delta is to be kept, and its items. */
-static void code_chunk(const gait_sender *sender, uint32_t index, bool is_full, uint64_t items, gait_bits *bits) {
-    const gait_source *source = sender->source;
-    const gait_source_chunk *now = &source->chunks.items[index];
-    const gait_record *baseline = is_full ? NULL : sender->chunks.items[index]->baseline;
-    gait_put_bits(bits, 1, 1);
-    gait_put_count(bits, index);
-    gait_put_bits(bits, gait_tier_of(source, now->chunk.group), 2);
-    gait_put_count(bits, baseline ? (uint64_t)(source->tick - baseline->tick) : 0);
-    gait_put_bits(bits, gait_policy_of(source, now->chunk.group).sync_mode == GAIT_ACKED_DELTA, 1);
-    gait_put_items(bits, now->chunk, now->values, items, baseline, source->tick);
-}
-
-static size_t cost_of(const gait_sender *sender, const gait_source_group *group, const gait_policy *policy,
-                      bool is_full) {
-    size_t cost = 0;
-    for (uint32_t index = group->first_chunk; index < group->first_chunk + group->chunk_count; index++) {
+/* The bits of a group's items. It stops counting once they are over `enough`. */
+static double cost_of(const gait_sender *sender, const gait_source_group *group, const gait_policy *policy,
+                      bool is_full, double enough) {
+    double cost = 0;
+    for (uint32_t index = group->first_chunk; index < group->first_chunk + group->chunk_count && cost <= enough;
+         index++) {
         const gait_source_chunk *now = &sender->source->chunks.items[index];
-        const uint64_t items = is_full ? all_items(now->chunk) : dirty_items(now, sender->chunks.items[index], policy);
-        uint8_t scratch[LARGEST_CHUNK];
+        const sent_chunk *own = sender->chunks.items[index];
+        const uint64_t items = is_full ? gait_all_items(now->chunk) : dirty_items(now, own, policy);
+        uint8_t scratch[GAIT_ROOM_FOR_ITEMS];
         gait_bits bits = {.data = scratch, .capacity = sizeof scratch};
         if (items) {
-            code_chunk(sender, index, is_full, items, &bits);
+            gait_put_items(&bits, now->chunk, now->values, items, is_full ? NULL : own->baseline, sender->source->tick);
         }
-        cost += bits.position;
+        cost += (double)bits.position;
     }
     return cost;
 }
@@ -205,9 +216,9 @@ static gait_full_reason reason_for_full(const gait_sender *sender, uint32_t inde
     if (policy->safety_interval > 0 && since_full >= policy->safety_interval - 1e-9) {
         return GAIT_FULL_SAFETY;
     }
-    const size_t delta_cost = policy->cost_ratio > 0 ? cost_of(sender, group, policy, false) : 0;
-    const bool is_dear =
-        delta_cost > 0 && (double)delta_cost >= policy->cost_ratio * (double)cost_of(sender, group, policy, true);
+    const double dear_up_to = /* the cost of a full snapshot at which this delta just reaches the ratio */
+        policy->cost_ratio > 0 ? cost_of(sender, group, policy, false, HUGE_VAL) / policy->cost_ratio : 0;
+    const bool is_dear = dear_up_to > 0 && cost_of(sender, group, policy, true, dear_up_to) <= dear_up_to;
     return is_dear ? GAIT_FULL_COST_RATIO : GAIT_FULL_REASONS;
 }
 
@@ -215,12 +226,15 @@ static void remember(gait_sender *sender, uint32_t index, bool is_full, bool is_
     const gait_source_chunk *now = &sender->source->chunks.items[index];
     sent_chunk *own = sender->chunks.items[index];
     own->recent[own->send_count++ % GAIT_BASELINES] = (sending){sender->sequence, sender->source->tick};
+    own->is_settled = false;
     if (is_kept) {
         const uint64_t slot = own->record_count++ % GAIT_BASELINES;
-        gait_store_record(&own->records[slot], now->chunk, now->values, sender->source->tick,
-                          is_full ? NULL : own->baseline);
+        gait_record *oldest = &own->records[slot];
+        /* An item that has not changed since the oldest record's own baseline is already right in it. */
+        gait_update_record(oldest, now->chunk, now->values, changed_since(now, oldest->tick - oldest->span),
+                           sender->source->tick, is_full ? NULL : own->baseline);
         own->record_sequences[slot] = sender->sequence;
-        own->baseline = own->baseline == &own->records[slot] ? NULL : own->baseline; /* it has aged out */
+        own->baseline = own->baseline == oldest ? NULL : own->baseline; /* it has aged out */
     }
 }
 
@@ -235,19 +249,21 @@ static bool send_group(gait_sender *sender, uint32_t group_index) {
         const gait_source_chunk *now = &source->chunks.items[index];
         const sent_chunk *own = sender->chunks.items[index];
         const bool is_full = !own->baseline || (reason != GAIT_FULL_REASONS && reason != GAIT_FULL_NO_BASELINE);
-        const uint64_t items = is_full ? all_items(now->chunk) : dirty_items(now, own, &policy);
+        const uint64_t items = is_full ? gait_all_items(now->chunk) : dirty_items(now, own, &policy);
         if (!items && policy.suppresses_sleep) {
             continue;
         }
-        uint8_t scratch[LARGEST_CHUNK];
+        uint8_t scratch[GAIT_ROOM_FOR_ITEMS];
         gait_bits coded = {.data = scratch, .capacity = sizeof scratch};
-        code_chunk(sender, index, is_full, items, &coded);
-        if (!append(sender, &coded)) {
+        const gait_record *baseline = is_full ? NULL : own->baseline;
+        const gait_chunk_heading heading = {index, baseline ? (uint64_t)(source->tick - baseline->tick) : 0,
+                                            group->tier, is_full || policy.sync_mode == GAIT_ACKED_DELTA};
+        gait_put_items(&coded, now->chunk, now->values, items, baseline, source->tick);
+        if (!append(sender, heading, &coded, &sent->counts.bits)) {
             return false;
         }
-        remember(sender, index, is_full, is_full || policy.sync_mode == GAIT_ACKED_DELTA);
+        remember(sender, index, is_full, heading.is_kept);
         sent->counts.items += (uint64_t)__builtin_popcountll(items);
-        sent->counts.bits += coded.position;
     }
     if (reason != GAIT_FULL_REASONS) {
         sent->counts.fulls++;

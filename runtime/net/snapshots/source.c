@@ -39,7 +39,7 @@ static void capture_item(gait_source_chunk *own, uint32_t item, const void *repl
     gait_quantize(layout, replica, values);
     if (memcmp(kept, values, layout->value_count * sizeof *values) != 0) {
         memcpy(kept, values, layout->value_count * sizeof *values);
-        own->changed_tick[item] = tick;
+        own->changed_tick[item] = own->last_changed_tick = tick;
     }
 }
 

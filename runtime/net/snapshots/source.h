@@ -10,7 +10,8 @@ typedef struct gait_source_chunk {
     gait_chunk chunk;
     int32_t values[GAIT_MOST_CHUNK_VALUES];
     int64_t changed_tick[GAIT_CHUNK_BODIES];
-    gait_vec3 *trail; /* a character's position by tick, in a ring */
+    int64_t last_changed_tick; /* of any item */
+    gait_vec3 *trail;          /* a character's position by tick, in a ring */
 } gait_source_chunk;
 
 typedef struct gait_source_group {

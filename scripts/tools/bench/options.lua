@@ -46,4 +46,6 @@ function options.declare(command, defaults)
   command:flag("--json", "Print the figures as JSON.")
 end
 
+options.declare_count = declare_count
+
 return options

@@ -2,6 +2,7 @@
 local BENCHMARKS = {
   "movement",
   "net",
+  "snapshots",
   "trees",
 }
 

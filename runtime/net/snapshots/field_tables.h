@@ -1,0 +1,25 @@
+/* The replicated fields. They are in a header so that the coder is compiled for them. */
+#pragma once
+
+#include "net/snapshots/records.h"
+
+#define REPLICATED(owner, member, TYPE, count, steps)                                                                  \
+    { {#member, GAIT_##TYPE, .offset = offsetof(owner, member), .length = (count)}, steps }
+
+/* Positions to 1 mm. 512 steps for each part of a quaternion keep a rotation within 0.23 degree. */
+static const gait_replicated_field BODY_FIELDS[] = {
+    REPLICATED(gait_body_replica, is_asleep, BOOLEAN, 1, 0),
+    REPLICATED(gait_body_replica, position, NUMBER, 3, 10),
+    REPLICATED(gait_body_replica, rotation, NUMBER, 4, 512),
+};
+
+static const gait_replicated_field CHARACTER_FIELDS[] = {
+    REPLICATED(gait_character_replica, is_asleep, BOOLEAN, 1, 0),
+    REPLICATED(gait_character_replica, position, NUMBER, 3, 10),
+    REPLICATED(gait_character_replica, yaw, NUMBER, 1, 4),
+    REPLICATED(gait_character_replica, mode, INT32, 1, 0),
+    REPLICATED(gait_character_replica, flags, BITS, 1, 0),
+    REPLICATED(gait_character_replica, montage, INT32, 1, 0),
+    REPLICATED(gait_character_replica, frame, NUMBER, 1, 8),
+    REPLICATED(gait_character_replica, tags, BITS, GAIT_MAX_TAG_NODES, 0),
+};
