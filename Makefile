@@ -8,7 +8,7 @@ OUTPUT = $(abspath $(BUILD))$(if $(filter release,$(CONFIG)),,/$(CONFIG))
 C_TESTS = $(basename $(notdir $(wildcard tests/c/*_test.c)))
 export GAIT = $(OUTPUT)/bin/gait
 
-.PHONY: all library deps demo test test-c $(C_TESTS) bench check strict browser sanitize tidy lint types check-format format clean
+.PHONY: all library deps demo window play test-window test test-c $(C_TESTS) bench check strict browser sanitize tidy lint types check-format format clean
 # Each step already uses every core.
 .NOTPARALLEL:
 MAKEFLAGS += --silent --no-print-directory
@@ -27,6 +27,19 @@ demo:
 	.ci/build gait
 	"$(GAIT)" run scripts/scenarios/tour.lua
 
+window:
+	.ci/install build play
+	.ci/build gait gait-play
+
+# The modes are read from their files, so that editing one reloads it.
+play: window
+	"$(GAIT)" play levels/gym.lua --use climbing $(addprefix --use ,$(wildcard scripts/modes/*.lua))
+
+test-window:
+	.ci/install build test play xvfb
+	BUILD="$(BUILD)/check" CONFIG=release WERROR=1 LTO=0 .ci/build gait gait-play
+	GAIT="$(abspath $(BUILD))/check/bin/gait" lua5.4 tests/window/play_test.lua
+
 test: deps
 	.ci/build gait $(C_TESTS)
 	tests/run "$(OUTPUT)"
@@ -44,7 +57,7 @@ bench:
 	.ci/build gait bench-bullet
 	BENCH_BULLET="$(OUTPUT)/bin/bench-bullet" tests/bench/run
 
-check: check-format lint types strict browser sanitize tidy
+check: check-format lint types strict test-window browser sanitize tidy
 	echo "All checks passed"
 
 strict: deps

@@ -200,7 +200,7 @@ end
 
 library("gait", glob("runtime/**.c", { "^runtime/adapters/", "^runtime/collision/avx2/" }))
 
-library("gait_adapters", glob("runtime/adapters/**.c"))
+library("gait_adapters", glob("runtime/adapters/**.c", { "^runtime/adapters/window/" }))
 
 -- A library of its own because Premake 4 ignores per-file flags.
 library("gait_avx2", glob("runtime/collision/avx2/**.c"))
@@ -208,13 +208,31 @@ if compiles_for_x86_64() then
   buildoptions "-mavx2"
 end
 
-c_target("gait", "ConsoleApp", "bin", glob("bindings/**.c"))
-files { write(OUTPUT .. "/generated/embedded_files.c", embedded_source()) }
-includedirs "bindings"
-buildoptions(LUA_FLAGS)
--- Lua is linked statically so that its `^` reaches our portable pow.
-linkoptions "-Wl,--wrap=pow"
-links { ":lib" .. LUA .. ".a", RUNTIME, "zstd", "dl" }
+local function program(name, sources, more_links)
+  c_target(name, "ConsoleApp", "bin", sources)
+  files { write(OUTPUT .. "/generated/embedded_files.c", embedded_source()) }
+  includedirs "bindings"
+  buildoptions(LUA_FLAGS)
+  -- Lua is linked statically so that its `^` reaches our portable pow.
+  linkoptions "-Wl,--wrap=pow"
+  links { more_links, ":lib" .. LUA .. ".a", RUNTIME, "zstd", "dl" }
+end
+
+program("gait", glob("bindings/**.c", { "^bindings/play/" }), {})
+
+-- Only the window's program needs SDL, OpenGL and C++.
+library("gait_window", glob("runtime/adapters/window/*.c"))
+
+target("libgait_ui", "StaticLib", "lib", glob("runtime/adapters/window/*.cpp"))
+targetname "gait_ui"
+language "C++"
+buildoptions { "-std=c++17", "-Wall", "-Wextra", "-isystem/usr/include/imgui" }
+
+program(
+  "gait-play",
+  glob("bindings/**.c", { "^bindings/launcher%.c$" }),
+  { "libgait_window", "libgait_ui", "imgui", "stb", "SDL2", "GL", "stdc++" }
+)
 
 for _, test in ipairs(glob("tests/c/*_test.c")) do
   c_target(path.getbasename(test), "ConsoleApp", "tests", { test, glob("tests/c/*.c", { "_test%.c$" }) })

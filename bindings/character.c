@@ -213,7 +213,7 @@ static int to_string(lua_State *L) {
 
 static const luaL_Reg *const METHODS[] = {gait_moving_methods, gait_looking_methods, gait_input_methods,
                                           gait_effect_methods, gait_montage_methods, gait_climbing_methods,
-                                          gait_logic_methods,  gait_net_methods};
+                                          gait_logic_methods,  gait_net_methods,     gait_drawing_methods};
 static const gait_property *const PROPERTIES[] = {gait_character_properties, gait_montage_properties,
                                                   gait_logic_properties, gait_net_properties};
 

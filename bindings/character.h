@@ -30,6 +30,7 @@ extern const gait_property gait_character_properties[], gait_montage_properties[
     gait_net_properties[];
 extern const luaL_Reg gait_moving_methods[], gait_looking_methods[], gait_input_methods[], gait_effect_methods[];
 extern const luaL_Reg gait_montage_methods[], gait_climbing_methods[], gait_logic_methods[], gait_net_methods[];
+extern const luaL_Reg gait_drawing_methods[];
 
 enum { GAIT_EVENT_COST = 100 }; /* in Lua instructions, which bounds the events of one callback */
 

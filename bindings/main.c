@@ -13,6 +13,7 @@
 #include "native.h"
 #include "net.h"
 #include "picture.h"
+#include "play.h"
 #include "snapshots.h"
 #include "soak.h"
 #include "system.h"
@@ -71,6 +72,8 @@ static int open_tools(lua_State *L) {
     gait_open_library(L);
     gait_open_world(L);
     gait_open_bodies(L);
+    gait_open_named_state(L);
+    gait_open_play(L);
     gait_open_net(L);
     gait_open_snapshots(L);
     gait_open_udp_server(L);

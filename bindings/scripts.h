@@ -27,6 +27,12 @@ typedef struct gait_frame {
     int depth;
 } gait_frame;
 
+enum { GAIT_MOST_DEBUG_LINES = 256 };
+
+typedef struct gait_debug_line {
+    gait_vec3 from, to;
+} gait_debug_line;
+
 typedef struct gait_scripts {
     gait_vm *vm;
     gait_library *library;
@@ -36,6 +42,8 @@ typedef struct gait_scripts {
     uint8_t *backups;  /* a state block for each depth */
     int character_ref; /* the `c` of every callback */
     int explain_ref, locate_result_ref;
+    gait_debug_line lines[GAIT_MOST_DEBUG_LINES]; /* drawn since the window last took them */
+    uint32_t line_count;
 } gait_scripts;
 
 /* Each name is a shipped script's, or a path that ends in ".lua". */

@@ -143,7 +143,17 @@ static int connect_character(lua_State *L) {
     return 1;
 }
 
+static int seconds_behind(lua_State *L) {
+    const gait_connection *connection = gait_check_host(L, 1)->connection;
+    luaL_argcheck(L, connection && connection->close == close_remote, 1, "has no real server");
+    const remote *link = (const remote *)connection;
+    lua_pushnumber(L, link->due > 0 ? gait_clock_seconds() - link->due : 2 * link->dt);
+    return 1;
+}
+
 void gait_open_udp_clients(lua_State *L) {
+    lua_pushcfunction(L, seconds_behind);
+    lua_setfield(L, -2, "seconds_behind");
     lua_pushcfunction(L, connect_character);
     lua_setfield(L, -2, "connect");
 }

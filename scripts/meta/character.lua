@@ -161,6 +161,11 @@ function Character:position_seen_by(viewer) end
 ---@param payload? table booleans, numbers, strings, vectors, characters and tables of them; at most 1,024 bytes
 function Character:emit(name, payload) end
 
+---Shows a line in `gait play` for this tick. It has no effect on the simulation.
+---@param from Vector
+---@param to Vector
+function Character:draw_line(from, to) end
+
 ---The next number of the character's own stream, which is part of the state.
 ---@return number # from 0 to below 1
 function Character:random() end

@@ -161,4 +161,10 @@ function level.load(source)
   return loaded[source]
 end
 
+---Makes the next load of this source read it again.
+---@param source string|table
+function level.forget(source)
+  loaded[source] = nil
+end
+
 return level

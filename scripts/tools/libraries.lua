@@ -44,6 +44,11 @@ function libraries.load(scripts)
   return loaded[key].library, loaded[key].message
 end
 
+---Makes the next load read the files again.
+function libraries.forget()
+  loaded = {}
+end
+
 ---@param library native.Library
 ---@param report string a function of loader.reports
 ---@param argument? string

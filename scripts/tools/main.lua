@@ -6,11 +6,12 @@ local native = require "gait.native"
 ---@class tools.Command
 ---@field summary string
 ---@field declare fun(command: table) adds its arguments to an argparse command
----@field run fun(options: table): integer gives the exit status; an error that it raises is shown, with status 2
+---@field run fun(options: table, args: string[]): integer gives the exit status; an error is shown, with status 2
 
 local COMMANDS = {
   "new",
   "run",
+  "play",
   "check",
   "metrics",
   "sweep",
@@ -47,7 +48,7 @@ local function dispatch(args)
   end
   parser.error = refuse
   local options = parser:parse(args)
-  return require("tools.commands." .. options.command).run(options)
+  return require("tools.commands." .. options.command).run(options, args)
 end
 
 ---@param args string[]

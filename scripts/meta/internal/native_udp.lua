@@ -38,3 +38,8 @@ function native.serve(world, endpoint, report) end
 ---@param start integer an index among the level's starts, from 0
 ---@return true? ok, string? message
 function native.connect(world, hero, endpoint, start) end
+
+---How long ago the last tick was due. Once that is more than a tick, the next step does not wait.
+---@param world native.World connected
+---@return number
+function native.seconds_behind(world) end

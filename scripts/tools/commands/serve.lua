@@ -14,37 +14,6 @@ local function between(name, low, high, is_whole)
   end
 end
 
----@param path string
----@return scenario.Definition
-local function first_scenario(path)
-  for _, case in ipairs(require("tools.scenario.discovery").find { path }) do
-    if case.scenario or case.problem then
-      return case.scenario or error(case.problem, 0)
-    end
-  end
-  error(path .. ": no scenario in this file", 0)
-end
-
----@param path string a scenario file or a level
----@param use string[]
----@return native.WorldDef def, table<string, any> params
-local function load_game(path, use)
-  local is_lua = require("tools.paths").extension(path) == "lua"
-  if is_lua and require("tools.scenario.discovery").apparent_kind(path) ~= "level" then
-    local scenario = first_scenario(path)
-    if #use > 0 then
-      error("--use is for a level; a scenario names its own scripts", 0)
-    end
-    local level, library = require("tools.scenario.definition").load(scenario)
-    return { level = level, library = library, tick_rate = scenario.tick_rate, seed = scenario.seed }, scenario.params
-  end
-  local library, message = require("tools.libraries").load(use)
-  if not library then
-    error(message, 0)
-  end
-  return { level = require("tools.level").load(path), library = library, tick_rate = 60, seed = 1 }, {}
-end
-
 ---@type tools.Command
 return {
   summary = "Run a server for play tests.",
@@ -81,7 +50,7 @@ return {
       most_clients = options.max_clients,
     }
     local settings = require("tools.settings").load(options.ini, options.set)
-    local def, params = load_game(options.path, options.use)
+    local def, params = require("tools.udp.game").load(options.path, options.use)
     settings:check { def.library }
     local report = require("tools.udp.log").open(options.json)
     def.physics = "kinematic" -- no snapshots travel over UDP, so both ends keep the bodies at rest

@@ -154,6 +154,7 @@ local check_spawn = schema.record {
   tree = schema.string,
   name = schema.string,
   params = definition.params,
+  resume = schema.map(schema.any),
 }
 
 ---@param level native.Level
@@ -177,9 +178,24 @@ local function find_start(level, at, place)
   return vec3(0, 0, 0), 0
 end
 
+---@param hero Hero
+---@param state table<string, any>
+---@param place schema.Place
+local function resume(hero, state, place)
+  local is_taken = native.import_state(hero, state)
+  for _, name in ipairs(schema.sorted_names(state)) do
+    if not is_taken[name] then
+      schema.fail(place, "the state to resume has '%s', which does not fit these scripts and this level", name)
+    end
+  end
+end
+
 function Session:spawn(fields)
   local place = schema.here "s:spawn"
   local spawn, id = check_spawn(fields == nil and {} or fields, place), #self.members + 1
+  if spawn.resume and (id > 1 or self.link or spawn.tree) then
+    schema.fail(place, "'resume' is for a scenario's first character, with no tree and with net = false")
+  end
   local at, yaw = find_start(self.level, spawn.at, place)
   spawn.at, spawn.yaw = at, spawn.yaw or yaw
   spawn.name = spawn.name or (id == 1 and "hero" or "hero" .. id)
@@ -191,6 +207,9 @@ function Session:spawn(fields)
     if not self.options.settings:blocks(channel == BODY_CHANNEL and self.body_channel or channel) then
       hero:ignore_channel(channel, true)
     end
+  end
+  if spawn.resume then
+    resume(hero, spawn.resume, place)
   end
   return hero
 end

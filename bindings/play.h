@@ -1,0 +1,12 @@
+/* What the window needs of the bindings. Each adds to the module table on top of the stack. */
+#pragma once
+
+#include "vm.h"
+
+/* The window itself in gait-play (play/window.c); in gait, the way to start that program (launcher.c). */
+void gait_open_play(lua_State *L);
+/* A character's state by field name, which outlives a change of scripts or level. */
+void gait_open_named_state(lua_State *L);
+/* Only in gait-play. */
+void gait_open_panels(lua_State *L);
+void gait_open_inspection(lua_State *L);

@@ -1,0 +1,124 @@
+---@meta
+-- The window. Only gait-play has it, and the functions after `import_state`. Colors are 0xRRGGBBAA.
+
+---@class gait.native
+---@field window native.Window
+---@field ui native.Ui
+local native = {}
+
+---Only in gait. Replaces this process with gait-play.
+---@param args string[]
+---@return string # why it could not
+function native.start_window_program(args) end
+
+---Every field of the state but a tree's, by name.
+---@param hero Hero
+---@return table<string, any>
+function native.export_state(hero) end
+
+---Takes the values that suit the hero's library and level, and moves the world's clock to the state's tick.
+---@param hero Hero alone in a world that is offline
+---@param state table<string, any>
+---@return table<string, boolean> # for each field, whether it was taken
+function native.import_state(hero, state) end
+
+---@param hero Hero
+---@return number radius, number half_height
+---@return number base_turn degrees that what it stands on turned it in the last tick
+function native.body_of(hero) end
+
+---@param hero Hero
+---@return { point: vec3, normal: vec3 }[]
+function native.contacts_of(hero) end
+
+---@param world native.World
+---@return vec3[] # the two ends of each line drawn since the last call
+function native.take_lines(world) end
+
+---@param path string
+---@return string # changes when the file does
+function native.file_stamp(path) end
+
+---@param path string
+---@param text string
+---@return boolean? is_written false when the file exists
+---@return string? message
+function native.create_file(path, text) end
+
+---@class native.Window
+local window = {}
+
+---@param title string
+---@param width integer
+---@param height integer
+---@return true? ok, string? message
+function window.open(title, width, height) end
+
+function window.close() end
+
+---@class native.Devices
+---@field held table<string, true> by names such as "W" and "Pad a"
+---@field pressed table<string, true> went down since the last frame
+---@field mouse_x number pixels
+---@field mouse_y number
+---@field wheel number
+---@field left_x number from -1 to 1
+---@field left_y number down is positive
+---@field right_x number
+---@field right_y number
+---@field width number
+---@field height number
+---@field has_gamepad boolean
+---@field wants_to_close boolean
+
+---@return native.Devices
+function window.begin_frame() end
+
+---@param screenshot_path? string
+---@return true? ok, string? message
+function window.end_frame(screenshot_path) end
+
+---@param is_captured boolean
+function window.capture_mouse(is_captured) end
+
+---@param name string
+---@return boolean
+function window.is_control(name) end
+
+---@param level native.Level
+---@return true? ok, string? message
+function window.load_level(level) end
+
+---@param world native.World of the loaded level
+---@param view table the members of `gait_view`, and `seconds` for the movers
+function window.begin_scene(world, view) end
+
+function window.end_scene() end
+
+---@param shape table with a BodyState's `shape`, `size`, `position` and perhaps `rotation`
+---@param color integer
+function window.shape(shape, color) end
+
+---@param from vec3
+---@param to vec3
+---@param color integer
+function window.line(from, to, color) end
+
+---@param at vec3
+---@param text string
+---@param color integer
+function window.caption(at, text, color) end
+
+---A widget that edits a value returns the new one, or nothing while it is unchanged.
+---@class native.Ui
+---@field begin_panel fun(name: string, panel: table) takes the members of `gait_panel`
+---@field end_panel fun()
+---@field same_line fun(x?: number)
+---@field text fun(text: string, color?: integer)
+---@field section fun(label: string, starts_open?: boolean): boolean
+---@field button fun(label: string, width?: number): boolean
+---@field checkbox fun(label: string, value: boolean): boolean?
+---@field slider fun(label: string, value: number, low: number, high: number, format: string): number?
+---@field choice fun(label: string, value: string, choices: string[]): string?
+---@field text_field fun(hint: string, text: string): string?
+---@field plot fun(caption: string, values: number[], low: number, high: number)

@@ -1,0 +1,346 @@
+-- The window's loop: read the devices, reload what changed, advance the timeline, draw.
+local camera = require "tools.play.camera"
+local controls = require "tools.play.controls"
+local frame = require "tools.play.frame"
+local native = require "gait.native"
+local panels = require "tools.play.panels"
+local playback = require "tools.play.playback"
+local recording = require "tools.play.recording"
+local saving = require "tools.play.saving"
+local scene = require "tools.play.scene"
+local schema = require "loader.schema"
+local watcher = require "tools.play.watcher"
+
+local window = native.window
+local app = {}
+
+local WIDTH, HEIGHT = 1360, 800
+local LIVE_ZOOM, PLAYBACK_ZOOM = 620, 900 -- cm
+local PLAYBACK_ANGLE = 35 -- degrees off the character's facing, so that its path is not seen end on
+local LONGEST_FRAME = 0.25 -- seconds; a longer stall is not caught up
+local MOST_TICKS_BEHIND = 30 -- that one frame catches up with a server
+local NOTICE_SECONDS = 6
+local SCRUB_SPEED = 2 -- seconds a second
+local NEXT_SPEED = { [1] = 0.5, [0.5] = 0.25, [0.25] = 0.1, [0.1] = 1 }
+local LAYOUT_FRAMES = 3 -- panels take this many to find their sizes
+
+---@class play.App
+---@field timeline play.Timeline one of the next three; the others are nil
+---@field recording play.Recording
+---@field playback play.Playback
+---@field remote play.Remote
+---@field controls play.Controls
+---@field camera play.Camera
+---@field watcher play.Watcher
+---@field tuning play.Tuning
+---@field start play.Start
+---@field speed number
+---@field share number how far the picture is into the cursor's tick
+---@field is_paused boolean
+---@field problems table<string, string> why a reload failed, until one succeeds
+---@field notice? { text: string, is_problem: boolean, seconds_left: number }
+---@field overlays table<string, boolean>
+---@field verdicts table<string, table>
+---@field search string
+---@field hides_panels? boolean
+---@field holds_mouse? boolean
+---@field is_restarting? boolean
+---@field picture_path? string where this frame goes
+---@field is_done? boolean
+---@field clicked? string a command. The panels leave this and the next two for the following frame
+---@field scrubbed_to? number
+---@field next_scenario? string
+local App = {}
+App.__index = App
+
+---Shows a line for a while, and prints it.
+---@param text string
+---@param is_problem boolean
+function App:tell(text, is_problem)
+  self.notice = { text = text, is_problem = is_problem, seconds_left = NOTICE_SECONDS }
+  io.stdout:write(text, "\n"):flush()
+end
+
+---Tells what the action returns or raises.
+---@param action fun(...): string?
+---@param ... any
+---@return boolean ok
+function App:attempt(action, ...)
+  local ok, result = pcall(action, ...)
+  if result then
+    self:tell(tostring(result), not ok)
+  end
+  return ok
+end
+
+---@param tuning play.Tuning
+function App:tune(tuning)
+  if self:attempt(self.timeline.tune, self.timeline, tuning, self.is_paused) then
+    self.tuning = tuning
+  end
+end
+
+function App:restart()
+  if self.recording then
+    self.is_restarting, self.is_paused, self.camera.yaw = true, false, self.start.yaw
+  else
+    self.timeline.cursor = self.timeline.first
+  end
+end
+
+---@param self play.App
+local function reload_changed_files(self)
+  local timeline = self.timeline
+  for _, what in ipairs(self.watcher:changed()) do
+    local started = native.clock()
+    local ok, problem = pcall(timeline.reload, timeline, what, self.is_paused)
+    local replayed = self.is_paused and self.recording and ", and replayed the input" or ""
+    self:tell(
+      ok and ("reloaded the %s in %.0f ms%s"):format(what, (native.clock() - started) * 1000, replayed)
+        or tostring(problem),
+      not ok
+    )
+    self.problems[what] = not ok and tostring(problem) .. "\nThe last good version runs on." or nil
+    self.notice = ok and self.notice or nil
+    self.watcher:watch(timeline:watched())
+    self.controls:declare(timeline.frames[timeline.last].stage.library:buttons())
+  end
+end
+
+---@param self play.App
+local function tick(self)
+  local input = self.controls:sample(self.camera.yaw, self.camera.pitch)
+  input.restart, self.is_restarting = self.is_restarting and self.start or nil, false
+  if not self.timeline:advance(input) then
+    self.is_paused = true
+  elseif not self.playback then
+    self.camera.yaw = self.camera.yaw + select(3, native.body_of(self.timeline:hero_at_cursor(1)))
+  end
+end
+
+---@param self play.App
+---@param index number
+local function scrub(self, index)
+  local timeline = self.timeline
+  timeline.cursor = math.max(timeline.first, math.min(timeline.last, math.floor(index + 0.5)))
+  self.is_paused = true
+end
+
+local COMMANDS = { restart = App.restart }
+
+---@param self play.App
+function COMMANDS.pause(self)
+  self.is_paused = not self.is_paused
+  if self.playback and self.timeline.cursor == self.timeline.last and not self.is_paused then
+    self:restart()
+  end
+end
+
+---@param self play.App
+function COMMANDS.step(self)
+  if self.timeline.cursor < self.timeline.last then
+    scrub(self, self.timeline.cursor + 1)
+  else
+    tick(self)
+    self.is_paused = true
+  end
+end
+
+---@param self play.App
+function COMMANDS.step_back(self)
+  scrub(self, self.timeline.cursor - 1)
+end
+
+---@param self play.App
+function COMMANDS.slow(self)
+  self.speed = NEXT_SPEED[self.speed]
+end
+
+---@param self play.App
+function COMMANDS.mouse(self)
+  self.holds_mouse = not self.holds_mouse
+  window.capture_mouse(self.holds_mouse)
+end
+
+---@param self play.App
+function COMMANDS.release_mouse(self)
+  self.holds_mouse = false
+  window.capture_mouse(false)
+end
+
+---@param self play.App
+function COMMANDS.panels(self)
+  self.hides_panels = not self.hides_panels
+end
+
+---@param self play.App
+function COMMANDS.save(self)
+  if self.recording then
+    self:attempt(saving.scenario, self.recording)
+  end
+end
+
+---@param self play.App
+function COMMANDS.picture(self)
+  self:attempt(function()
+    self.picture_path = saving.reserve_picture()
+  end)
+end
+
+---@param self play.App
+function COMMANDS.quit(self)
+  self.is_done = true
+end
+
+local COMMAND_NAMES = schema.sorted_names(COMMANDS)
+local REMOTE_COMMAND_NAMES = { "mouse", "release_mouse", "panels", "picture", "quit" }
+
+---@param self play.App
+---@param ticks number that this frame lasts
+local function obey(self, ticks)
+  for _, name in ipairs(self.remote and REMOTE_COMMAND_NAMES or COMMAND_NAMES) do
+    if self.clicked == name or self.controls:command(name, "pressed") then
+      COMMANDS[name](self)
+    end
+  end
+  local way = (self.controls:command("wind", "held") and 1 or 0) - (self.controls:command("rewind", "held") and 1 or 0)
+  if self.scrubbed_to or way ~= 0 and not self.remote then
+    scrub(self, self.scrubbed_to or self.timeline.cursor + way * math.max(1, ticks * SCRUB_SPEED))
+  end
+  if self.next_scenario and self:attempt(self.playback.choose, self.playback, self.next_scenario) then
+    self.timeline.cursor, self.timeline.focus, self.is_paused = self.timeline.first, nil, false
+    self.watcher:watch(self.timeline:watched())
+  end
+  self.clicked, self.scrubbed_to, self.next_scenario = nil, nil, nil
+end
+
+---@param self play.App
+---@param dt number seconds
+local function update(self, dt)
+  local ticks = dt * self.speed * self.timeline.frames[self.timeline.cursor].stage.tick_rate
+  self.camera:turn(self.controls.devices, dt)
+  reload_changed_files(self)
+  obey(self, ticks)
+  self.share = self.remote and math.max(0, math.min(self.remote:ticks_behind(), MOST_TICKS_BEHIND))
+    or self.share + ticks
+  while self.share > 1 and not self.is_paused do
+    self.share = self.share - 1
+    self.is_paused = not self:attempt(tick, self) or self.is_paused
+  end
+  if self.is_paused then
+    self.share = 1
+    self.controls:forget_taps()
+  end
+  local notice = self.notice
+  if notice then
+    notice.seconds_left = notice.seconds_left - dt
+    self.notice = notice.seconds_left > 0 and notice or nil
+  end
+end
+
+---@param self play.App
+---@param dt number
+---@param screenshot_path? string
+local function draw(self, dt, screenshot_path)
+  local hero = self.timeline:hero_at_cursor(frame.focus(self.timeline))
+  scene.draw(self, hero, dt)
+  panels.draw(self, hero)
+  local ok, problem = window.end_frame(screenshot_path)
+  if not ok then
+    error(problem, 0)
+  end
+end
+
+---@param self play.App
+local function face_character(self)
+  local forward = self.timeline.frames[self.timeline.cursor].actors[frame.focus(self.timeline)].forward
+  local yaw = math.deg(math.atan(forward.y, forward.x))
+  self.camera = self.playback and camera.new(yaw + PLAYBACK_ANGLE, PLAYBACK_ZOOM) or camera.new(yaw, LIVE_ZOOM)
+end
+
+---@param self play.App
+---@param path string
+---@param seconds number
+local function take_screenshot(self, path, seconds)
+  local timeline = self.timeline
+  local still = { forward = 0, right = 0, yaw = self.camera.yaw, pitch = 0, buttons = {} }
+  local wanted, has_more = math.floor(seconds * timeline.frames[timeline.cursor].stage.tick_rate + 0.5), true
+  while has_more and timeline.frames[timeline.cursor].tick < wanted do
+    has_more = timeline:advance(still)
+  end
+  face_character(self)
+  for count = 1, LAYOUT_FRAMES do
+    self.controls:read(window.begin_frame())
+    draw(self, 0, count == LAYOUT_FRAMES and path or nil)
+  end
+end
+
+---@param self play.App
+local function loop(self)
+  self.watcher:watch(self.timeline:watched())
+  self:tell("playing " .. self.timeline.title, false)
+  local before = native.clock()
+  while not self.is_done do
+    local devices, now = window.begin_frame(), native.clock()
+    local dt = math.min(now - before, LONGEST_FRAME)
+    before, self.is_done = now, devices.wants_to_close
+    self:attempt(self.controls.read, self.controls, devices)
+    update(self, dt)
+    draw(self, dt, self.picture_path)
+    if self.picture_path then
+      self:tell("saved " .. self.picture_path, false)
+      self.picture_path = nil
+    end
+  end
+end
+
+---@param options table of the command
+---@return play.App
+local function begin(options)
+  local settings = require("tools.settings").load(options.ini, options.set)
+  local link = options.net and require("tools.scenario.network").parse_conditions(options.net)
+  local self = setmetatable({
+    tuning = { params = {}, link = link },
+    watcher = watcher.new(),
+    speed = 1,
+    share = 1,
+    is_paused = false,
+    problems = {},
+    overlays = { ["scripts' lines"] = true },
+    verdicts = {},
+    search = "",
+  }, App)
+  if options.connect then
+    self.remote = require("tools.play.remote").begin(options, settings)
+  elseif playback.is_scenario_file(options.path) then
+    if options.use[1] or options.start then
+      error("--use and --start are for a level; a scenario names its own scripts and starts", 0)
+    end
+    self.playback = playback.begin(options, settings, self.tuning)
+  else
+    self.recording = recording.begin(options, settings, self.tuning)
+    self.start = self.recording.setup.start
+  end
+  self.timeline = self.recording or self.playback or self.remote
+  self.controls = controls.new(self.timeline.frames[self.timeline.cursor].stage.library:buttons(), options.bind)
+  face_character(self)
+  return self
+end
+
+---@param options table of the command
+---@return integer # the exit status
+function app.run(options)
+  local self = begin(options)
+  local _ <close> = setmetatable({}, { __close = window.close })
+  local ok, problem = window.open("Gait: " .. options.path, WIDTH, HEIGHT)
+  if not ok then
+    error(("cannot open a window: %s; `gait run --report FILE.html` draws a run without one"):format(problem), 0)
+  elseif options.screenshot then
+    take_screenshot(self, options.screenshot, tonumber(options.at) or 0)
+  else
+    loop(self)
+  end
+  return 0
+end
+
+return app

@@ -1,0 +1,242 @@
+-- Live play. It keeps every tick's input and the last minute's states, so it can rewind and replay.
+-- A change of scripts, level or parameters moves the character's state to a new world.
+local frame = require "tools.play.frame"
+local levels = require "tools.level"
+local libraries = require "tools.libraries"
+local native = require "gait.native"
+local stage = require "tools.play.stage"
+
+local recording = {}
+
+local KEPT_TICKS = 60 * stage.TICK_RATE
+local REPLAYED_TICKS = 5 * stage.TICK_RATE -- after a change while paused, unless the cursor has been moved back
+
+---The last tick at which something other than input changed the run.
+---@class play.Origin
+---@field tick integer
+---@field state table<string, any>
+
+---Frames are indexed by their tick.
+---@class play.Recording: play.Timeline
+---@field setup play.Setup
+---@field tuning play.Tuning
+---@field inputs play.Input[] by the tick that they led to
+---@field turned table<integer, boolean> the ticks on which a base turned the character's look
+---@field package stages table<play.LiveStage, true> those that are open
+---@field package shown play.Frame the one whose state was last in a world
+---@field package replayed_from? integer during this pause
+---@field package was_rewound? boolean since the last tick
+local Recording = {}
+Recording.__index = Recording
+
+---@param index? integer the cursor by default
+---@return play.LiveStage
+function Recording:stage_at(index)
+  local wanted = self.frames[index or self.cursor]
+  if wanted ~= self.shown then
+    assert(wanted.stage.world:restore(wanted.saved))
+    self.shown, self.was_rewound = wanted, true
+  end
+  return wanted.stage --[[@as play.LiveStage]]
+end
+
+function Recording:hero_at_cursor()
+  return self:stage_at().hero
+end
+
+---@param self play.Recording
+local function close_unused_stages(self)
+  local used = {}
+  for index = self.first, self.last do
+    used[self.frames[index].stage] = true
+  end
+  for open in pairs(self.stages) do
+    if not used[open] then
+      open:close()
+    end
+  end
+  self.stages = used
+end
+
+---@param self play.Recording
+---@param on play.LiveStage
+---@param events native.Event[]
+---@param origin? play.Origin nil where a new one begins
+local function record(self, on, events, origin)
+  local made = frame.capture(on, { on.hero }, { events })
+  made.origin = not made.actors[1].correction and origin or { tick = made.tick, state = native.export_state(on.hero) }
+  for index = made.tick + 1, self.last do
+    self.frames[index] = nil
+  end
+  self.frames[made.tick], self.shown, self.last, self.cursor = made, made, made.tick, made.tick
+  self.stages[on], self.was_rewound = true, false
+  if self.last - self.first > KEPT_TICKS then
+    self.frames[self.first], self.first = nil, self.first + 1
+  end
+end
+
+---Drops what follows a tick, and goes on from there in a new world.
+---@param self play.Recording
+---@param tick integer
+---@param setup play.Setup
+local function branch(self, tick, setup)
+  local old = self:stage_at(tick)
+  local state = native.export_state(old.hero)
+  if old.level ~= setup.level then
+    state.base = 0 -- solids are numbered in order, so this may be another one now
+  end
+  if old.setup ~= setup then
+    state.unsettled = true -- the floor or the capsule may have changed
+  end
+  record(self, stage.open(setup, state), {})
+  self.setup, self.failure = setup, nil
+  close_unused_stages(self)
+end
+
+---@param self play.Recording
+---@param input play.Input
+local function step(self, input)
+  local on, origin = self:stage_at(), self.frames[self.cursor].origin
+  local events, failure = on:step(input)
+  record(self, on, events, origin)
+  self.inputs[self.last], self.failure = input, failure or self.failure
+  self.turned[self.last] = select(3, native.body_of(on.hero)) ~= 0 or nil
+end
+
+function Recording:advance(input)
+  local on = self:stage_at()
+  if on.setup ~= self.setup or on.server and self.was_rewound then -- a server cannot be rewound
+    branch(self, self.cursor, self.setup)
+  end
+  self.replayed_from, self.old_path = nil, nil
+  step(self, input)
+  return true
+end
+
+---@param self play.Recording
+---@param setup play.Setup
+local function replay(self, setup)
+  local cursor, last = self.cursor, self.last
+  local from = cursor < last and cursor or last - REPLAYED_TICKS
+  from = math.max(self.first, math.min(from, self.replayed_from or from))
+  local old_path = from == self.replayed_from and self.old_path or frame.path(self, from)
+  branch(self, from, setup)
+  for tick = from + 1, last do
+    step(self, self.inputs[tick])
+  end
+  self.cursor, self.replayed_from, self.old_path = cursor, from, old_path
+end
+
+---@param self play.Recording
+---@param changes table the fields of the setup that differ
+---@param tuning play.Tuning
+---@param is_paused boolean
+local function change(self, changes, tuning, is_paused)
+  local setup = {}
+  for key, value in pairs(self.setup) do
+    setup[key] = changes[key] or value
+  end
+  local params = setup.settings:resolver(setup.library)({}, {})
+  setup.params, setup.link = {}, tuning.link
+  for _, param in ipairs(setup.library:params()) do -- a script may have lost a parameter that a slider had set
+    setup.params[param.name] = (tuning.params[param.name] == nil and params or tuning.params)[param.name]
+  end
+  if is_paused then
+    replay(self, setup)
+  else
+    branch(self, self.cursor, setup)
+  end
+  self.tuning, self.params = tuning, params
+end
+
+function Recording:tune(tuning, is_paused)
+  change(self, {}, tuning, is_paused)
+end
+
+function Recording:watched()
+  local scripts = libraries.lines(self.setup.library, "files")
+  return { level = { self.setup.level_path }, scripts = scripts }
+end
+
+---@param use string[]
+---@return native.Library
+local function load_library(use)
+  libraries.forget()
+  local library, message = libraries.load(use)
+  return library or error(message, 0)
+end
+
+function Recording:reload(what, is_paused)
+  if what == "level" then
+    levels.forget(self.setup.level_path)
+    change(self, { level = levels.load(self.setup.level_path) }, self.tuning, is_paused)
+  else
+    change(self, { library = load_library(self.setup.use) }, self.tuning, is_paused)
+  end
+end
+
+---Without a start, the character stands on whatever is in the middle of the level.
+---@param level native.Level
+---@return play.Start[]
+function recording.starts(level)
+  local starts = level:starts()
+  if not starts[1] then
+    local low, high = level:bounds()
+    starts[1] = { at = ((low + high) / 2):with_z(high.z), yaw = 0 }
+  end
+  for index, start in ipairs(starts) do
+    start.name = start.name ~= "" and start.name or tostring(index)
+  end
+  return starts
+end
+
+---@param level native.Level
+---@param name? string
+---@return play.Start start, integer number
+function recording.find_start(level, name)
+  local names = {}
+  for index, start in ipairs(recording.starts(level)) do
+    if name == nil or start.name == name then
+      return start, index
+    end
+    names[index] = start.name
+  end
+  error(("the level has no start '%s'%s"):format(name, native.suggest(tostring(name), names)), 0)
+end
+
+---@return string[]
+local function shipped_modes()
+  local names = {}
+  for name, path in pairs(native.shipped_scripts()) do
+    names[#names + 1] = (path:find "/modes/" or name == "climbing") and name or nil
+  end
+  table.sort(names)
+  return names
+end
+
+---Raises.
+---@param options table of the command
+---@param settings tools.Settings
+---@param tuning play.Tuning
+---@return play.Recording
+function recording.begin(options, settings, tuning)
+  local use = options.use[1] and options.use or shipped_modes()
+  local level, library = levels.load(options.path), load_library(use)
+  settings:check { library }
+  local setup = {
+    level_path = options.path,
+    level = level,
+    use = use,
+    library = library,
+    start = recording.find_start(level, options.start),
+    params = settings:resolver(library)({}, {}),
+    settings = settings,
+    link = tuning.link,
+  }
+  local self = { title = options.path, setup = setup, tuning = tuning, params = setup.params, first = 0, last = 0 }
+  self.frames, self.inputs, self.turned, self.stages = {}, {}, {}, {}
+  record(setmetatable(self, Recording), stage.open(setup), {})
+  return self
+end
+
+return recording

@@ -1,0 +1,73 @@
+-- Live play as the client of a real server, which cannot be paused, rewound or tuned from here.
+local endpoint = require "tools.udp.endpoint"
+local frame = require "tools.play.frame"
+local game = require "tools.udp.game"
+local native = require "gait.native"
+local recording = require "tools.play.recording"
+local stage = require "tools.play.stage"
+
+local remote = {}
+
+local KEPT_SECONDS = 60
+
+---@class play.Remote: play.Timeline
+---@field package stage play.LiveStage
+local Remote = {}
+Remote.__index = Remote
+
+---A lost connection fails every step, so the first failure ends the play.
+function Remote:advance(input)
+  local events, failure = self.stage:step(input)
+  self.last, self.failure = self.last + 1, failure
+  self.frames[self.last], self.cursor = frame.capture(self.stage, { self.stage.hero }, { events }), self.last
+  if self.last - self.first > KEPT_SECONDS * self.stage.tick_rate then
+    self.frames[self.first], self.first = nil, self.first + 1
+  end
+  return not failure
+end
+
+---The connection sets the pace, so as to keep in step with the server's clock.
+---@return number # ticks since the last one was due
+function Remote:ticks_behind()
+  return native.seconds_behind(self.stage.world) * self.stage.tick_rate
+end
+
+function Remote:hero_at_cursor()
+  return self.stage.hero
+end
+
+function Remote.watched()
+  return {}
+end
+
+---Raises.
+---@param options table of the command
+---@param settings tools.Settings
+---@return play.Remote
+function remote.begin(options, settings)
+  local address = endpoint.parse(options.connect, options.key_file)
+  local def, params = game.load(options.path, options.use)
+  settings:check { def.library }
+  local server = endpoint.describe(address, def.level, def.library, settings, params)
+  local start, number = recording.find_start(def.level, options.start)
+  local on = stage.open {
+    level_path = options.path,
+    level = def.level,
+    use = options.use,
+    library = def.library,
+    start = start,
+    params = server.params,
+    settings = settings,
+    tick_rate = def.tick_rate,
+    seed = def.seed,
+  }
+  local ok, message = native.connect(on.world, on.hero, server, number - 1)
+  if not ok then
+    error("cannot connect: " .. endpoint.with_hint(message), 0)
+  end
+  local self = { title = ("%s on %s"):format(options.path, options.connect), stage = on, params = server.params }
+  self.frames, self.first, self.last, self.cursor = { frame.capture(on, { on.hero }, {}) }, 1, 1, 1
+  return setmetatable(self, Remote)
+end
+
+return remote

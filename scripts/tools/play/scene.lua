@@ -1,0 +1,215 @@
+-- Draws the frame at the cursor: the level, the characters, the trail and the overlays that are switched on.
+local colors = require "tools.play.colors"
+local frame = require "tools.play.frame"
+local native = require "gait.native"
+
+local window = native.window
+local scene = {}
+
+local UP = vec3(0, 0, 1)
+local TRAIL_LIFT = UP * 4 -- cm, out of the floor
+local TRAIL_TICKS = 3600 -- each way from the cursor
+local TELEPORT = 300 -- cm in a tick; no line is drawn across more
+local LONGEST_DROP = 5000 -- cm, down to a shadow
+local VELOCITY_SECONDS = 0.25 -- the arrow ends where the character would be after this
+
+---@param at vec3
+---@param diameter number
+---@param color integer
+local function dot(at, diameter, color)
+  window.shape({ shape = "sphere", position = at, size = vec3(diameter, diameter, diameter) }, color)
+end
+
+---@param actor play.Actor
+---@param feet vec3
+---@param color integer
+local function capsule(actor, feet, color)
+  local size = vec3(actor.radius, actor.radius, actor.half_height) * 2
+  window.shape({ shape = "capsule", position = feet + UP * actor.half_height, size = size }, color)
+end
+
+---A visor shows the facing from the front and the sides, and a pack from behind.
+---@param actor play.Actor
+---@param feet vec3
+local function character(actor, feet)
+  local radius, forward = actor.radius, actor.forward
+  local half_yaw, head = math.atan(forward.y, forward.x) / 2, feet + UP * (2 * actor.half_height - radius)
+  local rotation = { x = 0, y = 0, z = math.sin(half_yaw), w = math.cos(half_yaw) }
+  local function part(offset, size, color)
+    window.shape({ shape = "box", position = head + offset * radius, size = size * radius, rotation = rotation }, color)
+  end
+  capsule(actor, feet, colors.of_mode(actor.mode))
+  part(forward * 0.7, vec3(0.8, 1.3, 0.4), colors.visor)
+  part(forward * -0.9 - UP * 0.6, vec3(0.6, 0.9, 1.1), colors.text)
+end
+
+---@param from vec3
+---@param to vec3
+---@param color integer
+local function path_segment(from, to, color)
+  local length = (to - from):length()
+  if length > 0 and length < TELEPORT then
+    window.line(from + TRAIL_LIFT, to + TRAIL_LIFT, color)
+  end
+end
+
+---@param timeline play.Timeline
+---@param id integer
+---@param shows_future boolean
+local function trail(timeline, id, shows_future)
+  local before, cursor = nil, timeline.cursor
+  local last = shows_future and math.min(timeline.last, cursor + TRAIL_TICKS) or cursor - 1
+  for index = math.max(timeline.first, cursor - TRAIL_TICKS), last do
+    local actor = timeline.frames[index].actors[id]
+    if actor and before then
+      path_segment(before.position, actor.position, colors.of_mode(actor.mode))
+    end
+    if actor and actor.correction then
+      dot(actor.position + TRAIL_LIFT, 14, colors.bad)
+      if math.abs(index - cursor) < 90 then
+        window.caption(actor.position + UP * 20, "corrected: " .. actor.correction, colors.bad)
+      end
+    end
+    before = actor
+  end
+end
+
+---@param path vec3[]
+local function old_path(path)
+  for index = 2, #path do
+    path_segment(path[index - 1], path[index], colors.old_path)
+  end
+  dot(path[#path] + TRAIL_LIFT, 12, colors.old_path)
+  window.caption(path[#path] + UP * 20, "before", colors.dim)
+end
+
+---The traces only look, so running them here changes nothing.
+---@param hero Hero
+---@param names string[]
+---@return { [1]: string, [2]: integer }[] # a verdict and its color for each
+local function traces(hero, names)
+  local verdicts = {}
+  for index, name in ipairs(names) do
+    hero[name](hero)
+    local record = assert(hero:last_trace(name))
+    local color = record.passed and colors.good or colors.bad
+    for _, ray in ipairs(record.rays) do
+      window.line(ray.from, ray.to, color)
+      if ray.hit then
+        dot(ray.to, 7, color)
+      end
+    end
+    verdicts[index] = { ("%s: %s"):format(name, record.reason or "yes"), color }
+  end
+  return verdicts
+end
+
+---Each overlay draws, and may give lines of text to show under its switch.
+---@type { name: string, draw: fun(hero: Hero, feet: vec3, shown: play.Frame): table? }[]
+scene.OVERLAYS = {
+  {
+    name = "velocity",
+    draw = function(hero, feet)
+      local center = feet + (hero.center - hero.position)
+      window.line(center, center + hero.velocity * VELOCITY_SECONDS, colors.velocity)
+      dot(center + hero.velocity * VELOCITY_SECONDS, 9, colors.velocity)
+    end,
+  },
+  {
+    name = "contacts",
+    draw = function(hero)
+      for _, contact in ipairs(native.contacts_of(hero)) do
+        dot(contact.point, 12, colors.contact)
+        window.line(contact.point, contact.point + contact.normal * 50, colors.contact)
+      end
+    end,
+  },
+  {
+    name = "hand targets",
+    draw = function(hero)
+      for limb, hold in pairs(hero:find_holds()) do
+        dot(hold.point, 14, limb:find "hand" and colors.changed or colors.body)
+      end
+    end,
+  },
+  {
+    name = "wall traces",
+    draw = function(hero)
+      return traces(hero, { "can_start_climbing", "can_vault" })
+    end,
+  },
+  {
+    name = "ledge traces",
+    draw = function(hero)
+      return traces(hero, { "find_ledge", "has_reached_ledge", "can_climb_down" })
+    end,
+  },
+  {
+    name = "scripts' lines",
+    draw = function(_, _, shown)
+      for index = 1, #shown.lines, 2 do
+        window.line(shown.lines[index], shown.lines[index + 1], colors.debug_line)
+      end
+    end,
+  },
+}
+
+---@param app play.App
+---@param id integer
+---@return vec3 # between the last two ticks
+local function feet_of(app, id)
+  local timeline = app.timeline
+  local now, earlier = timeline.frames[timeline.cursor].actors[id].position, timeline.frames[timeline.cursor - 1]
+  local before = earlier and earlier.actors[id] and earlier.actors[id].position or now
+  return (now - before):length() < TELEPORT and before + (now - before) * app.share or now
+end
+
+local loaded_level ---@type native.Level?
+
+---@param app play.App
+---@param hero Hero the followed one, in the cursor's state
+---@param dt number
+function scene.draw(app, hero, dt)
+  local timeline, devices = app.timeline, app.controls.devices
+  local shown, focus = timeline.frames[timeline.cursor], frame.focus(timeline)
+  local stage, followed, feet = shown.stage, shown.actors[focus], feet_of(app, focus)
+  if stage.level ~= loaded_level then
+    loaded_level = assert(window.load_level(stage.level)) and stage.level
+  end
+  local eye, target = app.camera:follow(hero, feet + UP * (2 * followed.half_height - followed.radius), dt)
+  local ground = hero:trace(feet + UP * followed.radius, feet - UP * LONGEST_DROP)
+  window.begin_scene(stage.world, {
+    eye = eye,
+    target = target,
+    width = devices.width,
+    height = devices.height,
+    seconds = math.max(shown.tick - 1 + app.share, 0) / stage.tick_rate,
+    walkable_angle = hero.params.walkable_floor_angle,
+    climbable_angle = hero.params.climbing_min_angle,
+    shadow = feet,
+    shadow_radius = followed.radius,
+    shadow_drop = ground and not hero.grounded and feet.z - ground.point.z or 0,
+  })
+  for id, actor in ipairs(shown.actors) do
+    if id ~= focus or (eye - target):length() > 1.5 * actor.radius then -- not from inside
+      character(actor, feet_of(app, id))
+    end
+  end
+  for _, body in ipairs(shown.bodies) do
+    window.shape(body, colors.body)
+  end
+  trail(timeline, focus, app.is_paused)
+  if timeline.old_path then
+    old_path(timeline.old_path)
+  end
+  for _, overlay in ipairs(scene.OVERLAYS) do
+    app.verdicts[overlay.name] = app.overlays[overlay.name] and overlay.draw(hero, feet, shown) or nil
+  end
+  if followed.ghost and (followed.ghost - feet):length() > 1 then
+    capsule(followed, followed.ghost, colors.ghost)
+    window.caption(followed.ghost + UP * (2 * followed.half_height + 8), "server", colors.text)
+  end
+  window.end_scene()
+end
+
+return scene

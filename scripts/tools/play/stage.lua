@@ -1,0 +1,127 @@
+-- The world of live play: one character, and a simulated server when there is a link.
+local libraries = require "tools.libraries"
+local native = require "gait.native"
+
+local stage = {}
+
+stage.TICK_RATE = 60
+
+---Everything that decides how input turns into movement. Never changed once made.
+---@class play.Setup
+---@field level_path string
+---@field level native.Level
+---@field use string[]
+---@field library native.Library
+---@field start play.Start
+---@field params table<string, any>
+---@field settings tools.Settings
+---@field link? table<string, number>
+---@field tick_rate? integer
+---@field seed? integer
+
+---@alias play.Start { name?: string, at: vec3, yaw: number }
+
+---@class play.Input
+---@field forward number
+---@field right number
+---@field yaw number
+---@field pitch number
+---@field buttons table<string, true>
+---@field restart? play.Start
+
+---@class play.LiveStage: play.Stage
+---@field setup play.Setup
+---@field hero Hero
+---@field buttons string[]
+---@field fresh_state table<string, any> as spawned
+---@field server? native.World
+local Stage = {}
+Stage.__index = Stage
+
+---saving.lua writes these same calls.
+---@param input play.Input
+---@return native.Event[] events, string? failure
+function Stage:step(input)
+  local hero = self.hero
+  if input.restart then
+    hero:teleport(input.restart.at)
+    hero:launch(vec3(0, 0, 0))
+    hero.yaw = input.restart.yaw
+  end
+  hero:steer(input.forward, input.right)
+  hero:look(input.yaw, input.pitch)
+  for _, button in ipairs(self.buttons) do
+    (input.buttons[button] and hero.hold or hero.release)(hero, button)
+  end
+  local _, failure = self.world:step(1)
+  if self.server then
+    self.server:take_events()
+  end
+  return self.world:take_events(), failure
+end
+
+function Stage:close()
+  self.world:close()
+  if self.server then
+    self.server:close()
+  end
+end
+
+Stage.__close = Stage.close
+
+---@param self play.LiveStage
+---@param def native.WorldDef
+---@param state? table<string, any>
+local function populate(self, def, state)
+  local setup = self.setup
+  local spawn = { at = setup.start.at, yaw = setup.start.yaw, name = "hero", params = setup.params, methods = {} }
+  self.hero = assert(self.world:spawn(spawn))
+  self.fresh_state = native.export_state(self.hero)
+  for _, channel in ipairs(setup.level:channels()) do
+    if not setup.settings:blocks(channel) then
+      self.hero:ignore_channel(channel, true)
+    end
+  end
+  if state then
+    native.import_state(self.hero, state)
+  end
+  if setup.link then
+    local methods = spawn.methods
+    spawn.tick, spawn.methods = self.world:tick(), {}
+    self.server = assert(native.world(def))
+    methods.server = assert(self.server:spawn(spawn))
+    native.simulate_server(self.world, self.server)
+    native.set_link(self.world, setup.link)
+    native.join_server(self.world, self.hero, methods.server)
+  end
+end
+
+---Raises.
+---@param setup play.Setup
+---@param state? table<string, any> to go on from
+---@return play.LiveStage
+function stage.open(setup, state)
+  local def = {
+    level = setup.level,
+    library = setup.library,
+    tick_rate = setup.tick_rate or stage.TICK_RATE,
+    seed = setup.seed or 1,
+  }
+  local self = setmetatable({
+    setup = setup,
+    world = assert(native.world(def)),
+    level = setup.level,
+    library = setup.library,
+    buttons = setup.library:buttons(),
+    machines = libraries.lines(setup.library, "machines"),
+    tick_rate = def.tick_rate,
+  }, Stage)
+  local ok, problem = pcall(populate, self, def, state)
+  if not ok then
+    self:close()
+    error((tostring(problem):gsub("^scripts/tools/play/stage.lua:%d+: ", "")), 0)
+  end
+  return self
+end
+
+return stage

@@ -1,0 +1,73 @@
+-- Notices when files change, or the files that they name.
+local native = require "gait.native"
+local paths = require "tools.paths"
+
+local watcher = {}
+
+local QUIET_SECONDS = 0.03 -- an editor empties a file before it writes it, and an empty script would lose its state
+
+---Looking for any string that names a file finds meshes, clips and modules, even those of a script that is broken.
+---@param path string
+---@param stamps table<string, string>
+local function add(path, stamps)
+  if stamps[path] then
+    return
+  end
+  stamps[path] = native.file_stamp(path)
+  local source = paths.extension(path) == "lua" and native.read_script(path) or ""
+  local function add_named(name)
+    local named = paths.collapse(paths.resolve(path, name))
+    if native.file_kind(named) == "file" then
+      add(named, stamps)
+    end
+  end
+  for name in source:gmatch "[\"']([^\"'\n]+%.%a+)[\"']" do
+    add_named(name)
+  end
+  for module in source:gmatch "require%s*%(?%s*[\"']([^\"'\n]+)" do
+    add_named(module:gsub("%.", "/") .. ".lua")
+  end
+end
+
+---@class play.Watcher
+---@field package groups table<string, table<string, string>> each file's stamp
+---@field package changed_at table<string, number> by group
+local Watcher = {}
+Watcher.__index = Watcher
+
+---Adds files. Those already known keep their stamps, so a change made while a reload runs is still noticed.
+---@param groups table<string, string[]>
+function Watcher:watch(groups)
+  for name, files in pairs(groups) do
+    local stamps = {}
+    for _, path in ipairs(files) do
+      add(path, stamps)
+    end
+    for path, stamp in pairs(self.groups[name] or {}) do
+      stamps[path] = stamp
+    end
+    self.groups[name] = stamps
+  end
+end
+
+---@return string[] # the groups in which a file has changed, and then been left alone for a moment
+function Watcher:changed()
+  local changed, now = {}, native.clock()
+  for name, stamps in pairs(self.groups) do
+    for path, stamp in pairs(stamps) do
+      stamps[path] = native.file_stamp(path)
+      self.changed_at[name] = stamps[path] ~= stamp and now or self.changed_at[name]
+    end
+    if now - (self.changed_at[name] or now) >= QUIET_SECONDS then
+      changed[#changed + 1], self.changed_at[name] = name, nil
+    end
+  end
+  return changed
+end
+
+---@return play.Watcher
+function watcher.new()
+  return setmetatable({ groups = {}, changed_at = {} }, Watcher)
+end
+
+return watcher

@@ -1,0 +1,34 @@
+-- What a server runs, which the window loads in the same way to join it.
+local game = {}
+
+---@param path string
+---@return scenario.Definition
+local function first_scenario(path)
+  for _, case in ipairs(require("tools.scenario.discovery").find { path }) do
+    if case.scenario or case.problem then
+      return case.scenario or error(case.problem, 0)
+    end
+  end
+  error(path .. ": no scenario in this file", 0)
+end
+
+---@param path string a scenario file or a level
+---@param use string[]
+---@return native.WorldDef def, table<string, any> params
+function game.load(path, use)
+  local is_lua = require("tools.paths").extension(path) == "lua"
+  if is_lua and require("tools.scenario.discovery").apparent_kind(path) ~= "level" then
+    local scenario = first_scenario(path)
+    if #use > 0 then
+      error("--use is for a level; a scenario names its own scripts", 0)
+    end
+    local level, library = require("tools.scenario.definition").load(scenario)
+    return { level = level, library = library, tick_rate = scenario.tick_rate, seed = scenario.seed }, scenario.params
+  end
+  local library, message = require("tools.libraries").load(use)
+  local def =
+    { library = library or error(message, 0), level = require("tools.level").load(path), tick_rate = 60, seed = 1 }
+  return def, {}
+end
+
+return game
