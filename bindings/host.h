@@ -12,6 +12,7 @@ typedef struct gait_connection {
     bool (*after_step)(struct gait_connection *connection, gait_error *error);
     gait_client *(*client_of)(struct gait_connection *connection, uint32_t index); /* NULL past the last */
     void (*close)(struct gait_connection *connection);
+    const struct gait_receiver *(*receiver_of)(struct gait_connection *connection, uint32_t index); /* or NULL */
 } gait_connection;
 
 typedef struct gait_host {

@@ -26,6 +26,11 @@ static gait_client *client_of(gait_connection *connection, uint32_t index) {
     return index < session->seats.count ? session->seats.items[index]->client : NULL;
 }
 
+static const gait_receiver *receiver_of(gait_connection *connection, uint32_t index) {
+    const gait_session *session = session_of(connection);
+    return index < session->seats.count ? session->seats.items[index]->receiver : NULL;
+}
+
 static void close_session(gait_connection *connection) {
     gait_session_free(session_of(connection));
     gait_free(NULL, connection);
@@ -55,7 +60,7 @@ static int simulate_server(lua_State *L) {
     if (!link) {
         gait_raise_text(L, "out of memory");
     }
-    link->connection = (gait_connection){prepare, exchange, client_of, close_session};
+    link->connection = (gait_connection){prepare, exchange, client_of, close_session, receiver_of};
     link->session = (gait_session){.client_world = host->world, .server_world = server->world, .clock_rate = 1};
     host->connection = &link->connection;
     server->client_host = host->id;

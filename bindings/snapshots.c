@@ -33,22 +33,36 @@ static gait_snapshot_settings read_settings(lua_State *L, int table) {
     return settings;
 }
 
+gait_snapshot_settings gait_get_snapshot_settings(lua_State *L, int table) {
+    const bool is_given = lua_getfield(L, table, "snapshots") == LUA_TTABLE;
+    const gait_snapshot_settings settings =
+        is_given ? read_settings(L, lua_gettop(L)) : gait_default_snapshot_settings();
+    lua_pop(L, 1);
+    return settings;
+}
+
+static int choose_remote_mode(lua_State *L) {
+    gait_world *world = gait_check_host(L, 1)->world;
+    gait_remote_mode mode = gait_get_snapshot_settings(L, 2).remote_mode;
+    gait_error notice = {0}, error;
+    mode = world->physics ? gait_usable_remote_mode(mode, world->physics, &notice) : mode;
+    if (mode == GAIT_SNAPSHOT_PLAYBACK && !gait_choose_physics(world, "kinematic", 0, &error)) {
+        gait_raise(L, &error);
+    }
+    lua_pushstring(L, REMOTE_MODES[mode]);
+    lua_pushstring(L, notice.message[0] ? notice.message : NULL);
+    return 2;
+}
+
 static int replicate(lua_State *L) {
     gait_session *session = gait_check_session(L);
     luaL_argcheck(L, !session->source.world && session->seats.count == 0, 1, "has already begun");
-    gait_snapshot_settings settings = read_settings(L, 2);
-    gait_world *world = session->client_world;
-    gait_error notice = {0}, error;
-    if (world->physics) {
-        settings.remote_mode = gait_usable_remote_mode(settings.remote_mode, world->physics, &notice);
-    }
-    if ((settings.remote_mode == GAIT_SNAPSHOT_PLAYBACK && !gait_choose_physics(world, "kinematic", 0, &error)) ||
-        !gait_session_replicate(session, &settings, &error)) {
+    const gait_snapshot_settings settings = gait_get_snapshot_settings(L, 2);
+    gait_error error;
+    if (!gait_session_replicate(session, &settings, &error)) {
         gait_raise(L, &error);
     }
-    lua_pushstring(L, REMOTE_MODES[settings.remote_mode]);
-    lua_pushstring(L, notice.message[0] ? notice.message : NULL);
-    return 2;
+    return 0;
 }
 
 static int set_tier(lua_State *L) {
@@ -80,19 +94,26 @@ static int snapshot_counts(lua_State *L) {
     return 1;
 }
 
+static const gait_receiver *check_receiver(lua_State *L) {
+    gait_connection *connection = gait_check_host(L, 1)->connection;
+    const uint32_t index = gait_check_ordinal(L, 2, UINT32_MAX);
+    const gait_receiver *receiver = connection ? connection->receiver_of(connection, index) : NULL;
+    luaL_argcheck(L, receiver, 2, "gets no snapshots");
+    return receiver;
+}
+
 static int remote_body(lua_State *L) {
-    const gait_session *session = gait_check_session(L);
-    const gait_seat *seat = check_seat(L, session);
-    const gait_world *world = session->client_world;
+    const gait_receiver *receiver = check_receiver(L);
+    const gait_world *world = gait_check_host(L, 1)->world;
     const uint32_t body = gait_check_ordinal(L, 3, world->def.level->bodies.count);
     const bool is_shown = lua_toboolean(L, 4);
     gait_body_replica replica;
     int64_t tick;
-    if (!gait_remote_body(seat->receiver, body, is_shown, &replica, &tick)) {
+    if (!gait_remote_body(receiver, body, is_shown, &replica, &tick)) {
         return 0;
     }
     /* The clients share one world, whose bodies follow the first one's snapshots. */
-    const bool is_in_world = is_shown && (world->physics->has_dynamics || seat == session->seats.items[0]);
+    const bool is_in_world = is_shown && (world->physics->has_dynamics || lua_tointeger(L, 2) == 1);
     lua_newtable(L);
     gait_set_transform(L, is_in_world ? gait_body_state(world, body).transform
                                       : (gait_transform){replica.position, replica.rotation});
@@ -115,12 +136,11 @@ static void push_tags(lua_State *L, const gait_tag_spellings *spellings, const u
 }
 
 static int remote_character(lua_State *L) {
-    const gait_session *session = gait_check_session(L);
-    const gait_library *library = session->client_world->def.library;
-    const int32_t id = (int32_t)gait_check_ordinal(L, 3, session->seats.count) + 1;
+    const gait_library *library = gait_check_host(L, 1)->world->def.library;
+    const int32_t id = (int32_t)gait_check_ordinal(L, 3, GAIT_MAX_CHARACTERS) + 1;
     gait_character_replica replica;
     int64_t tick;
-    if (!gait_remote_character(check_seat(L, session)->receiver, id, lua_toboolean(L, 4), &replica, &tick)) {
+    if (!gait_remote_character(check_receiver(L), id, lua_toboolean(L, 4), &replica, &tick)) {
         return 0;
     }
     lua_newtable(L);
@@ -140,7 +160,8 @@ static int remote_character(lua_State *L) {
 }
 
 void gait_open_snapshots(lua_State *L) {
-    static const luaL_Reg FUNCTIONS[] = {{"replicate", replicate},
+    static const luaL_Reg FUNCTIONS[] = {{"choose_remote_mode", choose_remote_mode},
+                                         {"replicate", replicate},
                                          {"set_tier", set_tier},
                                          {"snapshot_counts", snapshot_counts},
                                          {"remote_body", remote_body},

@@ -4,7 +4,10 @@
 #include "adapters/enet/caller.h"
 #include "character.h"
 #include "core/os.h"
+#include "net/snapshots/remote.h"
+#include "snapshots.h"
 #include "udp.h"
+#include "world/assemblies.h"
 
 #define LONGEST_CATCH_UP 0.5 /* seconds; after a longer stall the server has moved the characters itself */
 #define JOINING_POLL 0.005   /* seconds */
@@ -12,16 +15,20 @@
 typedef struct seat {
     gait_caller caller;
     gait_client *client;
+    gait_receiver *receiver;
+    const gait_character *character;
 } seat;
 
 typedef struct remote {
     gait_connection connection;
+    gait_snapshot_settings snapshots;
     double dt, due;           /* seconds; `due` is the end of the last tick, and 0 before the first */
     GAIT_ARRAY(seat *) seats; /* by character id - 1 */
 } remote;
 
 static void free_seat(seat *taken) {
     gait_client_destroy(taken->client);
+    gait_receiver_destroy(taken->receiver);
     gait_caller_close(&taken->caller);
     gait_free(NULL, taken);
 }
@@ -31,7 +38,9 @@ static bool hear(seat *taken, double deadline, gait_error *error) {
         if (packet.size == 0) {
             return true;
         }
-        if (!gait_client_receive(taken->client, packet, error)) {
+        if (gait_receiver_receive(taken->receiver, packet)) {
+            gait_client_count_other_traffic(taken->client, 0, packet.size);
+        } else if (!gait_client_receive(taken->client, packet, error)) {
             return false;
         }
     }
@@ -47,9 +56,28 @@ static bool hear_all(const remote *link, double deadline, gait_error *error) {
     return true;
 }
 
+/* The bodies follow the first client's snapshots. Their poses are kept by its tick, which is the server's. */
+static void drive_bodies(const seat *first) {
+    gait_world *world = first->character->world;
+    if (!world->physics) {
+        return;
+    }
+    if (world->tick != first->character->state->tick) {
+        gait_skip_assemblies_to(world, first->character->state->tick);
+    }
+    gait_drive_remote_bodies(first->receiver, world);
+}
+
+static void acknowledge_snapshots(seat *taken) {
+    const gait_bytes packet = gait_receiver_tick(taken->receiver, taken->character->state->tick);
+    gait_client_count_other_traffic(taken->client, packet.size, 0);
+    gait_caller_send(&taken->caller, packet);
+}
+
 static bool prepare(gait_connection *connection, gait_error *error) {
     (void)error;
     const remote *link = (remote *)connection;
+    drive_bodies(link->seats.items[0]);
     for (uint32_t i = 0; i < link->seats.count; i++) {
         gait_client_prepare(link->seats.items[i]->client);
     }
@@ -68,12 +96,21 @@ static bool exchange(gait_connection *connection, gait_error *error) {
     }
     const double now = gait_clock_seconds();
     link->due = (link->due > 0 ? fmax(link->due, now - LONGEST_CATCH_UP) : now) + link->dt / scale;
-    return hear_all(link, link->due, error);
+    const bool ok = hear_all(link, link->due, error);
+    for (uint32_t i = 0; i < link->seats.count; i++) {
+        acknowledge_snapshots(link->seats.items[i]);
+    }
+    return ok;
 }
 
 static gait_client *client_of(gait_connection *connection, uint32_t index) {
     const remote *link = (remote *)connection;
     return index < link->seats.count ? link->seats.items[index]->client : NULL;
+}
+
+static const gait_receiver *receiver_of(gait_connection *connection, uint32_t index) {
+    const remote *link = (remote *)connection;
+    return index < link->seats.count ? link->seats.items[index]->receiver : NULL;
 }
 
 static void close_remote(gait_connection *connection) {
@@ -105,7 +142,12 @@ static bool join(remote *link, gait_character *character, const gait_endpoint_de
     }
     gait_keep_first_events(&character->actor.events, 0); /* those of its spawning come from the server */
     joining->client = gait_client_create(&(gait_client_def){.character = character, .needs_state = true}, error);
-    if (!joining->client || !gait_caller_open(&joining->caller, def, start, error) ||
+    const gait_world *world = character->world;
+    const gait_receiver_def snapshots = {&world->allocator, world->def.level, world->def.library, link->snapshots,
+                                         world->def.tick_rate};
+    joining->character = character;
+    joining->receiver = joining->client ? gait_receiver_create(&snapshots, error) : NULL;
+    if (!joining->receiver || !gait_caller_open(&joining->caller, def, start, error) ||
         !wait_for_state(link, joining, error)) {
         free_seat(joining);
         return false;
@@ -120,6 +162,7 @@ static int connect_character(lua_State *L) {
     gait_character *character = gait_check_reader(L, 2);
     const uint32_t start = (uint32_t)luaL_checkinteger(L, 4);
     luaL_argcheck(L, !host->connection || host->connection->close == close_remote, 1, "has a simulated link");
+    const gait_snapshot_settings snapshots = gait_get_snapshot_settings(L, 3);
     gait_endpoint_def def;
     gait_error error;
     if (!gait_read_endpoint(L, 3, host, &def, &error)) {
@@ -129,14 +172,18 @@ static int connect_character(lua_State *L) {
     if (!link) {
         gait_raise_text(L, "out of memory");
     }
+    link->snapshots = snapshots;
     if (!join(link, character, &def, start, &error)) {
         if (!host->connection) {
             close_remote(&link->connection);
         }
         return gait_return_error(L, &error);
     }
-    link->connection = (gait_connection){
-        .before_step = prepare, .after_step = exchange, .client_of = client_of, .close = close_remote};
+    link->connection = (gait_connection){.before_step = prepare,
+                                         .after_step = exchange,
+                                         .client_of = client_of,
+                                         .close = close_remote,
+                                         .receiver_of = receiver_of};
     link->dt = character->dt;
     host->connection = &link->connection;
     lua_pushboolean(L, true);

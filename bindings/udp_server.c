@@ -4,6 +4,7 @@
 #include "adapters/enet/game_server.h"
 #include "collision/geometry.h"
 #include "net.h"
+#include "snapshots.h"
 #include "tables.h"
 #include "udp.h"
 
@@ -120,7 +121,8 @@ static int serve(lua_State *L) {
     luaL_argcheck(L, host->world->characters.count == 0, WORLD, "must be empty");
     luaL_checktype(L, REPORT, LUA_TFUNCTION);
     reporter job = {.L = L, .world = host->world};
-    gait_game_server_def def = {.world = host->world, .tell = tell, .context = &job};
+    const gait_snapshot_settings snapshots = gait_get_snapshot_settings(L, ENDPOINT);
+    gait_game_server_def def = {.world = host->world, .snapshots = &snapshots, .tell = tell, .context = &job};
     gait_error error;
     def.params = gait_read_endpoint(L, ENDPOINT, host, &def.endpoint, &error);
     def.most_clients = (uint32_t)gait_get_integer(L, ENDPOINT, "most_clients", 0);

@@ -65,6 +65,11 @@ bool gait_world_set_physics(gait_world *world, gait_physics *physics, gait_error
     return true;
 }
 
+void gait_skip_assemblies_to(gait_world *world, int64_t tick) {
+    world->tick = world->scene.body_poses.oldest = world->scene.body_poses.newest = tick;
+    record(world);
+}
+
 void gait_free_assemblies(gait_world *world) {
     if (world->physics) {
         world->physics->destroy(world->physics);

@@ -15,4 +15,6 @@ void gait_advance_assemblies(gait_world *world);
 gait_rigid_state gait_body_state(const gait_world *world, uint32_t body);
 /* Puts a body somewhere without sweeping it there, and wakes whatever it may have held up. */
 void gait_place_body(gait_world *world, uint32_t body, const gait_rigid_state *state);
+/* For a client that learns its server's tick: moves the world's clock there, and leaves the bodies where they are. */
+void gait_skip_assemblies_to(gait_world *world, int64_t tick);
 void gait_free_assemblies(gait_world *world);

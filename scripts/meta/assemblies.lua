@@ -143,12 +143,12 @@ function Scenario:policy(subject) end
 local Net = {}
 
 ---@param client Hero
----@param subject Body|Hero
+---@param subject Body|Hero|integer with a real server, another player is its number there
 ---@return RemoteView # in the newest snapshot that has reached the client; nil before the first
 function Net:newest(client, subject) end
 
 ---@param client Hero
----@param subject Body|Hero
+---@param subject Body|Hero|integer with a real server, another player is its number there
 ---@return RemoteView # as the client would draw it; nil before the first snapshot
 function Net:shown(client, subject) end
 

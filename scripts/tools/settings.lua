@@ -7,6 +7,8 @@ local values = require "tools.settings.values"
 
 local settings = {}
 
+local BODY_CHANNEL = "PhysicsBody"
+
 ---@class tools.Settings
 ---@field ini_params table<string, any>
 ---@field origins table<string, string> "file:line" of each of `ini_params`
@@ -104,10 +106,21 @@ function Settings:has_params()
 end
 
 ---@param channel string
+---@param body_channel? string the world's
 ---@return boolean # false when the ini files give the channel a default response other than blocking
-function Settings:blocks(channel)
-  local configured = self.channels[channel:lower()]
+function Settings:blocks(channel, body_channel)
+  local configured = self.channels[(channel == BODY_CHANNEL and body_channel or channel):lower()]
   return not configured or configured.default_response == "ECR_Block"
+end
+
+---Fills in what a world needs for its assemblies and its snapshots.
+---@param def native.WorldDef
+---@param scenario { params: table<string, any>, physics?: "ode"|"kinematic", snapshots?: table }|scenario.Definition
+function Settings:configure(def, scenario)
+  def.physics, def.snapshots = scenario.physics, net.layered(self.net, scenario.snapshots)
+  def.gravity_z = self:resolver(def.library)(scenario.params, {}).gravity_z
+  local channel = def.snapshots.assembly_collision_channel_name --[[@as string]]
+  def.body_channel = self.channels[channel:lower()] and channel
 end
 
 ---Raises a message that names the file and line, or the argument.

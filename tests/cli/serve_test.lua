@@ -101,6 +101,38 @@ end
 
 TestServe = { tearDown = process.end_all }
 
+local CRATE_GAME = [[
+local yard = level {
+  box { min = { -5000, -5000, -50 }, max = { 5000, 5000, 0 } },
+  start { name = "a", at = { 0, 0, 0 } },
+  start { name = "b", at = { 0, 1000, 0 } },
+  assembly { name = "pile", bodies = { { shape = "box", at = { 150, 0, 50 }, size = { 100, 100, 100 } } } },
+}
+
+scenario "pushes" { level = yard, run = function(s)
+  local hero, crate = s:spawn { at = "a" }, s:assembly("pile").bodies[1]
+  hero:steer(1, 0)
+  s:wait_until(function() return s.net:newest(hero, crate) and s.net:newest(hero, crate).position.x > 300 end)
+  assert(not pcall(crate.add_impulse, crate, { 1, 0, 0 }))
+end }
+
+scenario "watches" { level = yard, snapshots = { remote_physics_mode = "SnapshotPlayback" }, run = function(s)
+  local hero, crate = s:spawn { at = "b" }, s:assembly("pile").bodies[1]
+  s:wait_until(function() return s.net:shown(hero, 2) and s.net:shown(hero, 2).position.x > 100 end, 30)
+  s:wait_until(function() return crate.position.x > 300 and not s.net:shown(hero, 2) end)
+end }
+]]
+
+function TestServe.test_a_client_sees_another_come_push_a_crate_and_go()
+  local folder = support.folder { ["game.lua"] = CRATE_GAME }
+  local server, address = serve(folder)
+  local watcher = connect(folder, address, "watches")
+  server:await "joined"
+  support.expect(connect(folder, address, "pushes"):finish(), 0, "1 passed")
+  support.expect(watcher:finish(), 0, "1 passed")
+  lu.assertEquals(stop(server).malformed, 0)
+end
+
 function TestServe.test_clients_play_on_while_one_is_killed_and_another_joins_late()
   local folder = game_folder()
   local server, address = serve(folder, "--timeout", "1")

@@ -6,6 +6,7 @@
 #include "collision/geometry.h"
 #include "core/error.h"
 #include "core/os.h"
+#include "net/snapshots/sender.h"
 
 #define LONGEST_CATCH_UP 0.25 /* seconds; after a longer stall the rest is skipped */
 
@@ -18,7 +19,25 @@ struct gait_game_server {
     gait_peer **peers;           /* by slot, or NULL */
     gait_character **characters; /* likewise */
     bool *is_playing;            /* by character id - 1 */
+    gait_sender **senders;       /* likewise, or NULL */
+    gait_source source;          /* its world is NULL without snapshots */
 };
+
+static gait_vec3 seen_position(void *context, const gait_character *viewer, int32_t other_id) {
+    const gait_sender *sender = ((const gait_game_server *)context)->senders[viewer->id - 1];
+    const int64_t shown_tick = viewer->state->tick - 1; /* a player acts on the picture that the last tick left */
+    return sender ? gait_position_seen_by(sender, shown_tick, other_id)
+                  : viewer->scene->crowd.bodies.items[other_id - 1].position;
+}
+
+static void replicate(gait_game_server *server) {
+    gait_world *world = server->def.world;
+    if (server->def.snapshots) {
+        server->source = (gait_source){.world = world, .settings = *server->def.snapshots};
+        world->seen_position = seen_position;
+        world->seen_context = server;
+    }
+}
 
 gait_game_server *gait_game_server_create(const gait_game_server_def *def, gait_error *error) {
     gait_game_server *server = gait_allocate(NULL, 1, sizeof *server);
@@ -34,7 +53,9 @@ gait_game_server *gait_game_server_create(const gait_game_server_def *def, gait_
         server->peers = (gait_peer **)gait_allocate(NULL, count, sizeof(gait_peer *));
         server->characters = (gait_character **)gait_allocate(NULL, count, sizeof(gait_character *));
         server->is_playing = gait_allocate(NULL, count, sizeof(bool));
-        if (server->peers && server->characters && server->is_playing) {
+        server->senders = (gait_sender **)gait_allocate(NULL, count, sizeof(gait_sender *));
+        if (server->peers && server->characters && server->is_playing && server->senders) {
+            replicate(server);
             server->slot_count = count;
             return server;
         }
@@ -48,9 +69,15 @@ void gait_game_server_destroy(gait_game_server *server) {
     if (!server) {
         return;
     }
-    for (uint32_t slot = 0; server->peers && slot < server->slot_count; slot++) {
+    for (uint32_t slot = 0; server->peers && server->senders && slot < server->slot_count; slot++) {
         gait_peer_destroy(server->peers[slot]);
+        gait_sender_destroy(server->senders[slot]);
     }
+    if (server->source.world) {
+        server->source.world->seen_position = NULL;
+        gait_source_free(&server->source);
+    }
+    gait_free(NULL, (void *)server->senders);
     gait_listener_close(server->listener);
     gait_free(NULL, (void *)server->peers);
     gait_free(NULL, (void *)server->characters);
@@ -126,6 +153,15 @@ static gait_character *spawn(const gait_game_server *server, gait_start start, g
     return character;
 }
 
+static bool open_snapshots(gait_game_server *server, int32_t id, gait_error *error) {
+    if (!server->source.world) {
+        return true;
+    }
+    server->senders[id - 1] =
+        gait_source_capture(&server->source, error) ? gait_sender_create(&server->source, id, error) : NULL;
+    return server->senders[id - 1];
+}
+
 /* Returns the reasons to refuse, or 0. */
 static uint32_t seat(gait_game_server *server, const gait_news *request) {
     const gait_level *level = server->def.world->def.level;
@@ -138,7 +174,8 @@ static uint32_t seat(gait_game_server *server, const gait_news *request) {
         spawn(server, has_start ? level->starts.items[request->start] : (gait_start){0}, &error);
     gait_peer *peer =
         character ? gait_peer_create(&(gait_peer_def){.character = character, .needs_state = true}, &error) : NULL;
-    if (!peer) {
+    if (!peer || !open_snapshots(server, character->id, &error)) {
+        gait_peer_destroy(peer);
         if (character) {
             gait_world_vacate(character);
         }
@@ -167,15 +204,24 @@ static void unseat(gait_game_server *server, const gait_news *news) {
     add_counts(&server->past_counts, server->peers[news->slot]);
     gait_peer_destroy(server->peers[news->slot]);
     gait_world_vacate(character);
+    gait_sender_destroy(server->senders[character->id - 1]);
+    server->senders[character->id - 1] = NULL;
     server->is_playing[character->id - 1] = false;
     server->peers[news->slot] = NULL;
     server->characters[news->slot] = NULL;
 }
 
+static void take_packet(gait_game_server *server, const gait_news *news) {
+    gait_sender *sender = server->senders[server->characters[news->slot]->id - 1];
+    if (!sender || !gait_sender_receive(sender, news->packet)) {
+        gait_peer_receive(server->peers[news->slot], news->packet);
+    }
+}
+
 static void hear_clients(gait_game_server *server) {
     for (gait_news news; (news = gait_listener_next(server->listener, server->due)).kind != GAIT_NEWS_NONE;) {
         if (news.kind == GAIT_NEWS_PACKET) {
-            gait_peer_receive(server->peers[news.slot], news.packet);
+            take_packet(server, &news);
         } else if (news.kind == GAIT_NEWS_REQUEST) {
             answer(server, &news);
         } else if (news.kind == GAIT_NEWS_REFUSED) {
@@ -197,6 +243,28 @@ static void forget_events(const gait_game_server *server) {
     }
 }
 
+typedef struct downlink {
+    gait_listener *listener;
+    uint32_t slot;
+} downlink;
+
+static bool send_down(void *context, gait_bytes packet) {
+    const downlink *way = context;
+    gait_listener_send(way->listener, way->slot, packet);
+    return true;
+}
+
+static bool send_snapshots(gait_game_server *server, gait_error *error) {
+    bool ok = gait_source_capture(&server->source, error);
+    for (uint32_t slot = 0; ok && slot < server->slot_count; slot++) {
+        const gait_character *character = server->characters[slot];
+        ok = !character ||
+             gait_sender_send(server->senders[character->id - 1], send_down, &(downlink){server->listener, slot}) ||
+             gait_fail_memory(error);
+    }
+    return ok;
+}
+
 void gait_game_server_tick(gait_game_server *server) {
     gait_world *world = server->def.world;
     server->due = fmax(server->due, gait_clock_seconds() - LONGEST_CATCH_UP) + 1.0 / world->def.tick_rate;
@@ -209,6 +277,9 @@ void gait_game_server_tick(gait_game_server *server) {
         if (server->peers[slot]) {
             gait_listener_send(server->listener, slot, gait_peer_send(server->peers[slot]));
         }
+    }
+    if (server->source.world && !send_snapshots(server, &error)) {
+        tell(server, GAIT_SCRIPT_FAILED, NULL, error.message);
     }
     forget_events(server);
 }

@@ -3,6 +3,7 @@
 
 #include "adapters/enet/listener.h"
 #include "net/server.h"
+#include "net/snapshots/policy.h"
 
 typedef enum gait_server_event_kind {
     GAIT_CLIENT_JOINED,
@@ -25,6 +26,7 @@ typedef struct gait_game_server_def {
     uint32_t ignored_channels; /* a bit for each of the level's */
     gait_endpoint_def endpoint;
     uint32_t most_clients;
+    const gait_snapshot_settings *snapshots; /* or NULL to send none */
     void (*tell)(void *context, const gait_server_event *event);
     void *context;
 } gait_game_server_def;

@@ -120,7 +120,7 @@ bool gait_remote_character(const gait_receiver *receiver, int32_t id, bool is_sm
     gait_dequantize(&gait_character_layout, pair.later, &later);
     *replica = pair.share < 1 ? earlier : later;
     *tick = pair.share < 1 ? pair.earlier_tick : pair.later_tick;
-    if (pair.share < 1) {
+    if (pair.share < 1 && (later.flags & GAIT_REPLICA_PRESENT)) {
         replica->position = v3_lerp(earlier.position, later.position, pair.share);
         replica->yaw = gait_wrap_degrees(earlier.yaw + gait_wrap_degrees(later.yaw - earlier.yaw) * pair.share);
     }

@@ -113,6 +113,7 @@ function Library:report(name, argument) end
 ---@field seed integer
 ---@field physics? "ode"|"kinematic" for a level with bodies; "ode" by default
 ---@field gravity_z? number for the bodies; by default the parameter's default
+---@field snapshots? SnapshotSettings with every field of every tier; the defaults if omitted
 ---@field body_channel? string another name for the bodies' collision channel
 ---@field check_rollback? boolean run every tick twice, and raise an error that names the first field to differ
 

@@ -14,6 +14,7 @@ local native = {}
 ---@class native.Endpoint: native.Address
 ---@field params table<string, any> every character's, by dotted name
 ---@field sources string the text of the scripts
+---@field snapshots? SnapshotSettings with every field of every tier
 ---@field ignored_channels string[]
 ---@field other_settings string what must agree besides the tick rate and `params`
 

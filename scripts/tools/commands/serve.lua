@@ -50,13 +50,10 @@ return {
       most_clients = options.max_clients,
     }
     local settings = require("tools.settings").load(options.ini, options.set)
-    local def, params = require("tools.udp.game").load(options.path, options.use)
-    settings:check { def.library }
+    local def, params = require("tools.udp.game").load(options.path, options.use, settings)
     local report = require("tools.udp.log").open(options.json)
-    def.physics = "kinematic" -- no snapshots travel over UDP, so both ends keep the bodies at rest
     local world = assert(native.world(def))
-    local counts, message =
-      native.serve(world, endpoint.describe(address, def.level, def.library, settings, params), report)
+    local counts, message = native.serve(world, endpoint.describe(address, def, settings, params), report)
     ---@type table<string, any>
     local summary = counts or error(endpoint.with_hint(message), 0)
     summary.event = "stopped"

@@ -46,9 +46,8 @@ end
 ---@return play.Remote
 function remote.begin(options, settings)
   local address = endpoint.parse(options.connect, options.key_file)
-  local def, params = game.load(options.path, options.use)
-  settings:check { def.library }
-  local server = endpoint.describe(address, def.level, def.library, settings, params)
+  local def, params = game.load(options.path, options.use, settings)
+  local server = endpoint.describe(address, def, settings, params)
   local start, number = recording.find_start(def.level, options.start)
   local on = stage.open {
     level_path = options.path,
@@ -61,6 +60,7 @@ function remote.begin(options, settings)
     tick_rate = def.tick_rate,
     seed = def.seed,
   }
+  native.choose_remote_mode(on.world, def)
   local ok, message = native.connect(on.world, on.hero, server, number - 1)
   if not ok then
     error("cannot connect: " .. endpoint.with_hint(message), 0)

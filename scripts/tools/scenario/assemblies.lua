@@ -13,6 +13,7 @@ local FASTEST = 20000 -- cm/s; also in degrees a second
 ---@field catalog level.Catalog
 ---@field owner native.World the server's, or the only one
 ---@field shown native.World the clients', or the only one
+---@field is_real boolean the server is in another process, so `owner` holds only the clients' copy
 ---@field handles Assembly[] those asked for so far, by number
 ---@field assembly_numbers table<any, integer> by handle
 ---@field body_numbers table<any, integer> by handle
@@ -63,6 +64,13 @@ local function vector_within(limit)
   end
 end
 
+---@param self scenario.Assemblies
+local function require_ownership(self)
+  if self.is_real then
+    sandbox.fail "a real server takes only input, so a scenario cannot move its assemblies"
+  end
+end
+
 local check_impulse = vector_within(1e12)
 local check_placing = schema.record({
   at = checks.point,
@@ -82,11 +90,13 @@ local function body_handle(self, number)
     return native.read_body(self.owner, number)
   end
   function methods.add_impulse(impulse, at)
+    require_ownership(self)
     impulse = check_impulse(impulse, schema.here "the impulse of body:add_impulse")
     at = at == nil and read().position or checks.point(at, schema.here "the point of body:add_impulse")
     native.add_body_impulse(self.owner, number, impulse, at)
   end
   function methods.place(placing)
+    require_ownership(self)
     native.place_body(self.owner, number, check_placing(placing, schema.here "body:place"))
   end
   local handle = new_handle("body", methods, read)
@@ -120,6 +130,7 @@ local function assembly_handle(self, entry)
     return fields.bodies[find_name(entry.bodies, name, "the assembly has no body '%s'")]
   end
   function methods.set_motor(joint, speed)
+    require_ownership(self)
     find_name(schema.sorted_names(entry.motors), joint, "the assembly has no hinge '%s' with a motor")
     level_assemblies.check_motor_speed(speed, schema.here "the speed of assembly:set_motor")
     native.set_motor(self.owner, entry.motors[joint], speed)
@@ -146,12 +157,14 @@ end
 ---@param level native.Level
 ---@param world native.World
 ---@param server? native.World
+---@param is_real boolean
 ---@return scenario.Assemblies
-function assemblies.new(level, world, server)
+function assemblies.new(level, world, server, is_real)
   return setmetatable({
     catalog = level_assemblies.of(level),
     owner = server or world,
     shown = world,
+    is_real = is_real,
     handles = {},
     assembly_numbers = {},
     body_numbers = {},

@@ -76,16 +76,14 @@ end
 ---@param world native.World
 ---@param def native.WorldDef the world's, which the server's copies
 ---@param conditions table<string, number>
----@param snapshots? table<string, any> all the network settings; the defaults if omitted
----@return scenario.Network link, string? notice that the remote physics mode is not the one asked for
-function network.simulate(world, def, conditions, snapshots)
+---@return scenario.Network
+function network.simulate(world, def, conditions)
   local server = assert(native.world(def))
   native.simulate_server(world, server)
   native.set_link(world, conditions)
   local events = require("tools.scenario.event_log").new(server, false)
-  local mode, notice = native.replicate(world, snapshots or require("tools.settings.net").defaults())
-  local link = { world = world, server = server, server_events = events, remote_physics_mode = mode }
-  return setmetatable(link, Simulated), notice
+  native.replicate(world, def)
+  return setmetatable({ world = world, server = server, server_events = events }, Simulated)
 end
 
 ---The designer's `s.net`.

@@ -6,11 +6,14 @@ local schema = require "loader.schema"
 
 local replication = {}
 
+local check_player = schema.integer(1, 65535)
+
 ---@class scenario.Replication
 ---@field session scenario.Session
 ---@field assemblies scenario.Assemblies
 ---@field settings table<string, any> as `net.defaults` gives
 ---@field is_simulated boolean whether there is a server in this process
+---@field is_real boolean whether there is one in another
 ---@field tiers table<integer, string> those that were set, by group
 local Replication = {}
 Replication.__index = Replication
@@ -42,9 +45,6 @@ end
 ---@param client any
 ---@return integer
 local function client_id(self, client)
-  if not self.is_simulated then
-    sandbox.fail "snapshots travel only over a simulated link, and this one is real"
-  end
   local id = id_of(self, client)
   if not id then
     sandbox.fail "the first argument must be the character of the client in question"
@@ -59,6 +59,9 @@ function Replication:tier(subject)
 end
 
 function Replication:set_tier(subject, tier)
+  if self.is_real then
+    sandbox.fail "a real server takes only input, so a scenario cannot set a tier"
+  end
   local group = group_of(self, subject)
   self.tiers[group] = net.check_tier(tier, schema.here "the tier of s:set_tier")
   if self.is_simulated then
@@ -71,6 +74,9 @@ function Replication:policy(subject)
 end
 
 function Replication:sent(client, subject)
+  if self.is_real then
+    sandbox.fail "s.net:sent is for a simulated link, and this one is real"
+  end
   return native.snapshot_counts(self.session.world, client_id(self, client), group_of(self, subject))
 end
 
@@ -83,6 +89,9 @@ local function view(self, client, subject, is_shown)
   local world, viewer, body = self.session.world, client_id(self, client), self.assemblies.body_numbers[subject]
   if body then
     return native.remote_body(world, viewer, body, is_shown)
+  elseif self.is_real then
+    local player = check_player(subject, schema.here "the other player's number on the server")
+    return native.remote_character(world, viewer, player, is_shown)
   end
   local id = id_of(self, subject)
   if not id or id == viewer then
@@ -102,12 +111,15 @@ end
 ---@param session scenario.Session
 ---@param level native.Level
 ---@param settings table<string, any>
----@param server? native.World
+---@param link? scenario.Network
 ---@return scenario.Replication
-function replication.new(session, level, settings, server)
+function replication.new(session, level, settings, link)
+  local server = link and link.server
+  local is_real = link ~= nil and not server
   return setmetatable({
     session = session,
-    assemblies = require("tools.scenario.assemblies").new(level, session.world, server),
+    assemblies = require("tools.scenario.assemblies").new(level, session.world, server, is_real),
+    is_real = is_real,
     settings = settings,
     is_simulated = server ~= nil,
     tiers = {},

@@ -3,7 +3,6 @@ local definition = require "tools.scenario.definition"
 local event_log = require "tools.scenario.event_log"
 local libraries = require "tools.libraries"
 local native = require "gait.native"
-local net_settings = require "tools.settings.net"
 local sandbox = require "tools.sandbox"
 local schema = require "loader.schema"
 
@@ -11,7 +10,6 @@ local session = {}
 
 local MOST_TICKS = 5000000 -- 23 hours at 60 Hz; what ends `while true do s:step() end`
 local DEFAULT_TIMEOUT = 10 -- seconds
-local BODY_CHANNEL = "PhysicsBody"
 local UNCOUNTED = { instructions = math.maxinteger } -- an observer's work is not the designer's
 
 ---@class scenario.Observer
@@ -204,7 +202,7 @@ function Session:spawn(fields)
   local hero = self.link and self.link:spawn(spawn, place, fields) or schema.succeed(place, self.world:spawn(spawn))
   self.members[id] = { name = spawn.name, hero = hero }
   for _, channel in ipairs(next(self.options.settings.channels) and self.level:channels() or {}) do
-    if not self.options.settings:blocks(channel == BODY_CHANNEL and self.body_channel or channel) then
+    if not self.options.settings:blocks(channel, self.body_channel) then
       hero:ignore_channel(channel, true)
     end
   end
@@ -219,7 +217,7 @@ end
 ---@return scenario.Replication
 local function replication_of(self)
   self.replication = self.replication
-    or require("tools.scenario.replication").new(self, self.level, self.snapshots, self.link and self.link.server)
+    or require("tools.scenario.replication").new(self, self.level, self.snapshots, self.link)
   return self.replication
 end
 
@@ -324,19 +322,23 @@ end
 ---@param options scenario.Options
 ---@param world native.World
 ---@param def native.WorldDef
----@param snapshots table<string, any>
 ---@return scenario.Network?
-local function open_link(scenario, options, world, def, snapshots)
+local function open_link(scenario, options, world, def)
   if scenario.net == false or not (scenario.net or options.net or options.connect) then
     return nil
-  elseif options.connect then
-    return require("tools.udp.clients").open(world, def, scenario, options)
   end
-  local link, notice = require("tools.scenario.network").simulate(world, def, scenario.net or {}, snapshots)
+  local mode, notice = native.choose_remote_mode(world, def)
   if notice then
     io.stderr:write(schema.located(schema.inside(scenario.place, "physics"), "note: " .. notice), "\n")
   end
-  link:set(options.net or {})
+  local link
+  if options.connect then
+    link = require("tools.udp.clients").open(world, def, scenario, options)
+  else
+    link = require("tools.scenario.network").simulate(world, def, scenario.net or {})
+    link:set(options.net or {})
+  end
+  link.remote_physics_mode = mode
   return link
 end
 
@@ -346,19 +348,14 @@ end
 ---@return scenario.Session
 function session.open(scenario, options)
   local level, library = definition.load(scenario)
-  local resolve_params = options.settings:resolver(library)
-  local snapshots = net_settings.layered(options.settings.net, scenario.snapshots)
-  local channel = snapshots.assembly_collision_channel_name
   local def = {
     level = level,
     library = library,
     tick_rate = scenario.tick_rate,
     seed = scenario.seed,
     check_rollback = options.check_rollback,
-    physics = options.connect and scenario.net ~= false and "kinematic" or scenario.physics, -- as `gait serve` has
-    gravity_z = resolve_params(scenario.params, {}).gravity_z,
-    body_channel = options.settings.channels[channel:lower()] and channel,
   }
+  options.settings:configure(def, scenario)
   local world = schema.succeed(scenario.place, native.world(def))
   return setmetatable({
     scenario = scenario,
@@ -368,11 +365,11 @@ function session.open(scenario, options)
     members = {},
     measures = {},
     level = level,
-    link = open_link(scenario, options, world, def, snapshots),
-    snapshots = snapshots,
+    link = open_link(scenario, options, world, def),
+    snapshots = def.snapshots,
     body_channel = def.body_channel,
     options = options,
-    resolve_params = resolve_params,
+    resolve_params = options.settings:resolver(library),
     events = event_log.new(world, options.observer ~= nil),
     ticks_left = MOST_TICKS,
     saves = setmetatable({}, { __mode = "k" }),

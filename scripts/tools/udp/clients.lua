@@ -59,7 +59,7 @@ function Clients.close() end
 ---@param options scenario.Options
 ---@return scenario.Network
 function clients.open(world, def, scenario, options)
-  local server = endpoint.describe(assert(options.connect), def.level, def.library, options.settings, scenario.params)
+  local server = endpoint.describe(assert(options.connect), def, options.settings, scenario.params)
   return setmetatable({ world = world, level = def.level, endpoint = server }, Clients)
 end
 

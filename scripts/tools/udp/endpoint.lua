@@ -39,15 +39,14 @@ function endpoint.parse(text, key_path)
 end
 
 ---@param address native.Address
----@param level native.Level
----@param library native.Library
+---@param def native.WorldDef as `Settings:configure` left it
 ---@param settings tools.Settings
 ---@param params table<string, any> the scenario's
 ---@return native.Endpoint
-function endpoint.describe(address, level, library, settings, params)
+function endpoint.describe(address, def, settings, params)
   local ignored = {}
-  for _, channel in ipairs(level:channels()) do
-    ignored[#ignored + 1] = not settings:blocks(channel) and channel or nil
+  for _, channel in ipairs(def.level:channels()) do
+    ignored[#ignored + 1] = not settings:blocks(channel, def.body_channel) and channel or nil
   end
   return {
     host = address.host,
@@ -55,8 +54,9 @@ function endpoint.describe(address, level, library, settings, params)
     key = address.key,
     timeout = address.timeout,
     most_clients = address.most_clients,
-    params = settings:resolver(library)(params, {}),
-    sources = assert(library:report "sources"),
+    params = settings:resolver(def.library)(params, {}),
+    sources = assert(def.library:report "sources"),
+    snapshots = def.snapshots,
     ignored_channels = ignored,
     other_settings = table.concat(ignored, "\n"),
   }

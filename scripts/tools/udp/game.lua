@@ -12,10 +12,10 @@ local function first_scenario(path)
   error(path .. ": no scenario in this file", 0)
 end
 
----@param path string a scenario file or a level
+---@param path string
 ---@param use string[]
----@return native.WorldDef def, table<string, any> params
-function game.load(path, use)
+---@return native.WorldDef def, scenario.Definition|{ params: table<string, any> } scenario
+local function read(path, use)
   local is_lua = require("tools.paths").extension(path) == "lua"
   if is_lua and require("tools.scenario.discovery").apparent_kind(path) ~= "level" then
     local scenario = first_scenario(path)
@@ -23,12 +23,24 @@ function game.load(path, use)
       error("--use is for a level; a scenario names its own scripts", 0)
     end
     local level, library = require("tools.scenario.definition").load(scenario)
-    return { level = level, library = library, tick_rate = scenario.tick_rate, seed = scenario.seed }, scenario.params
+    return { level = level, library = library, tick_rate = scenario.tick_rate, seed = scenario.seed }, scenario
   end
   local library, message = require("tools.libraries").load(use)
   local def =
     { library = library or error(message, 0), level = require("tools.level").load(path), tick_rate = 60, seed = 1 }
-  return def, {}
+  return def, { params = {} }
+end
+
+---Raises.
+---@param path string a scenario file or a level
+---@param use string[]
+---@param settings tools.Settings
+---@return native.WorldDef def, table<string, any> params
+function game.load(path, use, settings)
+  local def, scenario = read(path, use)
+  settings:check { def.library }
+  settings:configure(def, scenario)
+  return def, scenario.params
 end
 
 return game
