@@ -17,7 +17,7 @@ all:
 	.ci/build gait
 
 library:
-	.ci/build libgait libgait_avx2 libgait_adapters
+	.ci/build libgait libgait_adapters
 
 deps:
 	.ci/install build test

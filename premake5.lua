@@ -102,16 +102,16 @@ local function c_string(text)
 end
 
 -- The C source of the table that bindings/embedded.h declares.
-local function embedded_source()
+local function embedded_source(modules, scripts)
   local lines = { '#include "embedded.h"', "const gait_embedded_file gait_embedded_files[] = {" }
   local function embed(name, file)
     local text = assert(read(file), file)
     table.insert(lines, ("{%s,\n"):format(c_string(name)) .. c_string(text) .. (", %d},"):format(#text))
   end
-  for _, name in ipairs { "argparse", "dkjson", "luaunit" } do
+  for _, name in ipairs(modules) do
     embed("lib/" .. name .. ".lua", find_lua_module(name))
   end
-  for _, file in ipairs(glob("scripts/**.lua", { "^scripts/meta/internal/", "^scripts/scenarios/" })) do
+  for _, file in ipairs(scripts) do
     embed(file, file)
   end
   table.insert(lines, "{NULL, NULL, 0}};\n")
@@ -125,22 +125,16 @@ local FLOAT_FLAGS = { "-ffp-contract=off", "-fno-tree-vectorize", "-fno-math-err
 local C_FLAGS = { "-std=c17", "-D_POSIX_C_SOURCE=200809L", "-Wall", "-Wextra", "-Wshadow", "-Wstrict-prototypes" }
 local SANITIZERS = { "-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all" }
 local INCLUDES = { "runtime", "runtime/include" }
-local RUNTIME = { "libgait_adapters", "libgait", "libgait_avx2", "assimp", "ode", "enet", "sodium", "m" }
+local BINDINGS = { "bindings", "bindings/tools" }
+local RUNTIME = { "libgait_adapters", "libgait", "assimp", "ode", "enet", "sodium", "m", "pthread" }
 
 local LUA = os.isdir("/usr/include/lua5.4") and "lua5.4" or "lua"
 local LUA_FLAGS = { "-isystem/usr/include/" .. LUA }
 
-local function compiles_for_x86_64()
-  local compiler = io.popen((os.getenv("CC") or "cc") .. " -dumpmachine")
-  local machine = compiler:read("*a")
-  compiler:close()
-  return machine:find("^x86_64") ~= nil
-end
-
 -- For clang-tidy and clangd.
 local function compile_flags()
   local lines = table.join(C_FLAGS, FLOAT_FLAGS, LUA_FLAGS)
-  for _, folder in ipairs(table.join(INCLUDES, { "bindings" })) do
+  for _, folder in ipairs(table.join(INCLUDES, BINDINGS)) do
     table.insert(lines, "-I" .. path.getabsolute(folder))
   end
   return table.concat(lines, "\n") .. "\n"
@@ -198,27 +192,48 @@ local function library(name, sources)
   targetname(name)
 end
 
-library("gait", glob("runtime/**.c", { "^runtime/adapters/", "^runtime/collision/avx2/" }))
+library("gait", glob("runtime/**.c", { "^runtime/adapters/" }))
 
 library("gait_adapters", glob("runtime/adapters/**.c", { "^runtime/adapters/window/" }))
 
--- A library of its own because Premake 4 ignores per-file flags.
-library("gait_avx2", glob("runtime/collision/avx2/**.c"))
-if compiles_for_x86_64() then
-  buildoptions "-mavx2"
+local function uses_lua()
+  includedirs(BINDINGS)
+  buildoptions(LUA_FLAGS)
 end
 
-local function program(name, sources, more_links)
-  c_target(name, "ConsoleApp", "bin", sources)
-  files { write(OUTPUT .. "/generated/embedded_files.c", embedded_source()) }
-  includedirs "bindings"
-  buildoptions(LUA_FLAGS)
+local function links_lua(libraries)
+  uses_lua()
   -- Lua is linked statically so that its `^` reaches our portable pow.
   linkoptions "-Wl,--wrap=pow"
-  links { more_links, ":lib" .. LUA .. ".a", RUNTIME, "zstd", "dl" }
+  links { libraries, "libgait_lua", ":lib" .. LUA .. ".a", RUNTIME, "dl" }
 end
 
-program("gait", glob("bindings/**.c", { "^bindings/play/" }), {})
+-- A host needs only the loader and the shipped library. The commands' table of files takes the place of this one.
+local HOST_SCRIPTS =
+  glob("scripts/**.lua", { "^scripts/meta/", "^scripts/scenarios/", "^scripts/templates/", "^scripts/tools/" })
+library(
+  "gait_lua",
+  { glob("bindings/*.c"), write(OUTPUT .. "/generated/host_files.c", embedded_source({}, HOST_SCRIPTS)) }
+)
+uses_lua()
+
+library("gait_tools", glob("bindings/tools/*.c", { "/main%.c$", "/launcher%.c$" }))
+uses_lua()
+
+local COMMAND_FILES = write(
+  OUTPUT .. "/generated/command_files.c",
+  embedded_source(
+    { "argparse", "dkjson", "luaunit" },
+    glob("scripts/**.lua", { "^scripts/meta/internal/", "^scripts/scenarios/" })
+  )
+)
+
+local function program(name, folder, sources, more_links)
+  c_target(name, "ConsoleApp", folder, { sources, COMMAND_FILES })
+  links_lua { more_links, "libgait_tools", "zstd" }
+end
+
+program("gait", "bin", { "bindings/tools/main.c", "bindings/tools/launcher.c" }, {})
 
 -- Only the window's program needs SDL, OpenGL and C++.
 library("gait_window", glob("runtime/adapters/window/*.c"))
@@ -230,13 +245,20 @@ buildoptions { "-std=c++17", "-Wall", "-Wextra", "-isystem/usr/include/imgui" }
 
 program(
   "gait-play",
-  glob("bindings/**.c", { "^bindings/launcher%.c$" }),
+  "bin",
+  { "bindings/tools/main.c", glob("bindings/play/*.c") },
   { "libgait_window", "libgait_ui", "imgui", "stb", "SDL2", "GL", "stdc++" }
 )
 
 for _, test in ipairs(glob("tests/c/*_test.c")) do
   c_target(path.getbasename(test), "ConsoleApp", "tests", { test, glob("tests/c/*.c", { "_test%.c$" }) })
-  links { RUNTIME, "cmocka" }
+  links_lua { "cmocka" }
+end
+
+-- These need clang, with -fsanitize=fuzzer-no-link in CFLAGS.
+for _, fuzzer in ipairs(glob("tests/fuzz/*_fuzz.c")) do
+  program(path.getbasename(fuzzer), "fuzz", { fuzzer, glob("tests/fuzz/*.c", { "_fuzz%.c$" }) }, {})
+  linkoptions "-fsanitize=fuzzer"
 end
 
 if os.isfile("tests/bench/bullet.cpp") then

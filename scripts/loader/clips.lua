@@ -1,8 +1,8 @@
 -- A montage's `clip`: root motion and point tracks taken from an animation file.
 local clip_file = require "loader.clip_file"
-local inputs = require "tools.inputs"
+local inputs = require "loader.inputs"
 local native = require "gait.native"
-local paths = require "tools.paths"
+local paths = require "loader.paths"
 local schema = require "loader.schema"
 
 local clips = {}

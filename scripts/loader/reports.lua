@@ -1,8 +1,8 @@
 -- What the tools can ask about a loaded library. Each answer is a string.
 local definitions = require "loader.definitions"
-local inputs = require "tools.inputs"
+local inputs = require "loader.inputs"
 local native = require "gait.native"
-local sandbox = require "tools.sandbox"
+local sandbox = require "loader.sandbox"
 local schema = require "loader.schema"
 local simulation = require "loader.simulation"
 local tags = require "loader.tags"

@@ -3,8 +3,8 @@ local definitions = require "loader.definitions"
 local fields = require "loader.fields"
 local freeze = require "loader.freeze"
 local native = require "gait.native"
-local paths = require "tools.paths"
-local sandbox = require "tools.sandbox"
+local paths = require "loader.paths"
+local sandbox = require "loader.sandbox"
 local schema = require "loader.schema"
 
 local simulation = {}

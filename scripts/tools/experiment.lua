@@ -4,7 +4,7 @@ local discovery = require "tools.scenario.discovery"
 local native = require "gait.native"
 local network = require "tools.scenario.network"
 local runner = require "tools.scenario.runner"
-local sandbox = require "tools.sandbox"
+local sandbox = require "loader.sandbox"
 local schema = require "loader.schema"
 local text = require "tools.text"
 

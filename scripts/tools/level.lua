@@ -2,8 +2,8 @@
 local files = require "tools.level.files"
 local items = require "tools.level.items"
 local native = require "gait.native"
-local paths = require "tools.paths"
-local sandbox = require "tools.sandbox"
+local paths = require "loader.paths"
+local sandbox = require "loader.sandbox"
 local schema = require "loader.schema"
 
 local level = {}

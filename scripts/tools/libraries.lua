@@ -1,5 +1,5 @@
 -- Loads each list of simulation scripts once.
-local inputs = require "tools.inputs"
+local inputs = require "loader.inputs"
 local native = require "gait.native"
 
 local libraries = {}

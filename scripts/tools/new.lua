@@ -1,6 +1,6 @@
 -- Writes files from scripts/templates, in which the word `template_name` stands for the new thing's name.
 local native = require "gait.native"
-local paths = require "tools.paths"
+local paths = require "loader.paths"
 
 local new = {}
 

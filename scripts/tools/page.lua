@@ -52,7 +52,7 @@ end
 ---Raises unless a page could be written there, so that a long job does not fail at its end.
 ---@param path string
 function page.check_path(path)
-  local paths = require "tools.paths"
+  local paths = require "loader.paths"
   if paths.extension(path) ~= "html" then
     error(("--report takes a file that ends in .html, not '%s'"):format(path), 0)
   elseif require("gait.native").file_kind(paths.directory(path)) ~= "directory" then

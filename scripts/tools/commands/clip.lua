@@ -41,7 +41,7 @@ end
 ---@param path string
 ---@param source string
 local function write_new_file(path, source)
-  if require("tools.paths").extension(path) ~= "lua" then
+  if require("loader.paths").extension(path) ~= "lua" then
     error(("--output must end in .lua, not '%s'"):format(path), 0)
   elseif require("gait.native").file_kind(path) then
     error(("%s already exists; remove it or choose another name"):format(path), 0)

@@ -36,7 +36,7 @@ return {
   end,
 
   run = function(options)
-    local graph, message = load_library(require("tools.paths").tidy(options.file)):report("graph", options.name)
+    local graph, message = load_library(require("loader.paths").tidy(options.file)):report("graph", options.name)
     if not graph or graph == "" then
       error(("%s: %s"):format(options.file, message or "there is no fsm or tree to draw"), 0)
     end

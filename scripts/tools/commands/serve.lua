@@ -39,7 +39,7 @@ return {
   run = function(options)
     local endpoint = require "tools.udp.endpoint"
     local native = require "gait.native"
-    require("tools.sandbox").redirect_print(function(text)
+    require("loader.sandbox").redirect_print(function(text)
       io.stderr:write(text)
     end)
     local address = {

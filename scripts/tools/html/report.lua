@@ -1,7 +1,7 @@
 -- Writes a run as one HTML file that needs nothing else. Users' words reach it only as JSON, to be shown as text.
 local json = require "tools.json"
 local native = require "gait.native"
-local paths = require "tools.paths"
+local paths = require "loader.paths"
 local recording = require "tools.html.recording"
 local text = require "tools.text"
 local views = require "tools.html.views"

@@ -1,6 +1,6 @@
 -- Chooses the reader for a file of geometry.
-local inputs = require "tools.inputs"
-local paths = require "tools.paths"
+local inputs = require "loader.inputs"
+local paths = require "loader.paths"
 
 local files = {}
 

@@ -3,7 +3,7 @@ local checks = require "tools.level.checks"
 local files = require "tools.level.files"
 local hulls = require "tools.level.hulls"
 local native = require "gait.native"
-local paths = require "tools.paths"
+local paths = require "loader.paths"
 local schema = require "loader.schema"
 
 ---@class level.Item

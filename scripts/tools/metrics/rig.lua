@@ -2,7 +2,7 @@
 local levels = require "tools.level"
 local libraries = require "tools.libraries"
 local native = require "gait.native"
-local paths = require "tools.paths"
+local paths = require "loader.paths"
 local session = require "tools.scenario.session"
 
 local rig = {}

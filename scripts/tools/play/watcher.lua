@@ -1,6 +1,6 @@
 -- Notices when files change, or the files that they name.
 local native = require "gait.native"
-local paths = require "tools.paths"
+local paths = require "loader.paths"
 
 local watcher = {}
 

@@ -2,7 +2,7 @@
 local checks = require "tools.level.checks"
 local level_assemblies = require "tools.level.assemblies"
 local native = require "gait.native"
-local sandbox = require "tools.sandbox"
+local sandbox = require "loader.sandbox"
 local schema = require "loader.schema"
 
 local assemblies = {}

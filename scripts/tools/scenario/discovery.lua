@@ -1,6 +1,6 @@
 -- Finds the scenarios and tests in files and folders. Modes, levels and helpers lie among them, also ending in .lua.
 local native = require "gait.native"
-local paths = require "tools.paths"
+local paths = require "loader.paths"
 local test_file = require "tools.scenario.test_file"
 
 local discovery = {}

@@ -1,5 +1,5 @@
 -- Every character's events so far, which rewind with the world.
-local sandbox = require "tools.sandbox"
+local sandbox = require "loader.sandbox"
 local schema = require "loader.schema"
 
 local event_log = {}

@@ -1,6 +1,6 @@
 -- Runs a scenario's characters as the predicting clients of a server, over a simulated link.
 local native = require "gait.native"
-local sandbox = require "tools.sandbox"
+local sandbox = require "loader.sandbox"
 local schema = require "loader.schema"
 
 local network = {}

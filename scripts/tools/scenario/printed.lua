@@ -1,5 +1,5 @@
 -- Holds what a designer's code prints, so that each report can show it in its own format.
-local sandbox = require "tools.sandbox"
+local sandbox = require "loader.sandbox"
 
 local printed = {}
 

@@ -1,7 +1,7 @@
 -- A scenario's tiers, and what its clients are sent. A group is an assembly or a character, numbered in that order.
 local native = require "gait.native"
 local net = require "tools.settings.net"
-local sandbox = require "tools.sandbox"
+local sandbox = require "loader.sandbox"
 local schema = require "loader.schema"
 
 local replication = {}

@@ -2,7 +2,7 @@
 local libraries = require "tools.libraries"
 local native = require "gait.native"
 local printed = require "tools.scenario.printed"
-local sandbox = require "tools.sandbox"
+local sandbox = require "loader.sandbox"
 local session = require "tools.scenario.session"
 local sharing = require "tools.scenario.sharing"
 local unit_tests = require "tools.scenario.unit_tests"

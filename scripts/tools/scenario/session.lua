@@ -3,7 +3,7 @@ local definition = require "tools.scenario.definition"
 local event_log = require "tools.scenario.event_log"
 local libraries = require "tools.libraries"
 local native = require "gait.native"
-local sandbox = require "tools.sandbox"
+local sandbox = require "loader.sandbox"
 local schema = require "loader.schema"
 
 local session = {}

@@ -3,7 +3,7 @@ local definition = require "tools.scenario.definition"
 local level = require "tools.level"
 local native = require "gait.native"
 local printed = require "tools.scenario.printed"
-local sandbox = require "tools.sandbox"
+local sandbox = require "loader.sandbox"
 local schema = require "loader.schema"
 local unit_tests = require "tools.scenario.unit_tests"
 

@@ -1,6 +1,6 @@
 -- Writes one row for each character after each tick, as JSON Lines or CSV.
 local json = require "tools.json"
-local paths = require "tools.paths"
+local paths = require "loader.paths"
 local text = require "tools.text"
 
 local trace = {}

@@ -1,6 +1,6 @@
 -- Runs scenarios again whenever one of their files is saved, and shows how the measures moved.
 local discovery = require "tools.scenario.discovery"
-local inputs = require "tools.inputs"
+local inputs = require "loader.inputs"
 local native = require "gait.native"
 local schema = require "loader.schema"
 local text = require "tools.text"

@@ -128,7 +128,7 @@ end
 ---@param path string
 ---@param file integer its place in the stack
 function Reader:read_file(path, file)
-  require("tools.inputs").note(path)
+  require("loader.inputs").note(path)
   local entries, message = native.read_ini(path)
   if not entries then
     error(message, 0)

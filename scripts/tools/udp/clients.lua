@@ -1,7 +1,7 @@
 -- Runs a scenario's characters as the clients of a real server.
 local endpoint = require "tools.udp.endpoint"
 local native = require "gait.native"
-local sandbox = require "tools.sandbox"
+local sandbox = require "loader.sandbox"
 local schema = require "loader.schema"
 
 local clients = {}

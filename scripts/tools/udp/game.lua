@@ -16,7 +16,7 @@ end
 ---@param use string[]
 ---@return native.WorldDef def, scenario.Definition|{ params: table<string, any> } scenario
 local function read(path, use)
-  local is_lua = require("tools.paths").extension(path) == "lua"
+  local is_lua = require("loader.paths").extension(path) == "lua"
   if is_lua and require("tools.scenario.discovery").apparent_kind(path) ~= "level" then
     local scenario = first_scenario(path)
     if #use > 0 then

@@ -18,27 +18,6 @@ typedef struct boxed_saved {
     uint64_t state[];
 } boxed_saved;
 
-static _Noreturn void raise_closed(lua_State *L) {
-    gait_raise_text(L, "this belongs to a scenario that has ended");
-}
-
-gait_host *gait_find_host(lua_State *L, uint32_t id) {
-    for (gait_host *host = gait_vm_of(L)->newest_host; host; host = host->older) {
-        if (host->id == id) {
-            return host;
-        }
-    }
-    raise_closed(L);
-}
-
-gait_host *gait_check_host(lua_State *L, int index) {
-    gait_host *host = gait_check_object(L, index, GAIT_LUA_WORLD);
-    if (!host->world) {
-        raise_closed(L);
-    }
-    return host;
-}
-
 /* In Lua instructions, so that an endless loop around a slow call still ends soon. */
 static void charge_per_character(lua_State *L, const gait_host *host) {
     gait_charge(L, 50 * (int64_t)host->world->characters.count);

@@ -1,7 +1,7 @@
 -- Runs a designer's level or scenario file, out of reach of files and the OS and within limits of time and memory.
-local inputs = require "tools.inputs"
+local inputs = require "loader.inputs"
 local native = require "gait.native"
-local paths = require "tools.paths"
+local paths = require "loader.paths"
 local schema = require "loader.schema"
 
 local sandbox = {}

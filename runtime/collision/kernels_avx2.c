@@ -1,0 +1,22 @@
+/* Only the functions of this file use AVX2, so the library still runs on a CPU without it. */
+#include "collision/kernels.h"
+
+#if defined(__x86_64__)
+#include <immintrin.h>
+#include <string.h>
+
+#if defined(__clang__)
+#pragma clang attribute push(__attribute__((target("avx2"))), apply_to = function)
+#else
+#pragma GCC target("avx2")
+#endif
+
+#define GAIT_LANES_AVX2
+#include "collision/kernel_bodies.h"
+
+#if defined(__clang__)
+#pragma clang attribute pop
+#endif
+
+const gait_kernels gait_avx2_kernels = {"avx2", visit_box, find_candidates};
+#endif
