@@ -1,7 +1,11 @@
-/* The replicated fields. They are in a header so that the coder is compiled for them. */
+/* The replicated fields. They are in a header so that the coder is compiled for them. It reads a field of two or
+ * three values as four, so such a field must not come last. */
 #pragma once
 
 #include "net/snapshots/records.h"
+
+/* For a function that takes a table, so that it is unrolled into straight code for each. */
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 #define REPLICATED(owner, member, TYPE, count, steps)                                                                  \
     { {#member, GAIT_##TYPE, .offset = offsetof(owner, member), .length = (count)}, steps }

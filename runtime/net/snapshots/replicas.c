@@ -36,17 +36,28 @@ gait_character_replica gait_replica_of_character(const gait_character *character
     return replica;
 }
 
-void gait_quantize(const gait_layout *layout, const void *replica, int32_t *values) {
-    for (const gait_replicated_field *own = layout->fields; own < layout->fields + layout->field_count; own++) {
+ALWAYS_INLINE void quantize(const gait_replicated_field *fields, uint32_t count, const void *replica, int32_t *values) {
+#pragma GCC unroll 8
+    for (uint32_t field = 0; field < count; field++) {
+        const gait_replicated_field *own = &fields[field];
         const void *stored = (const uint8_t *)replica + own->field.offset;
+#pragma GCC unroll 4
         for (uint32_t i = 0; i < own->field.length; i++) {
             if (own->field.type == GAIT_NUMBER) {
                 const double steps = gait_clamp(((const double *)stored)[i] * own->steps, -2e9, 2e9);
-                *values++ = (int32_t)(steps < 0 ? steps - 0.5 : steps + 0.5);
+                *values++ = (int32_t)(steps + copysign(0.5, steps));
             } else {
                 *values++ = own->field.type == GAIT_BOOLEAN ? ((const bool *)stored)[i] : ((const int32_t *)stored)[i];
             }
         }
+    }
+}
+
+void gait_quantize(const gait_layout *layout, const void *replica, int32_t *values) {
+    if (layout == &gait_body_layout) {
+        quantize(BODY_FIELDS, GAIT_COUNT_OF(BODY_FIELDS), replica, values);
+    } else {
+        quantize(CHARACTER_FIELDS, GAIT_COUNT_OF(CHARACTER_FIELDS), replica, values);
     }
 }
 

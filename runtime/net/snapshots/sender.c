@@ -4,8 +4,8 @@
 
 #include "core/error.h"
 
-enum { PACKETS_REMEMBERED = 1024 };
-enum { CHECKSUM_AND_END = 6, LARGEST_HEADING = 18 }; /* bytes */
+enum { PACKETS_REMEMBERED = 1024, SPARES_TRIED = 3 };
+enum { CHECKSUM_AND_END = 6, LARGEST_HEADING = 32 }; /* bytes */
 
 static const double TIER_WEIGHTS[GAIT_TIERS] = {16, 4, 1};
 
@@ -15,7 +15,7 @@ typedef struct sending {
 } sending;
 
 typedef struct sent_chunk {
-    uint64_t record_count, send_count;
+    uint64_t record_count, send_count, acknowledgements_seen;
     int64_t acknowledged_tick;   /* the client has the chunk as of this tick or later; -1 for never */
     const gait_record *baseline; /* the newest record that it has */
     bool is_settled;             /* all that was sent is acknowledged, or outdated by what is */
@@ -39,11 +39,12 @@ struct gait_sender {
     GAIT_ARRAY(sent_group) groups;
     uint64_t sequence;                         /* of the packet that is being filled */
     uint64_t acknowledged[PACKETS_REMEMBERED]; /* by sequence, in a ring */
-    double credit;                             /* bytes */
-    double view_lag;                           /* ticks from the client's own tick back to its newest snapshots */
+    uint64_t acknowledgement_count;
+    double credit;   /* bytes */
+    double view_lag; /* ticks from the client's own tick back to its newest snapshots */
     gait_bits bits;
-    gait_chunk_heading last_heading; /* in this packet */
-    uint8_t packet[GAIT_LARGEST_SNAPSHOT_PACKET];
+    gait_chunk_heading last_heading;                                                      /* in this packet */
+    uint8_t packet[GAIT_LARGEST_SNAPSHOT_PACKET + LARGEST_HEADING + GAIT_ROOM_FOR_ITEMS]; /* a chunk may spill over */
     gait_packet_sink *sink;
     void *context;
 };
@@ -101,9 +102,10 @@ static bool is_acknowledged(const gait_sender *sender, uint64_t sequence) {
 }
 
 static void note_acknowledgements(const gait_sender *sender, sent_chunk *own) {
-    if (own->is_settled) {
+    if (own->is_settled || own->acknowledgements_seen == sender->acknowledgement_count) {
         return;
     }
+    own->acknowledgements_seen = sender->acknowledgement_count;
     for (uint64_t back = 1; back <= GAIT_BASELINES && back <= own->send_count; back++) {
         const sending *sent = &own->recent[(own->send_count - back) % GAIT_BASELINES];
         if (sent->tick <= own->acknowledged_tick || is_acknowledged(sender, sent->sequence)) {
@@ -122,7 +124,10 @@ static void note_acknowledgements(const gait_sender *sender, sent_chunk *own) {
     }
 }
 
-static uint64_t changed_since(const gait_source_chunk *now, int64_t tick) {
+static uint64_t changed_since(const gait_source *source, const gait_source_chunk *now, int64_t tick) {
+    if (source->tick - tick < GAIT_RECENT_TICKS) {
+        return now->changed_within[source->tick - tick];
+    }
     uint64_t changed = 0;
     const uint32_t count = now->last_changed_tick > tick ? now->chunk.item_count : 0;
 #pragma GCC unroll 8
@@ -133,9 +138,10 @@ static uint64_t changed_since(const gait_source_chunk *now, int64_t tick) {
 }
 
 /* Whatever has changed since the baseline, less the sleepers whose rest the client is known to have. */
-static uint64_t dirty_items(const gait_source_chunk *now, const sent_chunk *own, const gait_policy *policy) {
+static uint64_t dirty_items(const gait_source *source, const gait_source_chunk *now, const sent_chunk *own,
+                            const gait_policy *policy) {
     const bool spares_sleepers = policy->suppresses_sleep && policy->sync_mode == GAIT_ACCUMULATED_DELTA;
-    uint64_t dirty = changed_since(now, own->baseline->tick);
+    uint64_t dirty = changed_since(source, now, own->baseline->tick);
     for (uint64_t left = spares_sleepers ? dirty : 0; left; left &= left - 1) {
         const size_t item = (size_t)__builtin_ctzll(left);
         const bool is_asleep = now->values[item * now->chunk.layout->value_count];
@@ -156,25 +162,26 @@ static bool flush(gait_sender *sender) {
     return sender->sink(sender->context, packet);
 }
 
-/* A chunk is a 1, its heading and its items. Adds the bits that it takes to `*total`. */
-static bool append(gait_sender *sender, gait_chunk_heading heading, const gait_bits *items, uint64_t *total) {
-    const size_t needed = (sender->bits.position + items->position) / 8 + LARGEST_HEADING + CHECKSUM_AND_END;
-    if (needed > sizeof sender->packet && !flush(sender)) {
-        return false;
-    }
-    if (!sender->bits.data) {
-        sender->bits = gait_begin_packet(sender->packet, sizeof sender->packet, GAIT_PACKET_SNAPSHOT);
+/* A chunk is a 1, its heading and its items. Returns the bits that it takes, or 0 if the packet had no room for it. */
+static uint64_t append(gait_sender *sender, gait_chunk_heading heading, uint64_t items, const gait_record *baseline) {
+    const gait_source_chunk *now = &sender->source->chunks.items[heading.index];
+    gait_bits *bits = &sender->bits;
+    if (!bits->data) {
+        *bits = gait_begin_packet(sender->packet, sizeof sender->packet, GAIT_PACKET_SNAPSHOT);
         sender->last_heading = GAIT_FIRST_HEADING;
-        gait_put_bits(&sender->bits, sender->sequence, 16);
-        gait_put_count(&sender->bits, (uint64_t)sender->source->tick);
+        gait_put_bits(bits, sender->sequence, 16);
+        gait_put_count(bits, (uint64_t)sender->source->tick);
     }
-    const size_t start = sender->bits.position;
-    gait_put_bits(&sender->bits, 1, 1);
-    gait_put_heading(&sender->bits, heading, sender->last_heading);
-    gait_append_bits(&sender->bits, items);
+    const size_t start = bits->position;
+    gait_put_bits(bits, 1, 1);
+    gait_put_heading(bits, heading, sender->last_heading);
+    gait_put_items(bits, now->chunk, now->values, items, baseline, sender->source->tick);
+    if (bits->position / 8 + CHECKSUM_AND_END > GAIT_LARGEST_SNAPSHOT_PACKET) {
+        bits->position = start;
+        bits->data[start / 8] &= (uint8_t)((1U << start % 8) - 1);
+    }
     sender->last_heading = heading;
-    *total += sender->bits.position - start;
-    return true;
+    return bits->position - start;
 }
 
 /* The bits of a group's items. It stops counting once they are over `enough`. */
@@ -185,7 +192,7 @@ static double cost_of(const gait_sender *sender, const gait_source_group *group,
          index++) {
         const gait_source_chunk *now = &sender->source->chunks.items[index];
         const sent_chunk *own = sender->chunks.items[index];
-        const uint64_t items = is_full ? gait_all_items(now->chunk) : dirty_items(now, own, policy);
+        const uint64_t items = is_full ? gait_all_items(now->chunk) : dirty_items(sender->source, now, own, policy);
         uint8_t scratch[GAIT_ROOM_FOR_ITEMS];
         gait_bits bits = {.data = scratch, .capacity = sizeof scratch};
         if (items) {
@@ -222,6 +229,21 @@ static gait_full_reason reason_for_full(const gait_sender *sender, uint32_t inde
     return is_dear ? GAIT_FULL_COST_RATIO : GAIT_FULL_REASONS;
 }
 
+/* Nothing is coded against the records before the baseline any more. The newest of them is likely still in the cache,
+ * and has the fewest items to bring up to date, so it trades places with the one that is about to be overwritten. */
+static void reuse_newest_spare(sent_chunk *own, uint64_t slot) {
+    const uint64_t baseline_slot = own->baseline ? (uint64_t)(own->baseline - own->records) : slot;
+    const uint64_t spares = (baseline_slot - slot) % GAIT_BASELINES;
+    gait_record *newest = &own->records[slot];
+    for (uint64_t back = 1; back < spares && back <= SPARES_TRIED; back++) {
+        gait_record *spare = &own->records[(baseline_slot - back) % GAIT_BASELINES];
+        newest = spare->tick > newest->tick ? spare : newest;
+    }
+    const gait_record taken = *newest;
+    *newest = own->records[slot];
+    own->records[slot] = taken;
+}
+
 static void remember(gait_sender *sender, uint32_t index, bool is_full, bool is_kept) {
     const gait_source_chunk *now = &sender->source->chunks.items[index];
     sent_chunk *own = sender->chunks.items[index];
@@ -229,12 +251,14 @@ static void remember(gait_sender *sender, uint32_t index, bool is_full, bool is_
     own->is_settled = false;
     if (is_kept) {
         const uint64_t slot = own->record_count++ % GAIT_BASELINES;
-        gait_record *oldest = &own->records[slot];
-        /* An item that has not changed since the oldest record's own baseline is already right in it. */
-        gait_update_record(oldest, now->chunk, now->values, changed_since(now, oldest->tick - oldest->span),
-                           sender->source->tick, is_full ? NULL : own->baseline);
+        reuse_newest_spare(own, slot);
+        gait_record *reused = &own->records[slot];
+        /* An item that has not changed since the reused record's own baseline is already right in it. */
+        gait_update_record(reused, now->chunk, now->values,
+                           changed_since(sender->source, now, reused->tick - reused->span), sender->source->tick,
+                           is_full ? NULL : own->baseline);
         own->record_sequences[slot] = sender->sequence;
-        own->baseline = own->baseline == oldest ? NULL : own->baseline; /* it has aged out */
+        own->baseline = own->baseline == reused ? NULL : own->baseline; /* it has aged out */
     }
 }
 
@@ -249,19 +273,19 @@ static bool send_group(gait_sender *sender, uint32_t group_index) {
         const gait_source_chunk *now = &source->chunks.items[index];
         const sent_chunk *own = sender->chunks.items[index];
         const bool is_full = !own->baseline || (reason != GAIT_FULL_REASONS && reason != GAIT_FULL_NO_BASELINE);
-        const uint64_t items = is_full ? gait_all_items(now->chunk) : dirty_items(now, own, &policy);
+        const uint64_t items = is_full ? gait_all_items(now->chunk) : dirty_items(source, now, own, &policy);
         if (!items && policy.suppresses_sleep) {
             continue;
         }
-        uint8_t scratch[GAIT_ROOM_FOR_ITEMS];
-        gait_bits coded = {.data = scratch, .capacity = sizeof scratch};
         const gait_record *baseline = is_full ? NULL : own->baseline;
         const gait_chunk_heading heading = {index, baseline ? (uint64_t)(source->tick - baseline->tick) : 0,
                                             group->tier, is_full || policy.sync_mode == GAIT_ACKED_DELTA};
-        gait_put_items(&coded, now->chunk, now->values, items, baseline, source->tick);
-        if (!append(sender, heading, &coded, &sent->counts.bits)) {
+        uint64_t bits = append(sender, heading, items, baseline);
+        bits = !bits && flush(sender) ? append(sender, heading, items, baseline) : bits;
+        if (!bits) {
             return false;
         }
+        sent->counts.bits += bits;
         remember(sender, index, is_full, heading.is_kept);
         sent->counts.items += (uint64_t)__builtin_popcountll(items);
     }
@@ -336,6 +360,7 @@ bool gait_sender_receive(gait_sender *sender, gait_bytes packet) {
             sender->acknowledged[sequence % PACKETS_REMEMBERED] = sequence;
         }
     }
+    sender->acknowledgement_count++;
     sender->view_lag = gait_clamp((double)lag / 4, 0, sender->source->world->def.tick_rate);
     return true;
 }

@@ -62,6 +62,20 @@ static void capture_chunk(gait_source *source, gait_source_chunk *own) {
     }
 }
 
+/* Every sender asks for these several times a tick. */
+static void index_changes(gait_source_chunk *own, int64_t tick) {
+    memset(own->changed_within, 0, sizeof own->changed_within);
+    for (uint32_t item = 0; item < own->chunk.item_count; item++) {
+        const int64_t ticks = tick - own->changed_tick[item] + 1;
+        if (ticks < GAIT_RECENT_TICKS) {
+            own->changed_within[ticks] |= UINT64_C(1) << item;
+        }
+    }
+    for (int ticks = 1; ticks < GAIT_RECENT_TICKS; ticks++) {
+        own->changed_within[ticks] |= own->changed_within[ticks - 1];
+    }
+}
+
 bool gait_source_capture(gait_source *source, gait_error *error) {
     const gait_world *world = source->world;
     const uint32_t characters = world->characters.count < GAIT_MOST_REPLICATED_CHARACTERS
@@ -78,6 +92,7 @@ bool gait_source_capture(gait_source *source, gait_error *error) {
     source->tick = world->tick > source->tick ? world->tick : source->tick;
     for (uint32_t i = first; i < source->chunks.count; i++) {
         capture_chunk(source, &source->chunks.items[i]);
+        index_changes(&source->chunks.items[i], source->tick);
     }
     return true;
 }

@@ -6,12 +6,15 @@
 #include "net/snapshots/records.h"
 #include "world/world.h"
 
+enum { GAIT_RECENT_TICKS = 32 };
+
 typedef struct gait_source_chunk {
     gait_chunk chunk;
+    int64_t last_changed_tick;                  /* of any item */
+    uint64_t changed_within[GAIT_RECENT_TICKS]; /* a bit for each item that changed in the last so many ticks */
     int32_t values[GAIT_MOST_CHUNK_VALUES];
     int64_t changed_tick[GAIT_CHUNK_BODIES];
-    int64_t last_changed_tick; /* of any item */
-    gait_vec3 *trail;          /* a character's position by tick, in a ring */
+    gait_vec3 *trail; /* a character's position by tick, in a ring */
 } gait_source_chunk;
 
 typedef struct gait_source_group {
