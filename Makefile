@@ -8,9 +8,10 @@ OUTPUT = $(abspath $(BUILD))$(if $(filter release,$(CONFIG)),,/$(CONFIG))
 C_TESTS = $(basename $(notdir $(wildcard tests/c/*_test.c)))
 export GAIT = $(OUTPUT)/bin/gait
 
-.PHONY: all library deps demo window play test-window test test-c $(C_TESTS) bench check strict browser sanitize tidy lint types check-format format clean
-# Each step already uses every core.
-.NOTPARALLEL:
+# The quick ones come first, to fail early, and then the longest, so that all end at about the same time.
+CHECKS = check-format lint sanitize determinism tidy types strict test-window browser
+
+.PHONY: all library deps demo window play test test-c $(C_TESTS) bench check $(CHECKS) pin-hashes format clean
 MAKEFLAGS += --silent --no-print-directory
 
 all:
@@ -35,11 +36,6 @@ window:
 play: window
 	"$(GAIT)" play levels/gym.lua --use climbing $(addprefix --use ,$(wildcard scripts/modes/*.lua))
 
-test-window:
-	.ci/install build test play xvfb
-	BUILD="$(BUILD)/check" CONFIG=release WERROR=1 LTO=0 .ci/build gait gait-play
-	GAIT="$(abspath $(BUILD))/check/bin/gait" lua5.4 tests/window/play_test.lua
-
 test: deps
 	.ci/build gait $(C_TESTS)
 	tests/run "$(OUTPUT)"
@@ -57,18 +53,32 @@ bench:
 	.ci/build gait bench-bullet
 	BENCH_BULLET="$(OUTPUT)/bin/bench-bullet" tests/bench/run
 
-check: check-format lint types strict test-window browser sanitize tidy
+# Two at a time, because each has stretches that use one core.
+check:
+	.ci/install build test format lint tidy clang aarch64 play xvfb $(if $(CHROMIUM),,web)
+	$(MAKE) --jobs=2 --keep-going --output-sync=target $(CHECKS)
 	echo "All checks passed"
 
-strict: deps
-	BUILD="$(BUILD)/check" CONFIG=release WERROR=1 LTO=0 .ci/build gait $(C_TESTS)
+strict:
+	.ci/install build test play
+	.ci/variant gcc gait gait-play $(C_TESTS) >/dev/null
 
-browser: strict
-	[ -n "$$CHROMIUM" ] || .ci/install web
-	GAIT="$(abspath $(BUILD))/check/bin/gait" lua5.4 tests/browser/report_test.lua
+test-window:
+	.ci/install build test play xvfb
+	output=$$(.ci/variant gcc gait gait-play) && GAIT="$$output/bin/gait" lua5.4 tests/window/play_test.lua
 
-sanitize:
-	$(MAKE) test BUILD="$(BUILD)/check" CONFIG=sanitize WERROR=1 LTO=0
+browser:
+	.ci/install build test $(if $(CHROMIUM),,web)
+	output=$$(.ci/variant gcc gait) && GAIT="$$output/bin/gait" lua5.4 tests/browser/report_test.lua
+
+sanitize: deps
+	output=$$(.ci/variant asan gait $(C_TESTS)) && tests/run "$$output"
+
+determinism:
+	tests/determinism/run
+
+pin-hashes: deps
+	tests/determinism/run --pin
 
 tidy lint types format:
 	.ci/$@

@@ -72,4 +72,13 @@ function TestDeterminism.test_other_input_gives_another_hash()
   lu.assertNotEquals(hashes({ forward = 0.001 })[30], reference[30])
 end
 
+function TestDeterminism.test_the_pinned_runs_load_every_shipped_mode()
+  local listing <close> = assert(io.popen "ls scripts/modes")
+  local shipped = {}
+  for name in listing:read("a"):gmatch "(%S+)%.lua" do
+    shipped[#shipped + 1] = name
+  end
+  lu.assertItemsEquals(require "tests.determinism.shipped", shipped)
+end
+
 support.main()

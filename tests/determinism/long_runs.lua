@@ -1,0 +1,251 @@
+-- Long seeded runs whose hashes are pinned in hashes.txt. They have no rigid bodies, which may differ between machines.
+local digest_of = require "digest"
+local lu = require "luaunit"
+local shipped = require "shipped"
+local visits_of = require "visits"
+
+local GYM = "../../levels/gym.lua"
+
+local function chance(share)
+  return math.random() < share
+end
+
+local function between(low, high)
+  return low + (high - low) * math.random()
+end
+
+local function press_at_random(hero, buttons)
+  for button, share in pairs(buttons) do
+    (chance(share) and hero.hold or hero.release)(hero, button)
+  end
+end
+
+---Every mode that is loaded, native or scripted, so that a new one fails the run until it is visited.
+local function loaded_modes(hero)
+  local _, refusal = pcall(hero.set_mode, hero, "?")
+  local modes = {}
+  for name in refusal:match("the choices are (.*)"):gmatch "[%w_]+" do
+    modes[#modes + 1] = name
+  end
+  lu.assertTableContains(modes, "walking")
+  return modes
+end
+
+-- Modes and montages --------------------------------------------------------------------------------------------------
+
+---At each start of the gym, the share of the time for which a button is held.
+local STATIONS = {
+  climb_200 = { climb = 0.3 },
+  climb_300 = { jump = 0.4 },
+  climb_500 = { climb = 0.08, jump = 0.5 },
+  corner = { dash = 0.3, crouch = 0.2, jump = 0.2 },
+  disc = { jump = 0.1 },
+  glide = { glide = 0.8, sprint = 0.5 },
+  grapple = { grapple = 0.7, jump = 0.2 },
+  ladder = { jump = 0.1 },
+  lift = { crouch = 0.5 },
+  pool = { jump = 0.3, crouch = 0.3 },
+  ramp_46 = { sprint = 0.95, jump = 0.1 },
+  shuttle = { crouch = 0.5, jump = 0.1 },
+  slide = { crouch = 0.7, sprint = 0.5 },
+  stairs = { sprint = 0.5, dash = 0.1 },
+  vault = { climb = 0.5 },
+  wall_run_curved = { wall_run = 0.9, jump = 0.3 },
+  zipline = { zipline = 0.8, jump = 0.1 },
+}
+local TOP_OF_A_WALL = vec3(-4570, 2600, 500) -- near the far edge of climb_500
+
+scenario "every mode and montage, under random input" {
+  level = GYM,
+  use = shipped,
+  seed = 1,
+  run = function(s)
+    local digest, heroes, starts = digest_of(s, "modes"), {}, {}
+    for station in pairs(STATIONS) do
+      heroes[#heroes + 1] = s:spawn { at = station, name = station }
+      starts[#heroes] = { at = heroes[#heroes].position, buttons = STATIONS[station] }
+    end
+    heroes[#heroes + 1] = s:spawn { at = TOP_OF_A_WALL, name = "top of a wall" }
+    starts[#heroes] = { at = TOP_OF_A_WALL, buttons = { climb = 0.4, jump = 0.1 } }
+    for round = 1, 24 do
+      for index, hero in ipairs(heroes) do
+        hero:teleport(starts[index].at)
+        hero:set_mode(chance(0.05) and "flying" or "falling")
+      end
+      for _ = 1, 30 do
+        for index, hero in ipairs(heroes) do
+          local goes_on = chance(hero.mode == "climbing" and 0.7 or 0.85)
+          hero:steer(goes_on and 1 or between(-1, 0), chance(0.8) and 0 or between(-1, 1))
+          hero:look(between(-5, 5), between(-10, 50))
+          press_at_random(hero, starts[index].buttons)
+        end
+        digest:step(10)
+      end
+      if round % 6 == 0 then
+        digest:print()
+      end
+    end
+    digest:print_events(heroes)
+
+    local visits = visits_of(heroes)
+    visits:expect("mode_changed", loaded_modes(heroes[1]))
+    visits:expect(
+      "montage_started",
+      { "idle_to_climb", "climb_to_top", "climb_down_ledge", "vault", "hop_up", "hop_down" }
+    )
+    visits:expect "dashed"
+    visits:expect "exhausted"
+  end,
+}
+
+-- Trees ---------------------------------------------------------------------------------------------------------------
+
+scenario "a bot's tree takes it through the whole gym" {
+  level = GYM,
+  use = { "gym_bot" },
+  run = function(s)
+    local digest, bot = digest_of(s, "bot"), s:spawn { tree = "gym_bot" }
+    repeat
+      digest:step(60)
+      lu.assertNotEquals(bot.active_states[1], "stuck")
+    until bot.active_states[1] == "finished"
+    digest:print()
+    digest:print_events { bot }
+  end,
+}
+
+scenario "guards hunt thieves" {
+  level = level {
+    box { min = { -3000, -3000, -100 }, max = { 3000, 3000, 0 } },
+    box { center = { 0, 0, 125 }, size = { 600, 600, 250 }, yaw = 20 },
+  },
+  use = { "guard" },
+  tick_rate = 30,
+  seed = 2,
+  run = function(s)
+    local function place()
+      local angle = between(0, 2 * math.pi)
+      return vec3(math.cos(angle), math.sin(angle), 0) * between(500, 2800)
+    end
+    local digest, guards, thieves = digest_of(s, "guards"), {}, {}
+    for index = 1, 10 do
+      guards[index] =
+        s:spawn { at = place(), tree = "guard", params = { guard = { post_a = place(), post_b = place() } } }
+    end
+    for index = 1, 3 do
+      thieves[index] = s:spawn { at = place() }
+    end
+    for round = 1, 120 do
+      if round % 4 == 0 then
+        thieves[math.random(#thieves)]:teleport(chance(0.3) and vec3(between(-100, 100), 0, 250) or place())
+      end
+      guards[math.random(#guards)]:send("Noise.Heard", { at = place() })
+      if chance(0.3) then
+        guards[math.random(#guards)]:try_transition("character", "stun")
+      end
+      digest:step(30)
+      if round % 60 == 0 then
+        digest:print()
+      end
+    end
+    digest:print_events(guards)
+
+    visits_of(guards):expect("state_changed", { "to_post_b", "investigate", "chase", "climb", "attack", "stunned" })
+    visits_of(guards):expect("montage_started", { "attack", "stun", "climb_to_top" })
+    visits_of(thieves):expect "Combat.Hit"
+  end,
+}
+
+-- A crowd among movers ------------------------------------------------------------------------------------------------
+
+local FAR = vec3(1234567.8, -876543.2, 4321) -- where a float has few bits left for the fraction
+
+local function bumpy_bowl()
+  local cells, cell_size = 40, 100
+  local vertices, triangles = {}, {}
+  for row = 0, cells do
+    for column = 0, cells do
+      local x, y = (column - cells / 2) * cell_size, (row - cells / 2) * cell_size
+      vertices[#vertices + 1] = FAR + vec3(x, y, (x * x + y * y) ^ 2 / 1e10 + 25 * math.sin(x / 70) * math.cos(y / 90))
+      if row > 0 and column > 0 then
+        local here, above = #vertices, #vertices - cells - 1
+        triangles[#triangles + 1] = { here, here - 1, above }
+        triangles[#triangles + 1] = { above, here - 1, above - 1 }
+      end
+    end
+  end
+  return mesh { vertices = vertices, triangles = triangles }
+end
+
+local function shuttling(offset, seconds)
+  return { path = { { time = 0 }, { time = seconds, offset = offset } }, ends = "ping_pong" }
+end
+
+scenario "a crowd collides on bumpy ground, among movers" {
+  level = level {
+    bumpy_bowl(),
+    cylinder { name = "disc", at = FAR + vec3(-500, 0, -10), radius = 300, height = 45, motion = { spin = 70 } },
+    box { name = "paddle", center = FAR + vec3(450, 400, 60), size = { 600, 40, 160 }, motion = { spin = -50 } },
+    box {
+      name = "lift",
+      center = FAR + vec3(0, 0, -200),
+      size = { 300, 300, 400 },
+      motion = shuttling({ 0, 0, 250 }, 3),
+    },
+    box {
+      name = "ferry",
+      center = FAR + vec3(-300, -600, 15),
+      size = { 300, 250, 40 },
+      motion = shuttling({ 900, 100, 0 }, 4),
+    },
+  },
+  use = { "dash" },
+  seed = 3,
+  run = function(s)
+    local digest, crowd, floors, touches = digest_of(s, "crowd"), {}, {}, 0
+    for index = 1, 96 do
+      crowd[index] = s:spawn {
+        at = FAR + vec3(between(-700, 700), between(-700, 700), 200),
+        params = { capsule_radius = between(25, 45), orient_rotation_to_movement = chance(0.5) },
+      }
+    end
+    for round = 1, 60 do
+      for _, hero in ipairs(crowd) do
+        local inward = FAR - hero.position
+        hero:look(math.deg(math.atan(inward.y, inward.x)) + between(-100, 100))
+        hero:steer(1, between(-0.5, 0.5))
+        press_at_random(hero, { jump = 0.15, crouch = 0.1, dash = 0.05 })
+        floors[hero.floor and hero.floor.name or ""] = true
+        local ahead = hero:sweep(hero.position, hero.position + hero.move_input)
+        touches = touches + (ahead and ahead.character and 1 or 0)
+      end
+      digest:step(20)
+      if round % 15 == 0 then
+        digest:print()
+      end
+    end
+    digest:print_events(crowd)
+
+    for _, mover in ipairs { "disc", "paddle", "lift", "ferry" } do
+      lu.assertTrue(floors[mover], "nobody stood on the " .. mover)
+    end
+    lu.assertTrue(touches > 500, "characters touched only " .. touches .. " times")
+  end,
+}
+
+-- Scripts' arithmetic -------------------------------------------------------------------------------------------------
+
+scenario "a script's arithmetic" {
+  level = level { box { min = { -100, -100, -100 }, max = { 100, 100, 0 } } },
+  use = { "arithmetic.lua" },
+  seed = 4,
+  run = function(s)
+    local digest, hero = digest_of(s, "arithmetic"), s:spawn()
+    for _ = 1, 500 do
+      hero:look(between(-180, 180), between(-89, 89))
+      digest:step(10)
+    end
+    digest:print()
+    lu.assertNotEquals(hero.state.arithmetic.results[16], 0)
+  end,
+}
