@@ -3,7 +3,7 @@
 #pragma once
 
 #include "adapters/clip/clip_file.h"
-#include "adapters/clip/json_scan.h"
+#include "adapters/common/json_scan.h"
 
 typedef struct gait_gltf_channel {
     uint32_t node;

@@ -4,14 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "adapters/ini/encoding.h"
+#include "adapters/common/encoding.h"
 #include "core/memory.h"
 #include "core/os.h"
 
 char *gait_read_text_file(const gait_allocator *allocator, const char *path, size_t limit, size_t *size,
                           gait_error *error) {
     char *bytes = gait_read_file(allocator, path, limit, size, error);
-    char *text = bytes ? gait_ini_decode(allocator, path, bytes, *size, error) : NULL;
+    char *text = bytes ? gait_decode_text(allocator, path, bytes, *size, error) : NULL;
     gait_free(allocator, bytes);
     *size = text ? strlen(text) : 0;
     return text;

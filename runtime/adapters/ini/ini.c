@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "adapters/ini/encoding.h"
+#include "adapters/common/encoding.h"
 #include "core/error.h"
 #include "core/os.h"
 
@@ -201,7 +201,7 @@ bool gait_ini_parse(gait_ini *ini, const gait_allocator *allocator, const char *
     if (size > GAIT_MAX_SCRIPT_BYTES) {
         return gait_fail(error, "%s: the file is over the limit of %zu MiB", path, GAIT_MAX_SCRIPT_BYTES >> 20);
     }
-    ini->text = gait_ini_decode(allocator, path, bytes, size, error);
+    ini->text = gait_decode_text(allocator, path, bytes, size, error);
     parser p = {.ini = ini, .path = path, .error = error, .at = ini->text, .section = {ini->text, 0}};
     if (!ini->text || !parse_lines(&p)) {
         gait_ini_free(ini);

@@ -1,4 +1,4 @@
-#include "adapters/ini/encoding.h"
+#include "adapters/common/encoding.h"
 
 #include <string.h>
 
@@ -9,7 +9,7 @@ enum { HIGH_SURROGATE = 0xD800, LOW_SURROGATE = 0xDC00, SURROGATE_MASK = 0xFC00,
 
 typedef enum encoding { UTF8, UTF16_LITTLE_ENDIAN, UTF16_BIG_ENDIAN } encoding;
 
-/* With no byte-order mark, UTF-16 shows in the zero half of its first character, which is ASCII in any ini file. */
+/* With no byte-order mark, UTF-16 shows in the zero half of its first character, which is ASCII in these formats. */
 static encoding detect_encoding(const unsigned char *bytes, size_t size) {
     if (size >= 2 && ((bytes[0] == 0xFF && bytes[1] == 0xFE) || (bytes[0] != 0 && bytes[1] == 0))) {
         return UTF16_LITTLE_ENDIAN;
@@ -70,8 +70,8 @@ static void normalize(char *text) {
     *out = '\0';
 }
 
-char *gait_ini_decode(const gait_allocator *allocator, const char *path, const char *bytes, size_t size,
-                      gait_error *error) {
+char *gait_decode_text(const gait_allocator *allocator, const char *path, const char *bytes, size_t size,
+                       gait_error *error) {
     encoding found = detect_encoding((const unsigned char *)bytes, size);
     if (found != UTF8 && size % 2 != 0) {
         gait_fail(error, "%s: the file ends in the middle of a UTF-16 character", path);

@@ -1,4 +1,4 @@
-#include "adapters/clip/json_scan.h"
+#include "adapters/common/json_scan.h"
 
 #include <math.h>
 #include <string.h>
