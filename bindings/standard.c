@@ -1,4 +1,6 @@
 /* The parts of Lua's standard library that are replaced in C. scripts/loader/standard.lua has the rest. */
+#include "standard.h"
+
 #include <math.h>
 
 #include "character.h"
@@ -63,41 +65,11 @@ static int seed_random(lua_State *L) {
     return 0;
 }
 
-static int call_original(lua_State *L) {
-    lua_pushvalue(L, lua_upvalueindex(1));
-    lua_insert(L, 1);
-    lua_call(L, lua_gettop(L) - 1, 1);
+static int open_module(lua_State *L) {
+    static const luaL_Reg FUNCTIONS[] = {
+        {"first_line_past", gait_first_line_past}, {"sorted_keys", gait_sorted_keys}, {NULL, NULL}};
+    luaL_newlib(L, FUNCTIONS);
     return 1;
-}
-
-static int bounded_repeat(lua_State *L) {
-    size_t length, separator;
-    luaL_checklstring(L, 1, &length);
-    luaL_optlstring(L, 3, "", &separator);
-    double count = (double)luaL_checkinteger(L, 2), size = count * (double)(length + separator);
-    if (size > (double)gait_vm_of(L)->memory_limit) {
-        return gait_raise_memory_limit(L);
-    }
-    gait_charge(L, count > 0 ? (int64_t)((size > count ? size : count) / 1024) : 0);
-    if (size == 0) {
-        lua_pushliteral(L, "");
-        return 1;
-    }
-    return call_original(L);
-}
-
-static int bounded_move(lua_State *L) {
-    double count = (double)luaL_checkinteger(L, 3) - (double)luaL_checkinteger(L, 2);
-    gait_charge(L, (int64_t)gait_clamp(count, 0, 1e18));
-    return call_original(L);
-}
-
-static void wrap(lua_State *L, const char *library, const char *name, lua_CFunction wrapper) {
-    lua_getglobal(L, library);
-    lua_getfield(L, -1, name);
-    lua_pushcclosure(L, wrapper, 1);
-    lua_setfield(L, -2, name);
-    lua_pop(L, 1);
 }
 
 void gait_open_standard(lua_State *L) {
@@ -111,6 +83,8 @@ void gait_open_standard(lua_State *L) {
         lua_setfield(L, -2, UNARY[i].name);
     }
     lua_pop(L, 1);
-    wrap(L, "string", "rep", bounded_repeat);
-    wrap(L, "table", "move", bounded_move);
+    gait_open_searching(L);
+    gait_open_metering(L);
+    luaL_requiref(L, "gait.standard", open_module, false);
+    lua_pop(L, 1);
 }

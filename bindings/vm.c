@@ -6,7 +6,8 @@
 
 #include "native.h"
 
-enum { HOOK_PERIOD = 10000, POOL_STEP = 16, POOL_PAGE = 32768 };
+enum { HOOK_PERIOD = 10000, POOL_STEP = 16, POOL_PAGE = 32768, LONG_STRING = 256 };
+enum { MESSAGE_ALLOWANCE = 100000 }; /* instructions for the handler that words a limit's error */
 
 /* Vectors are made and dropped by the thousand, so small blocks come from free lists. Sanitizers need to see each. */
 #if defined(__SANITIZE_ADDRESS__)
@@ -17,7 +18,7 @@ enum { LARGEST_POOLED = GAIT_POOL_CLASSES * POOL_STEP };
 
 static void release(gait_vm *vm, void *block, size_t size) {
     if (size > LARGEST_POOLED) {
-        free(block);
+        free(block); // NOLINT(clang-analyzer-unix.Malloc): a block of this size is not from a page
     } else if (block) {
         void **list = &vm->free_blocks[(size - 1) / POOL_STEP];
         *(void **)block = *list;
@@ -48,10 +49,24 @@ static void *acquire(gait_vm *vm, size_t size) {
 
 static void on_hook(lua_State *L, lua_Debug *where);
 
+/* One instruction can copy a long string, so any budget pays for three times the VM's memory in new ones. Other blocks
+ * are free: when they are made depends on the collector. */
+static void charge_string(gait_vm *vm, size_t size) {
+    const double share = (double)size / (3 * (double)vm->memory_limit);
+    const int64_t cost = (int64_t)(share * (double)vm->budget.granted);
+    vm->budget.left = cost < vm->budget.left ? vm->budget.left - cost : 0;
+    if (vm->budget.left == 0) {
+        lua_sethook(vm->L, on_hook, LUA_MASKCOUNT, 1);
+    }
+}
+
 /* Past the limit an allocation still succeeds, up to twice the limit, and the hook raises the error at the next
  * instruction. Unlike a failed allocation, that can name the line. */
 static void *allocate(void *context, void *block, size_t old_size, size_t size) {
     gait_vm *vm = context;
+    if (!block && old_size == LUA_TSTRING && size > LONG_STRING && size < vm->memory_limit && vm->budget.is_active) {
+        charge_string(vm, size);
+    }
     old_size = block ? old_size : 0;
     size_t used = vm->memory_used - old_size + size;
     if (used > vm->memory_limit && size > old_size && vm->budget.is_active) {
@@ -94,7 +109,8 @@ int gait_raise_memory_limit(lua_State *L) {
 void gait_charge(lua_State *L, int64_t instructions) {
     gait_budget *budget = &gait_vm_of(L)->budget;
     if (budget->is_active && instructions > budget->left) {
-        budget->left = 0;
+        budget->left = MESSAGE_ALLOWANCE;
+        lua_sethook(L, on_hook, LUA_MASKCOUNT, 1);
         raise_limit(L, "over the limit of %I million Lua instructions; is this an endless loop?",
                     budget->granted / 1000000);
     }
@@ -102,9 +118,12 @@ void gait_charge(lua_State *L, int64_t instructions) {
 }
 
 static void on_hook(lua_State *L, lua_Debug *where) {
-    (void)where;
     gait_vm *vm = gait_vm_of(L);
     int counted = lua_gethookcount(L);
+    if (vm->budget.is_exceeded && counted == 1) { /* Gait's own code may finish, but not a script's __close */
+        gait_charge(L, lua_getinfo(L, "S", where) && where->source[0] == '@' ? INT64_MAX : 1);
+        return;
+    }
     if (counted != HOOK_PERIOD) {
         lua_sethook(L, on_hook, LUA_MASKCOUNT, HOOK_PERIOD);
     }

@@ -1,6 +1,7 @@
 -- Runs a designer's level or scenario file, out of reach of files and the OS and within limits of time and memory.
 local inputs = require "loader.inputs"
 local native = require "gait.native"
+local native_standard = require "gait.standard"
 local paths = require "loader.paths"
 local schema = require "loader.schema"
 
@@ -8,6 +9,8 @@ local sandbox = {}
 
 ---Lua instructions: a second or two of work.
 sandbox.INSTRUCTIONS = 200000000
+
+local DEEPEST_NESTING = 64
 
 ---The path of every file that has been run or required in this VM, in that order.
 ---@type string[]
@@ -71,6 +74,24 @@ function sandbox.locate(problem)
   return is_located and message or schema.located(place, message)
 end
 
+---Raises "file:line: cause".
+---@param path string
+---@param environment table
+---@return function
+local function compile(path, environment)
+  local deep_line = native_standard.first_line_past(native.read_script(path) or "", DEEPEST_NESTING)
+  if deep_line then
+    error(("%s:%d: brackets or blocks are nested past the limit of %d"):format(path, deep_line, DEEPEST_NESTING), 0)
+  end
+  local chunk, message = native.load_script(path, environment)
+  if not chunk then
+    local too_long = ("an expression is nested past the limit of %d; split it"):format(DEEPEST_NESTING)
+    error((tostring(message):gsub("C stack overflow$", too_long)), 0)
+  end
+  table.insert(sandbox.loaded_files, path)
+  return chunk
+end
+
 ---@param environment table
 ---@param modules table<string, any>
 ---@return fun(name: string): any
@@ -90,11 +111,7 @@ local function sibling_require(environment, modules)
       if not native.file_kind(path) then
         sandbox.fail("cannot require '%s': there is no file %s", name, path)
       end
-      local chunk, message = native.load_script(path, environment)
-      if not chunk then
-        error(message, 0)
-      end
-      table.insert(sandbox.loaded_files, path)
+      local chunk = compile(path, environment)
       loading[path] = true
       local _ <close> = setmetatable({}, {
         __close = function()
@@ -156,11 +173,7 @@ function sandbox.run_file(path, install, options)
   install(globals)
 
   inputs.note(path)
-  local chunk, message = native.load_script(path, environment)
-  if not chunk then
-    error(message, 0)
-  end
-  table.insert(sandbox.loaded_files, path)
+  local chunk = compile(path, environment)
   local function explain(problem)
     return with_nearest_global(sandbox.locate(problem), globals)
   end

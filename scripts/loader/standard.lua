@@ -1,5 +1,6 @@
 -- The standard library that designers' files get: the same results on every machine, and no way out of the VM.
 local native = require "gait.native"
+local native_standard = require "gait.standard"
 
 local standard = {}
 
@@ -29,19 +30,14 @@ local function sorted_keys(t, caller)
   if type(t) ~= "table" then
     error(("bad argument #1 to '%s' (table expected, got %s)"):format(caller, type(t)), 3)
   end
-  local keys, contents, is_sorted = {}, standard.contents[t] or t, true
-  for key in next, contents do
-    if needs_order and not KEY_ORDER[type(key)] then
-      error(
-        ("%s cannot go through keys that are a %s: their order differs between machines"):format(caller, type(key)),
-        3
-      )
-    end
-    keys[#keys + 1] = key
-    is_sorted = is_sorted and key == #keys
-  end
-  if not is_sorted then
-    table.sort(keys, key_precedes)
+  local contents = standard.contents[t] or t
+  local keys = native_standard.sorted_keys(contents)
+  local last_type = type(keys[#keys] or 0)
+  if needs_order and not KEY_ORDER[last_type] then
+    error(
+      ("%s cannot go through keys that are a %s: their order differs between machines"):format(caller, last_type),
+      3
+    )
   end
   return keys, contents
 end
@@ -64,13 +60,38 @@ local function sorted_pairs(t)
   return iterate, t, nil
 end
 
+---Where `next` last was in each table, so that a traversal sorts only once. Frozen tables are left out: they outlive a
+---callback, whose count of instructions must not depend on an earlier one.
+---@type table<table, { keys: any[], index: integer }>
+local cursors = setmetatable({}, { __mode = "k" })
+
+---@param keys any[]
+---@param after any
+---@return integer # of the last key that is not beyond `after`
+local function index_of(keys, after)
+  for index, key in ipairs(keys) do
+    if after == nil or key_precedes(after, key) or rawequal(keys[index - 1], after) then
+      return index - 1
+    end
+  end
+  return #keys
+end
+
 ---@param t table
 ---@param after any
 ---@return any key, any value
 local function sorted_next(t, after)
-  local keys, contents = sorted_keys(t, "next")
-  for index, key in ipairs(keys) do
-    if after == nil or key_precedes(after, key) or rawequal(keys[index - 1], after) then
+  local contents = standard.contents[t] or t
+  local cursor = after ~= nil and rawequal(contents, t) and cursors[t]
+  if not (cursor and rawequal(cursor.keys[cursor.index], after)) then
+    local keys = sorted_keys(t, "next")
+    cursor = { keys = keys, index = index_of(keys, after) }
+    cursors[t] = cursor
+  end
+  for index = cursor.index + 1, #cursor.keys do
+    local key = cursor.keys[index]
+    if rawget(contents, key) ~= nil then
+      cursor.index = index
       return key, rawget(contents, key)
     end
   end
