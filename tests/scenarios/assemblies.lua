@@ -233,3 +233,15 @@ offline("tiers and policies can be read and set with no link", {
     lu.assertErrorMsgContains("no hinge 'front_left' with a motor", cart.set_motor, cart, "front_left", 90)
   end,
 })
+
+offline("an impulse adds at most 200 m/s", {
+  level = one_assembly { cube("light", { 0, 0, 5000 }, 0.01), cube("heavy", { 0, 500, 5000 }, 100) },
+  run = function(s)
+    local light, heavy = table.unpack(s:assembly("it").bodies)
+    light:add_impulse { 1e11, 0, 0 }
+    heavy:add_impulse { 1e6, 0, 0 }
+    s:step()
+    check.near(light.velocity.x, 20000, 1, "the light one's speed")
+    check.near(heavy.velocity.x, 1e6 / 100, 1, "the heavy one's speed")
+  end,
+})

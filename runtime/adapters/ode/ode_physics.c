@@ -16,6 +16,7 @@ enum { MOST_CONTACTS = 8, SOLVER_ITERATIONS = 24 };
 typedef struct ode_body {
     dBodyID id;
     dVector3 force, torque; /* ODE clears its own after each of a step's parts */
+    bool is_pushed;
 } ode_body;
 
 typedef struct ode_physics {
@@ -73,12 +74,29 @@ static void wake_if_touched(void *context, dGeomID a, dGeomID b) {
     }
 }
 
+/* ODE has no limit on speed, so without this a huge impulse would throw a body beyond what snapshots can say. */
+static void limit_push(ode_body *body, double dt) {
+    if (!body->is_pushed) {
+        return;
+    }
+    dMass mass;
+    dBodyGetMass(body->id, &mass);
+    const double gain = dCalcVectorLength3(body->force) / mass.mass * dt;
+    if (gain > FASTEST) {
+        dScaleVector3(body->force, FASTEST / gain);
+        dScaleVector3(body->torque, FASTEST / gain);
+    }
+}
+
 static bool step(gait_physics *physics, double dt) {
     ode_physics *self = (ode_physics *)physics;
     const ode_body *end = self->bodies + self->level->bodies.count;
     const int parts = (int)ceil(dt / LONGEST_STEP - 1e-6);
     bool ok = true;
     dRandSetSeed(self->random);
+    for (ode_body *body = self->bodies; body < end; body++) {
+        limit_push(body, dt);
+    }
     for (int part = 0; part < parts && ok; part++) {
         dSpaceCollide(self->space, self, wake_if_touched);
         dSpaceCollide(self->space, self, collide);
@@ -131,6 +149,7 @@ static void add_force(gait_physics *physics, uint32_t index, gait_vec3 force, ga
     const gait_vec3 torque = v3_cross(v3_sub(v3_scale(at, METERS), from_ode(dBodyGetPosition(body->id), 1)), newtons);
     dAddVectors3(body->force, body->force, (dVector3){newtons.x, newtons.y, newtons.z});
     dAddVectors3(body->torque, body->torque, (dVector3){torque.x, torque.y, torque.z});
+    body->is_pushed = true;
     dBodyEnable(body->id);
 }
 
