@@ -18,6 +18,7 @@ const void *gait_read_endpoint(lua_State *L, int index, const gait_host *host, g
     const gait_library *library = host->world->def.library;
     *def = (gait_endpoint_def){.host = gait_get_text(L, index, "host"),
                                .port = (uint16_t)gait_get_integer(L, index, "port", 0),
+                               .settings_list = get_bytes(L, index, "settings_list"),
                                .timeout = gait_get_number(L, index, "timeout", 0),
                                .largest_packet = gait_largest_correction(library)};
     luaL_argcheck(L, def->host && def->timeout > 0, index, "needs a host and a timeout");

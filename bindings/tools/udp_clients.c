@@ -56,14 +56,21 @@ static bool hear_all(const remote *link, double deadline, gait_error *error) {
     return true;
 }
 
-/* The bodies follow the first client's snapshots. Their poses are kept by its tick, which is the server's. */
-static void drive_bodies(const seat *first) {
+/* The bodies follow the first client's snapshots. Their poses are kept by the server's ticks, up to that of the
+ * character that is furthest ahead; past the last pose a body would seem to stand still. */
+static void drive_bodies(const remote *link) {
+    const seat *first = link->seats.items[0];
     gait_world *world = first->character->world;
     if (!world->physics) {
         return;
     }
-    if (world->tick != first->character->state->tick) {
-        gait_skip_assemblies_to(world, first->character->state->tick);
+    int64_t tick = 0;
+    for (uint32_t i = 0; i < link->seats.count; i++) {
+        const int64_t own = link->seats.items[i]->character->state->tick;
+        tick = own > tick ? own : tick;
+    }
+    if (world->tick != tick) {
+        gait_skip_assemblies_to(world, tick);
     }
     gait_drive_remote_bodies(first->receiver, world);
 }
@@ -77,7 +84,7 @@ static void acknowledge_snapshots(seat *taken) {
 static bool prepare(gait_connection *connection, gait_error *error) {
     (void)error;
     const remote *link = (remote *)connection;
-    drive_bodies(link->seats.items[0]);
+    drive_bodies(link);
     for (uint32_t i = 0; i < link->seats.count; i++) {
         gait_client_prepare(link->seats.items[i]->client);
     }

@@ -130,6 +130,8 @@ function TestServe.test_a_client_sees_another_come_push_a_crate_and_go()
   server:await "joined"
   support.expect(connect(folder, address, "pushes"):finish(), 0, "1 passed")
   support.expect(watcher:finish(), 0, "1 passed")
+  local heavier = support.folder { ["game.lua"] = CRATE_GAME:gsub('shape = "box"', "%0, mass = 21") }
+  support.expect(connect(heavier, address, "pushes"):finish(), 2, "the level differs")
   lu.assertEquals(stop(server).malformed, 0)
 end
 
@@ -173,20 +175,29 @@ end
 function TestServe.test_a_refusal_says_what_differs()
   local folder = game_folder()
   local server, address = serve(folder)
-  local function expect_refusal(client, reason)
-    support.expect(client:finish(), 2, "refused the connection: " .. reason .. "\n")
+  local function expect_refusal(client, reason, detail)
+    support.expect(client:finish(), 2, "refused the connection: " .. reason .. (detail or "") .. "\n")
     lu.assertEquals(server:await("refused").message, reason)
   end
   local function with(name, from, to)
     return connect(game_folder { [name] = FILES[name]:gsub(from, to) }, address, "stand")
   end
-  local settings = "the settings differ (tick rate, parameters or collision channels)"
+  local settings, both = "the settings differ", "; only the server has %s; only this client has %s"
   expect_refusal(with("level.lua", "%-50 ", "-51 "), "the level differs")
   expect_refusal(with("counter.lua", "300", "301"), "the scripts differ")
   expect_refusal(with("tuning.lua", "1", "2"), "the scripts differ")
   expect_refusal(with("game.lua", '"sprint", ', ""), "the scripts differ")
-  expect_refusal(with("game.lua", "run = run", "run = run, tick_rate = 30"), settings)
-  expect_refusal(connect(folder, address, "stand", "--set", "max_walk_speed=501"), settings)
+  expect_refusal(
+    with("game.lua", "run = run", "run = run, tick_rate = 30"),
+    settings,
+    both:format("tick_rate = 60", "tick_rate = 30")
+  )
+  expect_refusal(
+    connect(folder, address, "stand", "--set", "max_walk_speed=501", "--set", "sprint.speed_factor=2.5"),
+    settings,
+    both:format("max_walk_speed = 500", "max_walk_speed = 501, sprint.speed_factor = 2.5")
+  )
+  expect_refusal(with("game.lua", "max_walk_speed = 500", ""), settings, "; only the server has max_walk_speed = 500")
   lu.assertEquals(stop(server).joined, 0)
 end
 

@@ -56,10 +56,13 @@ static void take_challenge(gait_caller *caller, const gait_greeting *challenge) 
     speak(caller);
 }
 
-static void take_refusal(gait_caller *caller, const gait_refusal *refusal) {
+static void take_refusal(gait_caller *caller, gait_bytes body) {
+    const gait_refusal *refusal = (const void *)body.data;
     const uint32_t reasons = (uint32_t)GAIT_GET(refusal->reasons);
     end(caller, "refused the connection: ");
     gait_explain_refusal(reasons, &caller->ending);
+    gait_explain_other_settings((gait_bytes){body.data + sizeof *refusal, body.size - sizeof *refusal},
+                                caller->wire.def.settings_list, &caller->ending);
     if (reasons & GAIT_OTHER_VERSION) {
         gait_error_append(&caller->ending, " (%d there, %d here)", (int)GAIT_GET(refusal->version),
                           caller->wire.def.terms.version);
@@ -73,8 +76,8 @@ static gait_bytes take(gait_caller *caller, const gait_arrival *arrival) {
         speak(caller);
     } else if (arrival->kind == GAIT_ARRIVED_LOSS) {
         end_in_silence(caller);
-    } else if (message == GAIT_MESSAGE_REFUSAL && !caller->is_admitted && arrival->body.size == sizeof(gait_refusal)) {
-        take_refusal(caller, (const void *)arrival->body.data);
+    } else if (message == GAIT_MESSAGE_REFUSAL && !caller->is_admitted && arrival->body.size >= sizeof(gait_refusal)) {
+        take_refusal(caller, arrival->body);
     } else if (message == GAIT_MESSAGE_CHALLENGE && !arrival->line->has_seal &&
                arrival->body.size == sizeof(gait_greeting)) {
         take_challenge(caller, (const void *)arrival->body.data);

@@ -49,7 +49,7 @@ void gait_explain_refusal(uint32_t reasons, gait_error *error) {
         "the key is wrong",
         "the level differs",
         "the scripts differ",
-        "the settings differ (tick rate, parameters or collision channels)",
+        "the settings differ",
         "the server is full",
         "the level has no such start",
         "the server could not spawn the character; its log says why",
@@ -60,5 +60,43 @@ void gait_explain_refusal(uint32_t reasons, gait_error *error) {
             gait_error_append(error, "%s%s", separator, BY_BIT[bit]);
             separator = "; ";
         }
+    }
+}
+
+/* Takes the first line off a text, without its end. It is cut at any byte that a terminal should not be given. */
+static gait_bytes take_line(gait_bytes *text) {
+    gait_bytes line = {text->data, 0};
+    while (line.size < text->size && line.data[line.size] >= ' ' && line.data[line.size] <= '~') {
+        line.size++;
+    }
+    const uint32_t taken = line.size + (line.size < text->size);
+    *text = (gait_bytes){text->data + taken, text->size - taken};
+    return line;
+}
+
+static bool has_line(gait_bytes text, gait_bytes wanted) {
+    while (text.size > 0) {
+        const gait_bytes line = take_line(&text);
+        if (line.size == wanted.size && memcmp(line.data, wanted.data, line.size) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void append_lines_not_in(gait_bytes others, gait_bytes text, const char *separator, gait_error *error) {
+    while (text.size > 0) {
+        const gait_bytes line = take_line(&text);
+        if (line.size > 0 && !has_line(others, line)) {
+            gait_error_append(error, "%s%.*s", separator, (int)line.size, (const char *)line.data);
+            separator = ", ";
+        }
+    }
+}
+
+void gait_explain_other_settings(gait_bytes there, gait_bytes here, gait_error *error) {
+    if (there.size > 0 && here.size > 0) {
+        append_lines_not_in(here, there, "; only the server has ", error);
+        append_lines_not_in(there, here, "; only this client has ", error);
     }
 }

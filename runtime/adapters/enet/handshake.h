@@ -48,6 +48,9 @@ typedef struct gait_join {
     uint8_t level[8], scripts[8], settings[8], start[4];
 } gait_join;
 
+enum { GAIT_LONGEST_SETTINGS_LIST = 4096 };
+
+/* One that is about the settings may be followed by the server's list of them. */
 typedef struct gait_refusal {
     uint8_t version[2], reasons[2];
 } gait_refusal;
@@ -65,3 +68,5 @@ gait_join gait_make_join(const gait_terms *terms, uint32_t start);
 uint32_t gait_compare_join(const gait_join *join, const gait_terms *terms);
 /* Appends the reasons in words. */
 void gait_explain_refusal(uint32_t reasons, gait_error *error);
+/* Appends the lines that only one of two lists of settings has. */
+void gait_explain_other_settings(gait_bytes there, gait_bytes here, gait_error *error);

@@ -82,15 +82,27 @@ static gait_news news_of(const gait_listener *listener, uint32_t slot, gait_news
 }
 
 static void send_refusal(gait_listener *listener, uint32_t slot) {
+    const gait_endpoint_def *def = &listener->wire.def;
+    const uint32_t reasons = listener->slots[slot].reasons;
     gait_line *line = &listener->wire.lines[slot];
-    gait_refusal refusal;
-    GAIT_PUT(refusal.version, listener->wire.def.terms.version);
-    GAIT_PUT(refusal.reasons, listener->slots[slot].reasons);
-    if (line->seal.newest > 0) { /* it has shown the key */
-        gait_send_sealed(&listener->wire, line, GAIT_MESSAGE_REFUSAL, GAIT_BODY(refusal));
-    } else {
-        gait_send_plain(line, GAIT_MESSAGE_REFUSAL, GAIT_BODY(refusal));
+    struct {
+        gait_refusal refusal;
+        uint8_t list[GAIT_LONGEST_SETTINGS_LIST];
+    } whole;
+    GAIT_PUT(whole.refusal.version, def->terms.version);
+    GAIT_PUT(whole.refusal.reasons, reasons);
+    if (line->seal.newest == 0) { /* it has not shown the key */
+        gait_send_plain(line, GAIT_MESSAGE_REFUSAL, GAIT_BODY(whole.refusal));
+        return;
     }
+    const gait_bytes list = def->settings_list;
+    gait_bytes body = {(const uint8_t *)&whole, sizeof whole.refusal};
+    if ((reasons & GAIT_OTHER_SETTINGS) && list.data && list.size <= sizeof whole.list &&
+        list.size <= def->largest_packet) {
+        memcpy(whole.list, list.data, list.size);
+        body.size += list.size;
+    }
+    gait_send_sealed(&listener->wire, line, GAIT_MESSAGE_REFUSAL, body);
 }
 
 /* The slot stays taken for the rest of the handshake's time, to repeat the answer. That also limits how fast

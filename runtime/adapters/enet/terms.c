@@ -36,6 +36,28 @@ static void mix_solid(uint64_t *hash, const gait_solid *solid) {
     MIX_ALL(hash, motion->keys, motion->key_count);
 }
 
+/* Snapshots name bodies by their place in the level, and a client may simulate them. */
+static void mix_assemblies(uint64_t *hash, const gait_level *level) {
+    for (uint32_t i = 0; i < level->assemblies.count; i++) {
+        MIX(hash, level->assemblies.items[i].body_count);
+    }
+    for (uint32_t i = 0; i < level->bodies.count; i++) {
+        const gait_rigid_def *body = &level->bodies.items[i];
+        const double traits[] = {body->shape, body->mass, body->friction};
+        MIX(hash, traits);
+        MIX(hash, body->size);
+        MIX(hash, body->rest);
+    }
+    for (uint32_t i = 0; i < level->joints.count; i++) {
+        const gait_joint_def *joint = &level->joints.items[i];
+        const double traits[] = {joint->kind, joint->motor_speed, joint->motor_torque, joint->low, joint->high};
+        MIX(hash, traits);
+        MIX(hash, joint->bodies);
+        MIX(hash, joint->at);
+        MIX(hash, joint->axis);
+    }
+}
+
 static uint64_t hash_level(const gait_level *level) {
     uint64_t hash = 0;
     MIX_ALL(&hash, level->triangles.items, level->triangles.count);
@@ -50,6 +72,7 @@ static uint64_t hash_level(const gait_level *level) {
     for (uint32_t i = 0; i < level->channels.count; i++) {
         mix_text(&hash, level->channels.items[i]);
     }
+    mix_assemblies(&hash, level);
     MIX(&hash, level->kill_z);
     return hash;
 }

@@ -15,8 +15,9 @@ typedef struct gait_endpoint_def {
     uint16_t port;
     gait_shared_key key; /* needed unless the host is a loopback address */
     gait_terms terms;
-    double timeout;        /* seconds of silence that end a connection */
-    size_t largest_packet; /* that the server sends */
+    gait_bytes settings_list; /* optional lines, each with its "\n", for a refusal to compare; borrowed */
+    double timeout;           /* seconds of silence that end a connection */
+    size_t largest_packet;    /* that the server sends */
 } gait_endpoint_def;
 
 /* Of what was dropped. */

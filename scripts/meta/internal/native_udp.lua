@@ -16,6 +16,7 @@ local native = {}
 ---@field sources string the text of the scripts
 ---@field snapshots? SnapshotSettings with every field of every tier
 ---@field ignored_channels string[]
+---@field settings_list string a line for each setting, from which a refusal says which differ
 ---@field other_settings string what must agree besides the tick rate and `params`
 
 ---@class native.ServerEvent

@@ -39,6 +39,7 @@ end
 ---@class scenario.Network
 ---@field spawn fun(self: any, def: native.SpawnDef, place: schema.Place, asked?: table): Hero `asked` is the designer's
 ---@field is_broken? boolean a character could not join
+---@field skipped_ticks? integer by which the world jumps to a real server's clock
 ---@field set fun(self: any, conditions: table<string, number>)
 ---@field close fun(self: any)
 ---@field server? native.World when it is in this process
@@ -128,8 +129,8 @@ local MOST_EXPLAINED = 5
 ---@param events scenario.EventLog
 ---@return string
 function network.summary(running, events)
-  local counts, seconds =
-    native.net_counts(running.world), math.max(running.world:tick(), 1) / running.scenario.tick_rate
+  local ticks = running.world:tick() - (assert(running.link).skipped_ticks or 0)
+  local counts, seconds = native.net_counts(running.world), math.max(ticks, 1) / running.scenario.tick_rate
   local heading = "net: %d corrections, largest error %.2f cm, %.0f B/s up, %.0f B/s down"
   local lines =
     { heading:format(counts.corrections, counts.largest_error, counts.bytes_up / seconds, counts.bytes_down / seconds) }

@@ -89,6 +89,8 @@ local function view(self, client, subject, is_shown)
   local world, viewer, body = self.session.world, client_id(self, client), self.assemblies.body_numbers[subject]
   if body then
     return native.remote_body(world, viewer, body, is_shown)
+  elseif self.assemblies.assembly_numbers[subject] then
+    sandbox.fail "a view is of one body, not of a whole assembly; take one from assembly.bodies or assembly:body(name)"
   elseif self.is_real then
     local player = check_player(subject, schema.here "the other player's number on the server")
     return native.remote_character(world, viewer, player, is_shown)

@@ -43,6 +43,9 @@ function Clients:spawn(def, place, asked)
     self.is_broken = true
     schema.fail(place, "cannot connect: %s", endpoint.with_hint(message))
   end
+  if hero.id == 1 and #self.world:bodies() > 0 then
+    self.skipped_ticks = hero.tick - self.world:tick()
+  end
   return hero
 end
 

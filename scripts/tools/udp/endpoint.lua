@@ -38,6 +38,33 @@ function endpoint.parse(text, key_path)
   return { host = host, port = port, key = endpoint.read_key(key_path), timeout = endpoint.DEFAULT_TIMEOUT }
 end
 
+---@param value any a parameter's
+---@return string
+local function spelled(value)
+  if type(value) == "number" then
+    return ("%.14g"):format(value)
+  end
+  return tostring(type(value) == "table" and vec3(value[1], value[2], value[3]) or value)
+end
+
+---@param def native.WorldDef
+---@param params table<string, any>
+---@param ignored_channels string[]
+---@return string # of the parameters, only those that are not at their defaults
+local function list_settings(def, params, ignored_channels)
+  local lines = { ("tick_rate = %d\n"):format(def.tick_rate) }
+  for _, param in ipairs(def.library:params()) do
+    local value = params[param.name]
+    if value ~= nil and spelled(value) ~= spelled(param.default) then
+      lines[#lines + 1] = ("%s = %s\n"):format(param.name, spelled(value))
+    end
+  end
+  for _, channel in ipairs(ignored_channels) do
+    lines[#lines + 1] = ("the channel %s ignored\n"):format(channel)
+  end
+  return table.concat(lines)
+end
+
 ---@param address native.Address
 ---@param def native.WorldDef as `Settings:configure` left it
 ---@param settings tools.Settings
@@ -48,16 +75,18 @@ function endpoint.describe(address, def, settings, params)
   for _, channel in ipairs(def.level:channels()) do
     ignored[#ignored + 1] = not settings:blocks(channel, def.body_channel) and channel or nil
   end
+  local resolved = settings:resolver(def.library)(params, {})
   return {
     host = address.host,
     port = address.port,
     key = address.key,
     timeout = address.timeout,
     most_clients = address.most_clients,
-    params = settings:resolver(def.library)(params, {}),
+    params = resolved,
     sources = assert(def.library:report "sources"),
     snapshots = def.snapshots,
     ignored_channels = ignored,
+    settings_list = list_settings(def, resolved, ignored),
     other_settings = table.concat(ignored, "\n"),
   }
 end
