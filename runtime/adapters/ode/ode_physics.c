@@ -48,6 +48,12 @@ static double friction_of(dGeomID shape) {
     return def ? def->friction : HUGE_VAL;
 }
 
+/* Some shapes whose middles coincide get a contact with no direction, on which ODE's solver would abort. */
+static bool is_usable(const dContactGeom *point) {
+    return fabs(v3_length_squared(from_ode(point->normal, 1)) - 1) < 0.01 && v3_is_finite(from_ode(point->pos, 1)) &&
+           isfinite(point->depth);
+}
+
 static void collide(void *context, dGeomID a, dGeomID b) {
     ode_physics *self = context;
     dBodyID first = dGeomGetBody(a), second = dGeomGetBody(b);
@@ -60,7 +66,9 @@ static void collide(void *context, dGeomID a, dGeomID b) {
     for (int i = 0; i < count; i++) {
         dContact contact = {.surface = {.mode = dContactApprox1, .mu = gait_min(friction_of(a), friction_of(b))},
                             .geom = points[i]};
-        dJointAttach(dJointCreateContact(self->world, self->contacts, &contact), first, second);
+        if (is_usable(&points[i])) {
+            dJointAttach(dJointCreateContact(self->world, self->contacts, &contact), first, second);
+        }
     }
 }
 
