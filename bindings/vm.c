@@ -9,8 +9,14 @@
 enum { HOOK_PERIOD = 10000, POOL_STEP = 16, POOL_PAGE = 32768, LONG_STRING = 256 };
 enum { MESSAGE_ALLOWANCE = 100000 }; /* instructions for the handler that words a limit's error */
 
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define CLANG_SANITIZES_ADDRESSES
+#endif
+#endif
+
 /* Vectors are made and dropped by the thousand, so small blocks come from free lists. Sanitizers need to see each. */
-#if defined(__SANITIZE_ADDRESS__)
+#if defined(__SANITIZE_ADDRESS__) || defined(CLANG_SANITIZES_ADDRESSES)
 enum { LARGEST_POOLED = 0 };
 #else
 enum { LARGEST_POOLED = GAIT_POOL_CLASSES * POOL_STEP };
