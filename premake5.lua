@@ -257,7 +257,8 @@ end
 
 -- These need clang, with -fsanitize=fuzzer-no-link in CFLAGS.
 for _, fuzzer in ipairs(glob("tests/fuzz/*_fuzz.c")) do
-  program(path.getbasename(fuzzer), "fuzz", { fuzzer, glob("tests/fuzz/*.c", { "_fuzz%.c$" }) }, {})
+  c_target(path.getbasename(fuzzer), "ConsoleApp", "fuzz", { fuzzer, glob("tests/fuzz/*.c", { "_fuzz%.c$" }) })
+  links_lua {}
   linkoptions "-fsanitize=fuzzer"
 end
 
