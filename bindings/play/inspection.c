@@ -1,6 +1,6 @@
 /* What the window asks about characters and files, beyond what a scenario can. */
 #include <errno.h>
-#include <sys/stat.h>
+#include <string.h>
 
 #include "character.h"
 #include "host.h"
@@ -61,15 +61,28 @@ static int take_lines(lua_State *L) {
     return 1;
 }
 
-static int file_stamp(lua_State *L) {
-    struct stat status;
-    if (stat(luaL_checkstring(L, 1), &status) != 0) {
-        lua_pushliteral(L, "missing");
-    } else {
-        lua_pushfstring(L, "%I.%I %I", (lua_Integer)status.st_mtim.tv_sec, (lua_Integer)status.st_mtim.tv_nsec,
-                        (lua_Integer)status.st_size);
+/* The record is a ring. It is doubled just before it would drop a tick. */
+static int keep_poses(lua_State *L) {
+    gait_world *world = gait_check_host(L, 1)->world;
+    gait_pose_record *poses = &world->scene.body_poses;
+    if (!world->physics || poses->newest - poses->oldest + 1 < poses->capacity ||
+        poses->capacity > luaL_checkinteger(L, 2)) {
+        return 0;
     }
-    return 1;
+    const uint32_t bodies = world->def.level->bodies.count;
+    const int64_t capacity = 2 * poses->capacity;
+    gait_transform *transforms = gait_allocate(&world->allocator, (size_t)capacity * bodies, sizeof *transforms);
+    if (!transforms) {
+        return luaL_error(L, "not enough memory to record the assemblies");
+    }
+    for (int64_t tick = poses->oldest; tick <= poses->newest; tick++) {
+        memcpy(transforms + tick % capacity * bodies, poses->transforms + tick % poses->capacity * bodies,
+               bodies * sizeof *transforms);
+    }
+    gait_free(&world->allocator, poses->transforms);
+    poses->transforms = transforms;
+    poses->capacity = capacity;
+    return 0;
 }
 
 static int create_file(lua_State *L) {
@@ -86,7 +99,7 @@ static int create_file(lua_State *L) {
 
 void gait_open_inspection(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {{"body_of", body_of},         {"contacts_of", contacts_of},
-                                         {"take_lines", take_lines},   {"file_stamp", file_stamp},
+                                         {"take_lines", take_lines},   {"keep_poses", keep_poses},
                                          {"create_file", create_file}, {NULL, NULL}};
     luaL_setfuncs(L, FUNCTIONS, 0);
 }

@@ -1,12 +1,11 @@
--- Plays in a real window on a virtual display of its own, with real key and mouse events.
-package.path = "tests/cli/?.lua;" .. package.path
+local driver = require "tests.window.driver"
 local lu = require "luaunit"
-local support = require "support"
+local support = require "tests.cli.support"
 
-local quote = support.quote
-local PATIENCE = 30 -- seconds
+local xdotool, quote = driver.xdotool, support.quote
+local _ <close> = driver.screen
 
-local FLOOR = "return level { box { min = { -9000, -9000, -100 }, max = { 9000, 9000, %d } } }"
+local FLOOR = "return level { box { min = { -900000, -900000, -100 }, max = { 900000, 900000, %d } }, %s }"
 
 local HOVER = [[
 mode "hover" {
@@ -23,167 +22,238 @@ mode "hover" {
 }
 ]]
 
-local function sleep(seconds)
-  os.execute("sleep " .. seconds)
+local function new_folder(items)
+  return support.folder { ["floor.lua"] = FLOOR:format(0, items or ""), ["hover.lua"] = HOVER:format(100) }
 end
 
----Runs a command in the background, with its output in a file of the folder. Closing the result ends it.
-local function start(folder, log, command)
-  local line = ("cd %s; timeout 300 %s >%s 2>&1 </dev/null & echo $!"):format(quote(folder.path), command, log)
-  local pipe <close> = assert(io.popen(line))
-  local id, read_to = pipe:read "l", 0
-  local process = {}
-  ---Gives the captures of the first match after the last one.
-  function process.await(pattern)
-    for _ = 1, PATIENCE * 20 do
-      local found = { (folder:read(log) or ""):find(pattern, read_to + 1) }
-      if found[1] then
-        read_to = found[2]
-        return table.unpack(found, 3)
-      end
-      sleep(0.05)
-    end
-    lu.fail(("no '%s' in:\n%s"):format(pattern, folder:read(log)))
+local function play(folder, arguments, options)
+  return driver.play(folder, "floor.lua --use hover.lua --bind hover=H " .. (arguments or ""), options)
+end
+
+local function rises_at(speed)
+  return function(row)
+    return row.mode == "hover" and row.velocity[3] == speed
   end
-  local function stop()
-    os.execute(("kill %s 2>/dev/null"):format(id))
+end
+
+local function is_past(x)
+  return function(row)
+    return row.position and row.position[1] > x
   end
-  return setmetatable(process, { __close = stop })
 end
 
-local screen <close> = start(support.folder(), "log", "Xvfb -displayfd 1 -nolisten tcp -noreset -screen 0 1360x800x24")
-local DISPLAY = ":" .. screen.await "%f[^\n\0](%d+)\n"
-local ENVIRONMENT = { DISPLAY = DISPLAY, SDL_VIDEODRIVER = "x11" }
-
-local function xdotool(words)
-  lu.assertTrue(os.execute(("DISPLAY=%s timeout %d xdotool %s"):format(DISPLAY, PATIENCE, words)))
-end
-
-local function new_folder()
-  return support.folder { ["floor.lua"] = FLOOR:format(0), ["hover.lua"] = HOVER:format(100) }
-end
-
-local function play(folder, arguments)
-  local command = "env DISPLAY=%s SDL_VIDEODRIVER=x11 %s play floor.lua --use hover.lua --bind hover=H %s"
-  local game = start(folder, "log", command:format(DISPLAY, quote(support.program), arguments or ""))
-  game.await "playing floor.lua"
-  xdotool(("search --sync --onlyvisible --name %s windowfocus --sync"):format(quote "^Gait"))
-  sleep(0.3) -- SDL drops keys that come with the focus
-  return game
-end
-
----Saves, and checks that `gait run` ends at the hash that the window had. Gives the file's text and its last trace row.
-local function save_and_run(folder, game)
-  xdotool "key F5"
-  local name, hash = game.await "saved (play_%d+%.lua): ticks %d+ to %d+, hash (%x+)"
-  local saved = folder:read(name)
-  lu.assertStrContains(saved, ('lu.assertEquals(s:hash(), "%s")'):format(hash))
-  support.expect(folder:run("run", name, "--trace", "trace.jsonl"), 0, "1 passed")
-  return saved, require("dkjson").decode(folder:read("trace.jsonl"):match "([^\n]+)\n$"), name
+local function is_walking(row)
+  return row.mode == "walking"
 end
 
 function TestEditsBreaksAndMendsWhilePlaying()
   local folder = new_folder()
   folder:write("play_001.lua", "-- mine")
   local game <close> = play(folder)
-  xdotool "keydown w keydown h sleep 0.5 keyup h keydown Right sleep 0.3 keyup Right key space sleep 0.3"
-  local first, before, name = save_and_run(folder, game)
-  lu.assertEquals(name, "play_002.lua")
+  lu.assertEquals(game:save().name, "play_002.lua")
   lu.assertEquals(folder:read "play_001.lua", "-- mine")
-  lu.assertStrContains(first, 'hero:hold "jump"')
-  lu.assertNotStrContains(first, "resume")
-  lu.assertTrue(before.position[1] > 50 and before.state.hover.ticks > 0)
+  game:until_saved("keydown w key space", is_past(50))
+  game:until_saved("keydown Right", function(row)
+    return row.position[2] ~= 0
+  end)
+  local before = game:until_saved("keyup Right keydown h", rises_at(100))
+  lu.assertStrContains(before.text, 'hero:hold "jump"')
+  lu.assertNotStrContains(before.text, "resume")
 
   folder:write("hover.lua", HOVER:format(200))
-  game.await "reloaded the scripts"
+  local good = game:until_saved(nil, rises_at(200))
+  lu.assertTrue(good.state.hover.ticks > before.state.hover.ticks, "it kept its count")
   folder:write("hover.lua", "mode 'hover' {\n  tick = = 1 }")
-  game.await "hover.lua:2: "
-  xdotool "keydown h sleep 0.4 keyup h"
+  game:await "hover.lua:2: "
+  xdotool "key F5"
+  game:await "but it does not pass"
   folder:write("hover.lua", HOVER:format(300))
-  game.await "reloaded the scripts"
-  folder:write("floor.lua", FLOOR:format(-20))
-  game.await "reloaded the level"
-  xdotool "keydown h sleep 0.4"
-  local second, after = save_and_run(folder, game)
-  xdotool "keyup h keyup w"
-  lu.assertEquals({ after.mode, after.velocity[3] }, { "hover", 300 })
-  local kept_ticks = tonumber(second:match '%["hover.ticks"%] = (%d+)')
-  lu.assertTrue(kept_ticks > before.state.hover.ticks, "it hovered while the file was broken, and kept its count")
+  game:await "reloaded the scripts"
+  folder:write("floor.lua", FLOOR:format(-20, ""))
+  game:await "reloaded the level"
+  local after = game:until_saved(nil, rises_at(300))
+  lu.assertEquals(after.state.hover.ticks - good.state.hover.ticks, after.tick - good.tick, "it never stopped hovering")
+end
+
+function TestPrintsAScriptsErrorAndRecoversWhenItIsMended()
+  local folder = new_folder()
+  folder:write("hover.lua", (HOVER:format(100):gsub("c:slide", "c:slid")))
+  local game <close> = play(folder)
+  xdotool "keydown h"
+  game:await "hover.lua:9: [^\n]*did you mean 'slide'"
+  folder:write("hover.lua", HOVER:format(100))
+  game:await "reloaded the scripts"
+  game:until_saved(nil, rises_at(100))
 end
 
 function TestReplaysTheInputAfterAChangeWhilePaused()
   local folder = new_folder()
   local game <close> = play(folder)
-  xdotool "keydown h sleep 0.6 key p sleep 0.3 keyup h"
-  local _, old = save_and_run(folder, game)
+  xdotool "key p"
+  local paused = game:save()
+  xdotool "keydown h"
+  for step = 1, 3 do
+    xdotool "key period"
+    lu.assertEquals(game:save().tick, paused.tick + step)
+  end
   folder:write("hover.lua", HOVER:format(200))
-  game.await "replayed the input"
-  local _, new = save_and_run(folder, game)
-  lu.assertEquals(new.tick, old.tick)
-  lu.assertTrue(old.position[3] > 10)
-  lu.assertAlmostEquals(new.position[3], 2 * old.position[3], 1)
-  xdotool "key comma sleep 0.3"
-  lu.assertEquals(select(2, save_and_run(folder, game)).tick, old.tick - 1)
+  game:await "replayed the input"
+  local replayed = game:save()
+  lu.assertEquals(replayed.tick, paused.tick + 3)
+  lu.assertAlmostEquals(replayed.position[3] - paused.position[3], 3 * 200 / 60, 1e-6)
+  xdotool "key comma"
+  lu.assertEquals(game:save().tick, paused.tick + 2)
 end
 
-function TestPlaysOverASimulatedLink()
+function TestPlaysOnAfterRewindingALink()
+  local game <close> = play(new_folder(), "--net rtt_ms=150,loss=0.1")
+  local ahead = game:until_saved("keydown w", is_past(200))
+  game:until_saved("keydown bracketleft", function(row)
+    return row.tick < ahead.tick
+  end)
+  xdotool "keyup bracketleft"
+  game:save()
+  game:until_saved("key p", is_past(ahead.position[1]))
+end
+
+function TestRewindsAssembliesBeyondTheFourSecondsThatAWorldKeeps()
+  local crate = 'assembly { name = "a", bodies = { { shape = "box", at = { 200, 0, 60 }, size = { 200, 900, 120 } } } }'
+  local game <close> = play(new_folder(crate))
+  local pushed = game:until_saved("keydown w", is_past(200))
+  game:until_saved("keyup w", function(row)
+    return row.tick > pushed.tick + 250
+  end)
+  game:until_saved("keydown bracketleft", function(row)
+    return row.tick == 0
+  end)
+  xdotool "keyup bracketleft"
+  game:save()
+  lu.assertNotStrContains(game:until_saved("keydown w key p", is_past(200)).text, "resume")
+end
+
+function TestGoesFromStartToStart()
+  local starts = 'start { name = "a", at = { 0, 0, 0 } }, start { name = "b", at = { 0, %d, 0 } }'
+  local folder = new_folder(starts:format(700))
+  local game <close> = play(folder)
+  local function is_at(y)
+    return function(row)
+      return row.position[2] == y
+    end
+  end
+  game:until_saved("key Next", is_at(700))
+  folder:write("floor.lua", FLOOR:format(0, starts:format(900)))
+  game:await "reloaded the level"
+  game:until_saved("key r", is_at(900))
+  game:until_saved("key Next", is_at(0))
+end
+
+function TestFindsAFloorInALevelWithNoStart()
+  local folder = support.folder {
+    ["pit.lua"] = [[return level {
+      box { min = { -900, -900, 0 }, max = { -300, 900, 10 } },
+      box { min = { 890, 890, 0 }, max = { 900, 900, 90000 } },
+    }]],
+    ["wall.lua"] = [[return level {
+      mesh { vertices = { { 0, 0, 0 }, { 0, 900, 0 }, { 0, 0, 900 } }, triangles = { { 1, 2, 3 } } },
+    }]],
+  }
+  do
+    local game <close> = driver.play(folder, "pit.lua")
+    local row = game:save()
+    lu.assertEquals({ row.mode, row.position[3] // 1 }, { "walking", 10 })
+  end
+  local _ <close> = driver.play(folder, "wall.lua")
+  lu.assertStrContains(folder:read "log", "no start and no flat floor")
+end
+
+function TestPlaysWithAGamepad()
   local folder = new_folder()
-  local game <close> = play(folder, "--net rtt_ms=150,loss=0.1")
-  xdotool "keydown w sleep 0.6 keydown bracketleft sleep 0.1 keyup bracketleft sleep 0.3 key p sleep 0.6 keyup w"
-  lu.assertTrue(select(2, save_and_run(folder, game)).position[1] > 50)
+  local A, START, RELEASED, PULLED = 1 << 0, 1 << 6, -32768, 32767
+  local function set(x, y, trigger, buttons)
+    os.rename(folder:write("next", table.concat({ x, y, trigger, buttons }, " ")), folder.path .. "/gamepad")
+  end
+  set(0, 0, RELEASED, 0)
+  lu.assertTrue(os.execute(("cc -shared -fPIC tests/window/gamepad.c -lSDL2 -o %s/gamepad.so"):format(folder.path)))
+  local game <close> = play(folder, "--bind 'hover=Pad righttrigger'", { environment = "LD_PRELOAD=./gamepad.so" })
+  set(3000, 0, RELEASED, A) -- the stick within its dead zone
+  local jumped = game:until_saved(nil, function(row)
+    return row.text:find 'hero:hold "jump"'
+  end)
+  lu.assertNotStrContains(jumped.text, "steer")
+  set(0, -32768, RELEASED, 0)
+  lu.assertStrContains(game:until_saved(nil, is_past(50)).text, "hero:steer(1, 0)")
+  game:until_saved(nil, is_walking)
+  set(0, 0, PULLED, 0)
+  game:until_saved(nil, rises_at(100))
+  set(0, 0, PULLED, START)
+  game:save()
+  local paused = game:save()
+  xdotool "key comma key F5"
+  game:await "saved play"
+  lu.assertEquals(game:save().tick, paused.tick - 1)
 end
 
 function TestJoinsARealServer()
   local folder = new_folder()
   folder:write("hover.lua", (HOVER:format(100):gsub("c:slide%(dt%)", 'c:slide(dt) print "hovering"')))
-  local server <close> = start(folder, "served", quote(support.program) .. " serve floor.lua --use hover.lua --port 0")
-  local game <close> = play(folder, "--connect " .. server.await "Listening on (127%.0%.0%.1:%d+)")
-  server.await "joined from"
-  xdotool "keydown h sleep 0.5 keyup h"
-  server.await "hovering"
+  local serve = quote(support.program) .. " serve floor.lua --use hover.lua --port 0 --timeout 60"
+  local server <close> = driver.start(folder, "served", serve)
+  local game <close> = play(folder, "--connect " .. server:await "Listening on (127%.0%.0%.1:%d+)")
+  server:await "joined from"
+  xdotool "keydown h"
+  server:await "hovering"
+  game:await "hovering"
   xdotool "key F10"
-  server.await " left\n"
-  game.await "hovering"
+  server:await " left\n"
 end
 
 function TestSavesWhatASliderChanged()
   local folder = new_folder()
-  local game <close> = play(folder)
-  local function click(x, y)
-    xdotool(("mousemove %d %d sleep 0.4 mousedown 1 sleep 0.4 mouseup 1 sleep 0.4"):format(x, y))
-  end
-  click(1200, 147) -- the section of the script
-  click(1315, 168) -- its one slider
-  click(1090, 130) -- "Save changed"
-  local rise = load(folder:read(game.await "saved (params_%d+%.lua)"))()["hover.rise"]
+  local game <close> = play(folder, "", { is_large = true })
+  game:click(1315, 168) -- the script's one slider
+  game:click(1090, 130) -- "Save changed"
+  local rise = load(folder:read "params_001.lua")()["hover.rise"]
   lu.assertTrue(rise > 200 and rise <= 300)
-  xdotool "keydown h sleep 0.3"
-  local _, last = save_and_run(folder, game)
-  xdotool "keyup h"
-  lu.assertEquals(last.velocity[3], rise)
+  game:until_saved("keydown h", rises_at(rise))
+end
+
+local function run_play(directory, ...)
+  return support.run({ "play", ... }, { environment = driver.ENVIRONMENT, directory = directory })
 end
 
 function TestScreenshotsOfAScenarioDifferWithTime()
   local folder, pictures = support.folder(), {}
   for index, seconds in ipairs { "0", "1.5" } do
     local path = ("%s/%d.png"):format(folder.path, index)
-    local arguments = { "play", "scripts/scenarios/glide.lua", "--screenshot", path, "--at", seconds }
-    support.expect(support.run(arguments, { environment = ENVIRONMENT }), 0)
+    support.expect(run_play(nil, "scripts/scenarios/glide.lua", "--screenshot", path, "--at", seconds), 0)
     pictures[index] = support.read(path)
     lu.assertEquals({ (">I4I4"):unpack(pictures[index], 17) }, { 1360, 800, 25 })
   end
   lu.assertTrue(pictures[1] ~= pictures[2])
 end
 
+function TestOpensWhatTheTutorialOpens()
+  local folder = support.folder()
+  folder:run("new", "project", ".")
+  folder:run("new", "mode", "rocket")
+  local game <close> = driver.play(folder, support.read("docs/tutorial.md"):match "\n    gait play ([^\n]+)")
+  game:until_saved("key x", function(row)
+    return row.text:find 'hero:hold "rocket"'
+  end)
+end
+
 function TestRefusesBadUsage()
-  local function refused(arguments, message)
-    support.expect(support.run({ "play", table.unpack(arguments) }, { environment = ENVIRONMENT }), 2, message)
-  end
-  refused({ "absent.lua" }, "absent.lua: cannot read")
-  refused({ "--start", "stars" }, "did you mean 'stairs'?")
-  refused({ "--bind", "jump=Spice" }, "there is no key 'Spice'")
-  refused({ "--bind", "jump=P" }, "the window itself uses P")
-  refused({ "--screenshot", "absent/picture.png" }, "cannot write the screenshot")
+  support.expect(run_play(nil, "absent.lua"), 2, "absent.lua: cannot read")
+  support.expect(run_play(nil, "--start", "stars"), 2, "did you mean 'stairs'?")
+  support.expect(run_play(nil, "--bind", "jump=Spice"), 2, "there is no key 'Spice'")
+  support.expect(run_play(nil, "--bind", "jump=P"), 2, "the window itself uses P")
+  support.expect(run_play(nil, "--screenshot", "absent/picture.png"), 2, "cannot write the screenshot")
+  local folder = new_folder()
+  support.expect(run_play(folder.path), 2, "as in `gait play floor.lua`")
+  support.expect(run_play(folder.path, "."), 2, ". is a folder")
+  support.expect(run_play(folder.path, "hover.lua"), 2, "`gait play floor.lua --use hover.lua`")
+  support.expect(run_play(folder.path, "floor.lua", "--screenshot", "hover.lua"), 2, "ends in .png")
+  lu.assertEquals(folder:read "hover.lua", HOVER:format(100))
 end
 
 function TestPointsToTheReportWithoutADisplay()

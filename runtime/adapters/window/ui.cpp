@@ -79,8 +79,8 @@ void choose_style(ImGuiStyle &style) {
     style.Colors[ImGuiCol_FrameBg] = ImColor(48, 56, 70);
     style.Colors[ImGuiCol_Header] = ImColor(54, 66, 86);
     style.Colors[ImGuiCol_Button] = ImColor(56, 84, 124);
-    style.Colors[ImGuiCol_SliderGrab] = ImColor(76, 128, 200, 150);
-    style.GrabMinSize = 6;
+    style.Colors[ImGuiCol_SliderGrab] = style.Colors[ImGuiCol_SliderGrabActive] = ImColor(0, 0, 0, 0);
+    style.GrabMinSize = 1;
     style.Colors[ImGuiCol_PlotLines] = ImColor(120, 210, 255);
 }
 
@@ -218,10 +218,23 @@ bool gait_ui_checkbox(const char *label, bool *value) {
     return ImGui::Checkbox(label, value);
 }
 
+// A bar under the number takes the place of ImGui's handle, which would cover it.
 bool gait_ui_slider(const char *label, double *value, double low, double high, const char *format) {
+    const ImVec2 corner = ImGui::GetCursorScreenPos(), size(ImGui::GetContentRegionAvail().x, ImGui::GetFrameHeight());
+    const float share = static_cast<float>(high > low ? SDL_clamp((*value - low) / (high - low), 0, 1) : 1);
+    ImDrawList *list = ImGui::GetWindowDrawList();
+    const float rounding = ImGui::GetStyle().FrameRounding, bottom = corner.y + size.y;
+    list->AddRectFilled(corner, ImVec2(corner.x + size.x, bottom), ImGui::GetColorU32(ImGuiCol_FrameBg), rounding);
+    if (share > 0) {
+        list->AddRectFilled(corner, ImVec2(corner.x + size.x * share, bottom), ImGui::GetColorU32(ImGuiCol_Button),
+                            rounding);
+    }
+    ImGui::PushStyleColor(ImGuiCol_FrameBg, 0);
     ImGui::SetNextItemWidth(-FLT_MIN);
-    return ImGui::SliderScalar(label, ImGuiDataType_Double, value, &low, &high, format,
-                               ImGuiSliderFlags_NoRoundToFormat);
+    const bool has_changed =
+        ImGui::SliderScalar(label, ImGuiDataType_Double, value, &low, &high, format, ImGuiSliderFlags_NoRoundToFormat);
+    ImGui::PopStyleColor();
+    return has_changed;
 }
 
 bool gait_ui_choice(const char *label, int *index, const char *const *choices, int count) {

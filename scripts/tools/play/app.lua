@@ -9,6 +9,8 @@ local recording = require "tools.play.recording"
 local saving = require "tools.play.saving"
 local scene = require "tools.play.scene"
 local schema = require "loader.schema"
+local starts = require "tools.play.starts"
+local usage = require "tools.play.usage"
 local watcher = require "tools.play.watcher"
 
 local window = native.window
@@ -23,6 +25,8 @@ local NOTICE_SECONDS = 6
 local SCRUB_SPEED = 2 -- seconds a second
 local NEXT_SPEED = { [1] = 0.5, [0.5] = 0.25, [0.25] = 0.1, [0.1] = 1 }
 local LAYOUT_FRAMES = 3 -- panels take this many to find their sizes
+local NO_FLOOR = "the level has no start and no flat floor; if it lies on its side or has the wrong size, "
+  .. 'load it from a level with mesh { file = ..., up = "z", scale = ... }'
 
 ---@class play.App
 ---@field timeline play.Timeline one of the next three; the others are nil
@@ -45,6 +49,8 @@ local LAYOUT_FRAMES = 3 -- panels take this many to find their sizes
 ---@field hides_panels? boolean
 ---@field holds_mouse? boolean
 ---@field is_restarting? boolean
+---@field is_saving? boolean a scenario, once the other keys of this frame have had their effect
+---@field printed_failure? string
 ---@field picture_path? string where this frame goes
 ---@field is_done? boolean
 ---@field clicked? string a command. The panels leave this and the next two for the following frame
@@ -82,6 +88,7 @@ end
 
 function App:restart()
   if self.recording then
+    self.start = starts.beside(self.recording.setup.level, self.start.name, 0) -- an edit may have moved it
     self.is_restarting, self.is_paused, self.camera.yaw = true, false, self.start.yaw
   else
     self.timeline.cursor = self.timeline.first
@@ -127,6 +134,16 @@ local function scrub(self, index)
 end
 
 local COMMANDS = { restart = App.restart }
+
+for name, places in pairs { next_start = 1, previous_start = -1 } do
+  ---@param self play.App
+  COMMANDS[name] = function(self)
+    if self.recording then
+      self.start = starts.beside(self.recording.setup.level, self.start.name, places)
+      self:restart()
+    end
+  end
+end
 
 ---@param self play.App
 function COMMANDS.pause(self)
@@ -174,13 +191,6 @@ function COMMANDS.panels(self)
 end
 
 ---@param self play.App
-function COMMANDS.save(self)
-  if self.recording then
-    self:attempt(saving.scenario, self.recording)
-  end
-end
-
----@param self play.App
 function COMMANDS.picture(self)
   self:attempt(function()
     self.picture_path = saving.reserve_picture()
@@ -211,6 +221,7 @@ local function obey(self, ticks)
     self.timeline.cursor, self.timeline.focus, self.is_paused = self.timeline.first, nil, false
     self.watcher:watch(self.timeline:watched())
   end
+  self.is_saving = self.recording and (self.clicked == "save" or self.controls:command("save", "pressed"))
   self.clicked, self.scrubbed_to, self.next_scenario = nil, nil, nil
 end
 
@@ -231,6 +242,13 @@ local function update(self, dt)
     self.share = 1
     self.controls:forget_taps()
   end
+  if self.is_saving then
+    self:attempt(saving.scenario, self.recording)
+  end
+  if self.timeline.failure and self.timeline.failure ~= self.printed_failure then
+    io.stdout:write(self.timeline.failure, "\n"):flush()
+  end
+  self.printed_failure = self.timeline.failure
   local notice = self.notice
   if notice then
     notice.seconds_left = notice.seconds_left - dt
@@ -279,6 +297,9 @@ end
 local function loop(self)
   self.watcher:watch(self.timeline:watched())
   self:tell("playing " .. self.timeline.title, false)
+  if self.start and self.start.lacks_floor then
+    self:tell(NO_FLOOR, true)
+  end
   local before = native.clock()
   while not self.is_done do
     local devices, now = window.begin_frame(), native.clock()
@@ -306,7 +327,7 @@ local function begin(options)
     share = 1,
     is_paused = false,
     problems = {},
-    overlays = { ["scripts' lines"] = true },
+    overlays = { ["scripts' lines"] = true, starts = true },
     verdicts = {},
     search = "",
   }, App)
@@ -330,6 +351,7 @@ end
 ---@param options table of the command
 ---@return integer # the exit status
 function app.run(options)
+  usage.check(options)
   local self = begin(options)
   local _ <close> = setmetatable({}, { __close = window.close })
   local ok, problem = window.open("Gait: " .. options.path, WIDTH, HEIGHT)

@@ -8,7 +8,7 @@ local colors = {
   visor = 0x1C2330FF,
   old_path = 0x40444CFF,
   ghost = 0xFFFFFF70,
-  body = 0xD9905AFF,
+  body = 0xA87C52FF,
   velocity = 0x14B84BFF,
   contact = 0xF0308CFF,
   debug_line = 0xD020E0FF,
@@ -21,6 +21,9 @@ colors.SURFACES = {
   { "no climb", 0x90909AFF },
   { "moving", 0xB59BE8FF },
   { "tagged", 0xF0CE5AFF },
+  { "water", 0x2F8FD8FF },
+  { "trigger", 0x4CD980FF },
+  { "assembly", colors.body },
 }
 
 local by_mode = {

@@ -14,6 +14,8 @@ controls.COMMANDS = {
   wind = { "]", "Pad dpright" },
   slow = { "M" },
   restart = { "R", "Pad back" },
+  next_start = { "PageDown", "Pad dpdown" },
+  previous_start = { "PageUp", "Pad dpup" },
   mouse = { "Tab" },
   release_mouse = { "Escape" },
   panels = { "F1" },
@@ -42,7 +44,7 @@ local SPARE = { key = {}, pad = {} }
 for key in ("XZVTBHNYUIJKLO1234567890"):gmatch "." do
   table.insert(SPARE.key, key)
 end
-for button in ("y rightshoulder righttrigger lefttrigger rightstick dpup dpdown"):gmatch "%S+" do
+for button in ("y rightshoulder righttrigger lefttrigger rightstick"):gmatch "%S+" do
   table.insert(SPARE.pad, "Pad " .. button)
 end
 

@@ -1,14 +1,17 @@
 -- What the window keeps of each tick.
 local native = require "gait.native"
 
----@class play.Actor
----@field hero Hero
+---What it takes to draw a character.
+---@class play.Figure
 ---@field position vec3 of the feet
----@field velocity vec3
 ---@field forward vec3
 ---@field mode string
 ---@field radius number
 ---@field half_height number
+
+---@class play.Actor: play.Figure
+---@field hero Hero
+---@field velocity vec3
 ---@field ghost? vec3 where the server has it
 ---@field correction? string why it was corrected on this tick
 

@@ -2,10 +2,10 @@
 local colors = require "tools.play.colors"
 local frame = require "tools.play.frame"
 local native = require "gait.native"
-local recording = require "tools.play.recording"
 local scene = require "tools.play.scene"
 local schema = require "loader.schema"
 local sliders = require "tools.play.sliders"
+local starts = require "tools.play.starts"
 local text = require "tools.text"
 
 local ui = native.ui
@@ -19,11 +19,12 @@ local KEYS = {
   { "Right drag", "look; or the arrows" },
   { "Tab", "capture the mouse" },
   { "Wheel", "zoom" },
-  { "R", "back to the start" },
   { "F1, F12", "hide panels, picture" },
 }
 
-local PAD_KEYS = { { "Sticks", "move and look" }, { "Start", "pause" }, { "D-pad", "scrub, left and right" } }
+local START_KEYS = { { "R", "back to the start" }, { "PgUp, PgDn", "go to another start" } }
+
+local PAD_KEYS = { { "Sticks", "move and look" }, { "Start", "pause" }, { "D-pad", "scrub; another start" } }
 
 ---@param label string
 ---@param value string
@@ -123,7 +124,8 @@ local function overlay_section(app)
 end
 
 ---@param controls play.Controls
-local function controls_section(controls)
+---@param can_restart boolean
+local function controls_section(controls, can_restart)
   local has_gamepad = controls.devices.has_gamepad
   for _, button in ipairs(controls.buttons) do
     local key = controls.rebinding == button and "press a key" or controls.bound.key[button] or "none"
@@ -135,19 +137,19 @@ local function controls_section(controls)
       button .. (has_gamepad and controls.bound.pad[button] and ("  (%s)"):format(controls.bound.pad[button]) or "")
     )
   end
-  for _, keys in ipairs { KEYS, has_gamepad and PAD_KEYS or nil } do
+  ui.text("Click a key to change it.", colors.dim)
+  for _, keys in ipairs { KEYS, can_restart and START_KEYS or {}, has_gamepad and PAD_KEYS or nil } do
     for _, key in ipairs(keys) do
       row(key[1], key[2])
     end
   end
-  ui.text("Click a key to change it.", colors.dim)
 end
 
 ---@param app play.App
 ---@param level native.Level
 local function start_chooser(app, level)
   local names, by_name = {}, {}
-  for index, start in ipairs(recording.starts(level)) do
+  for index, start in ipairs(starts.of(level)) do
     names[index], by_name[start.name] = start.name, start
   end
   ui.text("start", colors.dim)
@@ -189,10 +191,11 @@ local function left_panel(app, hero, stage)
     overlay_section(app)
   end
   if not app.playback and ui.section("Controls", true) then
-    controls_section(app.controls)
+    controls_section(app.controls, app.recording ~= nil)
   end
-  if ui.section("Declared state", app.playback ~= nil) then
-    state_section(stage.world:state_of(hero))
+  local state = stage.world:state_of(hero)
+  if next(state) and ui.section("Declared state", app.playback ~= nil or #schema.sorted_names(state) <= 2) then
+    state_section(state)
   end
 end
 

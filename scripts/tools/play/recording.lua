@@ -5,6 +5,7 @@ local levels = require "tools.level"
 local libraries = require "tools.libraries"
 local native = require "gait.native"
 local stage = require "tools.play.stage"
+local starts = require "tools.play.starts"
 
 local recording = {}
 
@@ -70,6 +71,7 @@ local function record(self, on, events, origin)
   end
   self.frames[made.tick], self.shown, self.last, self.cursor = made, made, made.tick, made.tick
   self.stages[on], self.was_rewound = true, false
+  native.keep_poses(on.world, KEPT_TICKS)
   if self.last - self.first > KEPT_TICKS then
     self.frames[self.first], self.first = nil, self.first + 1
   end
@@ -93,6 +95,18 @@ local function branch(self, tick, setup)
   close_unused_stages(self)
 end
 
+---Rigid bodies cannot be rewound, so a new world is played up to the cursor.
+---@param self play.Recording
+local function rebuild(self)
+  local origin = assert(self.frames[self.cursor].origin)
+  local on = stage.open(self.setup, origin.state)
+  for tick = origin.tick + 1, self.cursor do
+    on:step(self.inputs[tick])
+  end
+  record(self, on, {}, origin)
+  close_unused_stages(self)
+end
+
 ---@param self play.Recording
 ---@param input play.Input
 local function step(self, input)
@@ -107,6 +121,8 @@ function Recording:advance(input)
   local on = self:stage_at()
   if on.setup ~= self.setup or on.server and self.was_rewound then -- a server cannot be rewound
     branch(self, self.cursor, self.setup)
+  elseif self.cursor < self.last and self.frames[self.cursor].bodies[1] then
+    rebuild(self)
   end
   self.replayed_from, self.old_path = nil, nil
   step(self, input)
@@ -175,35 +191,6 @@ function Recording:reload(what, is_paused)
   end
 end
 
----Without a start, the character stands on whatever is in the middle of the level.
----@param level native.Level
----@return play.Start[]
-function recording.starts(level)
-  local starts = level:starts()
-  if not starts[1] then
-    local low, high = level:bounds()
-    starts[1] = { at = ((low + high) / 2):with_z(high.z), yaw = 0 }
-  end
-  for index, start in ipairs(starts) do
-    start.name = start.name ~= "" and start.name or tostring(index)
-  end
-  return starts
-end
-
----@param level native.Level
----@param name? string
----@return play.Start start, integer number
-function recording.find_start(level, name)
-  local names = {}
-  for index, start in ipairs(recording.starts(level)) do
-    if name == nil or start.name == name then
-      return start, index
-    end
-    names[index] = start.name
-  end
-  error(("the level has no start '%s'%s"):format(name, native.suggest(tostring(name), names)), 0)
-end
-
 ---@return string[]
 local function shipped_modes()
   local names = {}
@@ -228,7 +215,7 @@ function recording.begin(options, settings, tuning)
     level = level,
     use = use,
     library = library,
-    start = recording.find_start(level, options.start),
+    start = starts.find(level, options.start),
     params = settings:resolver(library)({}, {}),
     settings = settings,
     link = tuning.link,

@@ -3,12 +3,13 @@ local endpoint = require "tools.udp.endpoint"
 local frame = require "tools.play.frame"
 local game = require "tools.udp.game"
 local native = require "gait.native"
-local recording = require "tools.play.recording"
 local stage = require "tools.play.stage"
+local starts = require "tools.play.starts"
 
 local remote = {}
 
 local KEPT_SECONDS = 60
+local MOST_PLAYERS = 1024 -- that a server takes
 
 ---@class play.Remote: play.Timeline
 ---@field package stage play.LiveStage
@@ -32,6 +33,24 @@ function Remote:ticks_behind()
   return native.seconds_behind(self.stage.world) * self.stage.tick_rate
 end
 
+---Snapshots do not carry capsules, so the others are taken to be of the size that the parameters give.
+---@return table<integer, play.Figure> # by their numbers on the server
+function Remote:other_players()
+  local others, params = {}, self.stage.hero.params
+  for number = 1, MOST_PLAYERS do
+    local shown = native.remote_character(self.stage.world, 1, number, true)
+    others[number] = shown
+      and {
+        position = shown.position,
+        forward = vec3(math.cos(math.rad(shown.yaw)), math.sin(math.rad(shown.yaw)), 0),
+        mode = shown.mode,
+        radius = params.capsule_radius,
+        half_height = shown.crouched and params.crouched_half_height or params.capsule_half_height,
+      }
+  end
+  return others
+end
+
 function Remote:hero_at_cursor()
   return self.stage.hero
 end
@@ -48,7 +67,7 @@ function remote.begin(options, settings)
   local address = endpoint.parse(options.connect, options.key_file)
   local def, params = game.load(options.path, options.use, settings)
   local server = endpoint.describe(address, def, settings, params)
-  local start, number = recording.find_start(def.level, options.start)
+  local start, number = starts.find(def.level, options.start)
   local on = stage.open {
     level_path = options.path,
     level = def.level,

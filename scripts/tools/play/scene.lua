@@ -2,6 +2,7 @@
 local colors = require "tools.play.colors"
 local frame = require "tools.play.frame"
 local native = require "gait.native"
+local starts = require "tools.play.starts"
 
 local window = native.window
 local scene = {}
@@ -11,6 +12,7 @@ local TRAIL_LIFT = UP * 4 -- cm, out of the floor
 local TRAIL_TICKS = 3600 -- each way from the cursor
 local TELEPORT = 300 -- cm in a tick; no line is drawn across more
 local LONGEST_DROP = 5000 -- cm, down to a shadow
+local NEAREST_SIGN, FARTHEST_SIGN = 200, 4000 -- cm from the character to a start that is named
 local VELOCITY_SECONDS = 0.25 -- the arrow ends where the character would be after this
 
 ---@param at vec3
@@ -20,7 +22,7 @@ local function dot(at, diameter, color)
   window.shape({ shape = "sphere", position = at, size = vec3(diameter, diameter, diameter) }, color)
 end
 
----@param actor play.Actor
+---@param actor play.Figure
 ---@param feet vec3
 ---@param color integer
 local function capsule(actor, feet, color)
@@ -29,7 +31,7 @@ local function capsule(actor, feet, color)
 end
 
 ---A visor shows the facing from the front and the sides, and a pack from behind.
----@param actor play.Actor
+---@param actor play.Figure
 ---@param feet vec3
 local function character(actor, feet)
   local radius, forward = actor.radius, actor.forward
@@ -80,7 +82,7 @@ local function old_path(path)
     path_segment(path[index - 1], path[index], colors.old_path)
   end
   dot(path[#path] + TRAIL_LIFT, 12, colors.old_path)
-  window.caption(path[#path] + UP * 20, "before", colors.dim)
+  window.caption(path[#path] + UP * 20, "before", colors.text)
 end
 
 ---The traces only look, so running them here changes nothing.
@@ -152,6 +154,18 @@ scene.OVERLAYS = {
       end
     end,
   },
+  {
+    name = "starts",
+    draw = function(hero, feet, shown)
+      for _, start in ipairs(starts.of(shown.stage.level)) do
+        local distance, top = (start.at - feet):length(), start.at + UP * 100
+        if distance > NEAREST_SIGN and distance < FARTHEST_SIGN and not hero:trace(hero.eye, top) then
+          window.line(start.at, top, colors.visor)
+          window.caption(top, start.name, colors.text)
+        end
+      end
+    end,
+  },
 }
 
 ---@param app play.App
@@ -194,6 +208,10 @@ function scene.draw(app, hero, dt)
     if id ~= focus or (eye - target):length() > 1.5 * actor.radius then -- not from inside
       character(actor, feet_of(app, id))
     end
+  end
+  for number, other in pairs(app.remote and app.remote:other_players() or {}) do
+    character(other, other.position)
+    window.caption(other.position + UP * (2 * other.half_height + 8), "player" .. number, colors.text)
   end
   for _, body in ipairs(shown.bodies) do
     window.shape(body, colors.body)

@@ -16,6 +16,19 @@ local LINK = {
   { key = "loss", label = "loss", high = 1, format = "%.2f" },
 }
 
+---The sections for native parameters. Each goes into the last one that has a word of its name.
+local NATIVE_SECTIONS = {
+  { name = "walking", is_open = true, words = { "" } },
+  { name = "jumping and falling", is_open = true, words = { "jump", "coyote", "air_", "fall", "gravity", "terminal" } },
+  { name = "body", words = { "capsule", "half_height", "eye", "mass", "push", "collides", "rotation" } },
+  { name = "swimming and flying", words = { "swim", "fluid", "buoyancy", "fly" } },
+  { name = "wall-run", words = { "wall_run" } },
+  { name = "climbing", words = { "climbing" } },
+  { name = "vault", words = { "vault" } },
+  { name = "smoothing", words = { "network" } },
+}
+local MOST_OPEN_SCRIPTS = 2 -- with more, their sections begin closed
+
 ---@generic K, V
 ---@param original table<K, V>
 ---@param key K
@@ -112,26 +125,42 @@ local function param_row(app, param)
   end
 end
 
----@type table<native.Library, { name: string, [integer]: native.Param }[]>
+---@alias play.Group { name: string, is_open: boolean, [integer]: native.Param }
+
+---@type table<native.Library, play.Group[]>
 local groups_by_library = setmetatable({}, { __mode = "k" })
 
----@param library native.Library
----@return { name: string, [integer]: native.Param }[] # each script's, then the native ones
-local function groups_of(library)
-  if not groups_by_library[library] then
-    local groups, by_name, native_group = {}, {}, { name = "movement" }
-    for _, param in ipairs(library:params()) do
-      local scope = param.name:match "^(.*)%."
-      if scope and not by_name[scope] then
-        by_name[scope] = { name = scope }
-        groups[#groups + 1] = by_name[scope]
-      end
-      table.insert(scope and by_name[scope] or native_group, param)
+---@param name string of a native parameter
+---@return integer
+local function native_section_of(name)
+  local chosen = 1
+  for index, section in ipairs(NATIVE_SECTIONS) do
+    for _, word in ipairs(section.words) do
+      chosen = name:find(word, 1, true) and index or chosen
     end
-    groups[#groups + 1] = native_group
-    groups_by_library[library] = groups
   end
-  return groups_by_library[library]
+  return chosen
+end
+
+---@param library native.Library
+---@return play.Group[] # each script's, then the native ones
+local function group_params(library)
+  local groups, by_script, natives = {}, {}, {}
+  for index, section in ipairs(NATIVE_SECTIONS) do
+    natives[index] = { name = section.name, is_open = section.is_open }
+  end
+  for _, param in ipairs(library:params()) do
+    local script = param.name:match "^(.*)%."
+    if script and not by_script[script] then
+      by_script[script] = { name = script .. "##script" }
+      groups[#groups + 1] = by_script[script]
+    end
+    table.insert(by_script[script] or natives[native_section_of(param.name)], param)
+  end
+  for _, group in ipairs(groups) do
+    group.is_open = #groups <= MOST_OPEN_SCRIPTS
+  end
+  return table.move(natives, 1, #natives, #groups + 1, groups)
 end
 
 ---@param app play.App
@@ -149,15 +178,15 @@ local function params_section(app, library)
       app:tune { params = {}, link = app.tuning.link }
     end
   end
-  local groups = groups_of(library)
-  for index, group in ipairs(groups) do
+  groups_by_library[library] = groups_by_library[library] or group_params(library)
+  for _, group in ipairs(groups_by_library[library]) do
     local found = {}
     for _, param in ipairs(group) do
       found[#found + 1] = param.name:find(app.search:lower(), 1, true) and param or nil
     end
     local is_searching = app.search ~= ""
     local label = ("%s##%s"):format(group.name, is_searching and "found" or "all")
-    for _, param in ipairs(found[1] and ui.section(label, is_searching or index == #groups) and found or {}) do
+    for _, param in ipairs(found[1] and ui.section(label, is_searching or group.is_open) and found or {}) do
       param_row(app, param)
     end
   end

@@ -19,7 +19,7 @@ stage.TICK_RATE = 60
 ---@field tick_rate? integer
 ---@field seed? integer
 
----@alias play.Start { name?: string, at: vec3, yaw: number }
+---@alias play.Start { name?: string, at: vec3, yaw: number, lacks_floor?: boolean }
 
 ---@class play.Input
 ---@field forward number
@@ -78,7 +78,7 @@ local function populate(self, def, state)
   self.hero = assert(self.world:spawn(spawn))
   self.fresh_state = native.export_state(self.hero)
   for _, channel in ipairs(setup.level:channels()) do
-    if not setup.settings:blocks(channel) then
+    if not setup.settings:blocks(channel, def.body_channel) then
       self.hero:ignore_channel(channel, true)
     end
   end
@@ -88,10 +88,12 @@ local function populate(self, def, state)
   if setup.link then
     local methods = spawn.methods
     spawn.tick, spawn.methods = self.world:tick(), {}
+    native.choose_remote_mode(self.world, def)
     self.server = assert(native.world(def))
     methods.server = assert(self.server:spawn(spawn))
     native.simulate_server(self.world, self.server)
     native.set_link(self.world, setup.link)
+    native.replicate(self.world, def)
     native.join_server(self.world, self.hero, methods.server)
   end
 end
@@ -107,6 +109,8 @@ function stage.open(setup, state)
     tick_rate = setup.tick_rate or stage.TICK_RATE,
     seed = setup.seed or 1,
   }
+  setup.settings:configure(def, { params = {} })
+  def.gravity_z = setup.params.gravity_z
   local self = setmetatable({
     setup = setup,
     world = assert(native.world(def)),

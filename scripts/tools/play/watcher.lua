@@ -4,7 +4,7 @@ local paths = require "loader.paths"
 
 local watcher = {}
 
-local QUIET_SECONDS = 0.03 -- an editor empties a file before it writes it, and an empty script would lose its state
+local QUIET_MILLISECONDS = 30 -- an editor empties a file before it writes it, and an empty script would lose its state
 
 ---Looking for any string that names a file finds meshes, clips and modules, even those of a script that is broken.
 ---@param path string
@@ -31,7 +31,7 @@ end
 
 ---@class play.Watcher
 ---@field package groups table<string, table<string, string>> each file's stamp
----@field package changed_at table<string, number> by group
+---@field package is_busy table<string, boolean> by group: a file is still being written
 local Watcher = {}
 Watcher.__index = Watcher
 
@@ -50,16 +50,26 @@ function Watcher:watch(groups)
   end
 end
 
+---@param stamps table<string, string> brought up to date
+---@return boolean # whether any had changed
+local function refresh(stamps)
+  local has_changed = false
+  for path, stamp in pairs(stamps) do
+    stamps[path] = native.file_stamp(path)
+    has_changed = has_changed or stamps[path] ~= stamp
+  end
+  return has_changed
+end
+
+---Waits for the quiet here, since leaving it to the next frame would cost a slow display far more.
 ---@return string[] # the groups in which a file has changed, and then been left alone for a moment
 function Watcher:changed()
-  local changed, now = {}, native.clock()
+  local changed = {}
   for name, stamps in pairs(self.groups) do
-    for path, stamp in pairs(stamps) do
-      stamps[path] = native.file_stamp(path)
-      self.changed_at[name] = stamps[path] ~= stamp and now or self.changed_at[name]
-    end
-    if now - (self.changed_at[name] or now) >= QUIET_SECONDS then
-      changed[#changed + 1], self.changed_at[name] = name, nil
+    if refresh(stamps) or self.is_busy[name] then
+      native.sleep(QUIET_MILLISECONDS)
+      self.is_busy[name] = refresh(stamps)
+      changed[#changed + 1] = not self.is_busy[name] and name or nil
     end
   end
   return changed
@@ -67,7 +77,7 @@ end
 
 ---@return play.Watcher
 function watcher.new()
-  return setmetatable({ groups = {}, changed_at = {} }, Watcher)
+  return setmetatable({ groups = {}, is_busy = {} }, Watcher)
 end
 
 return watcher

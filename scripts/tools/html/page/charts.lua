@@ -14,7 +14,7 @@ function drawPlot(pen, plot, samples, xOf, top, right) {
   }
   if (high - low < 10) [low, high] = [low - 5, high + 5];
   const yOf = value => top + 10 + (high - value) / (high - low) * (PLOT_HEIGHT - 22);
-  const spacing = roundStep((high - low) / 4);
+  const spacing = roundStep((high - low) / 5);
   pen.lineWidth = 1;
   for (let line = Math.ceil(low / spacing - 0.05); line <= high / spacing + 0.05; line++) {
     const y = yOf(line * spacing);
