@@ -2,7 +2,6 @@ local lu = require "luaunit"
 
 scenario "template_name" {
   level = level { box { min = { -5000, -5000, -100 }, max = { 5000, 5000, 0 } } },
-  tick_rate = 1000, -- so that the time in the air is measured to a millisecond
   run = function(s)
     local hero = s:spawn()
     local floor_z, apex = hero.position.z, 0.0

@@ -95,7 +95,8 @@ return function(options)
   write(resumed and "" or format.header)
   workers.each(resumed or first, last, options.jobs or native.core_count(), function(run)
     local row = grid:run(run)
-    return { run = run, status = row.status, measures = report and row.measures, line = format.encode(row) }
+    local line = format.encode(row)
+    return { run = run, status = row.status, measures = report and row.measures, message = row.message, line = line }
   end, function(row, run)
     count(row)
     clear_progress()

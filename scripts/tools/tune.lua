@@ -3,23 +3,25 @@ local experiment = require "tools.experiment"
 local native = require "gait.native"
 local schema = require "loader.schema"
 local search = require "tools.tune.search"
+local sharpen = require "tools.tune.sharpen"
 
 local tune = {}
 
 local DIGITS = 6 -- of every value tried, so that what is printed is exactly what was run
-local POLISH = 0.01 -- the search goes on to this share of the tolerance, if it can
 
 ---@class tune.Target
 ---@field name string
 ---@field value number
 
 ---@class tune.Result
+---@field point number[] in the unit cube
 ---@field values number[] one for each axis
 ---@field measures table<string, number>
 ---@field errors? number[] relative, one for each target; nil when a measure is missing
 ---@field cost number
 ---@field miss number the largest error's size
 ---@field failure? string the message of a scenario that failed
+---@field unmoved? string[] in the final result, the targets whose measures were the same in every run
 
 ---@param words string[] each "MEASURE=VALUE"
 ---@return tune.Target[]
@@ -102,10 +104,11 @@ end
 ---@param loaded experiment.Experiment
 ---@param cases scenario.Case[]
 ---@param targets tune.Target[]
----@param values number[]
+---@param point number[]
 ---@return tune.Result
-local function evaluate(loaded, cases, targets, values)
-  local result = { values = values, measures = {}, errors = {}, cost = 0, miss = 0 }
+local function evaluate(loaded, cases, targets, point)
+  local values = values_at(loaded.axes, point)
+  local result = { point = point, values = values, measures = {}, errors = {}, cost = 0, miss = 0 }
   for _, case in ipairs(cases) do
     local outcome = loaded:run(case, values)
     result.failure = result.failure or outcome.status ~= "passed" and (outcome.message or outcome.status) or nil
@@ -140,6 +143,22 @@ local function rank(result, tolerance)
   return tune.is_met(result, tolerance) and 1 or not result.errors and 4 or result.failure and 3 or 2
 end
 
+---@param targets tune.Target[]
+---@param tried table<string, tune.Result>
+---@param best tune.Result
+---@return string[]
+local function unmoved_targets(targets, tried, best)
+  local names = {}
+  for _, target in ipairs(targets) do
+    local has_moved = false
+    for _, result in pairs(tried) do
+      has_moved = has_moved or result.measures[target.name] ~= best.measures[target.name]
+    end
+    names[#names + 1] = not has_moved and target.name or nil
+  end
+  return names
+end
+
 ---@param loaded experiment.Experiment
 ---@param targets tune.Target[]
 ---@param tolerance number relative
@@ -151,19 +170,22 @@ function tune.solve(loaded, targets, tolerance)
   end
   local tried, runs, has_failed = {}, 0, false
   local best ---@type tune.Result
+  local function run(chosen, point)
+    runs = runs + #chosen
+    return evaluate(loaded, chosen, targets, point)
+  end
   local function result_at(point)
-    local values = values_at(loaded.axes, point)
-    local key = table.concat(values, " ")
+    local key = table.concat(values_at(loaded.axes, point), " ")
     if not tried[key] then
-      local result = evaluate(loaded, cases, targets, values)
+      local result = run(cases, point)
       local lead = best and rank(best, tolerance) - rank(result, tolerance) or 1
       best = (lead > 0 or (lead == 0 and result.cost < best.cost)) and result or best
-      tried[key], runs, has_failed = result, runs + #cases, has_failed or result.failure ~= nil
+      tried[key], has_failed = result, has_failed or result.failure ~= nil
     end
     return tried[key]
   end
   local function is_done(is_polishing)
-    return tune.is_met(best, tolerance * (is_polishing and POLISH or 1))
+    return tune.is_met(best, tolerance * (is_polishing and search.POLISH or 1))
   end
   -- Failed runs are avoided at first. Then their measures serve as guides, since an assertion may hold only near the
   -- target.
@@ -179,6 +201,10 @@ function tune.solve(loaded, targets, tolerance)
       break
     end
   end
+  if is_done(false) then
+    best = sharpen({ cases = cases, targets = targets, grains = grains, tolerance = tolerance, evaluate = run }, best)
+  end
+  best.unmoved = unmoved_targets(targets, tried, best)
   return best, runs
 end
 

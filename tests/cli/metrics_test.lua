@@ -68,6 +68,22 @@ function TestMetrics.test_a_late_takeoff_in_coyote_time()
   lu.assertTrue(sheet.takeoffs.gap_running > sheet.start_distance + 34)
 end
 
+function TestMetrics.test_leaping_over_the_tunnel_is_not_crawling()
+  folder:write(
+    "leap.lua",
+    [[behavior "leap" { tick = function(self, c)
+      if c.grounded and c:trace(c.center, c.center + vec3(40, 0, 0)) then c:launch(vec3(0, 0, 1500)) end
+    end }]]
+  )
+  local result = folder:run("metrics", "--use", "leap.lua", "--tick-rate", "10", "--set", "wall_run_gravity_scale=3")
+  lu.assertAlmostEquals(tonumber(result.stdout:match "Lowest crawl space +(%d+)"), 2 * 40, 1)
+end
+
+function TestMetrics.test_says_when_the_climbing_script_is_missing()
+  local result = folder:run("metrics", "--use", "sprint", "--set", "jump_z_velocity=0", "--tick-rate", "10")
+  support.expect(result, 0, "to measure it, add --use climbing")
+end
+
 function TestMetrics.test_refusals()
   support.expect(folder:run("metrics", "--set", "max_walk_speed=1e5"), 2, "too fast to measure")
   support.expect(folder:run("metrics", "--hold", "jmup"), 2, "did you mean 'jump'?")

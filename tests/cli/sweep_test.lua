@@ -112,6 +112,10 @@ function TestReportDrawsCurvesOrHeatMaps()
   local curve, map = folder:read "curve.html", folder:read "map.html"
   lu.assertStrContains(curve, '<path class="line" d="M')
   lu.assertStrContains(map, "<title>900, 2: 150</title></rect>")
+  lu.assertStrContains(
+    curve,
+    '>1<td>failed<td>jump.lua:8: landed, too soon<td class="note">first at jump_z_velocity = 300'
+  )
   for _, page in ipairs { curve, map } do
     lu.assertStrContains(page, "&lt;i&gt;height")
     lu.assertNil(page:find "<[bi]>")

@@ -47,6 +47,38 @@ function TestTune.test_a_jump_matches_the_closed_form()
   lu.assertAlmostEquals(params.gravity_scale / (8 * 150 / 0.8 ^ 2 / 980), 1, 0.01)
 end
 
+local COUNTED_JUMP = [[
+scenario "jump" { level = level { box { min = { -500, -500, -100 }, max = { 500, 500, 0 } } }, run = function(s)
+  local hero, apex = s:spawn(), 0
+  local rest = hero.position.z
+  hero:tap "jump"
+  local function has_landed()
+    apex = math.max(apex, hero.position.z - rest)
+    return hero:events("landed")[1]
+  end
+  %s
+  s:measure("apex", apex)
+end }]]
+
+for name, timing in pairs {
+  seconds = 's:measure("air_time", s:wait_until(has_landed, 20))',
+  ticks_rounded_down = 's:wait_until(has_landed, 20) s:measure("air_time", (s.tick - 1) / 60)',
+  a_bounded_loop = 'repeat s:step() until has_landed() or s.tick == 300 s:measure("air_time", s.tick / 60)',
+} do
+  TestTune["test_the_closed_form_at_60_hz_from_" .. name] = function()
+    folder:write("counted.lua", COUNTED_JUMP:format(timing))
+    local result = solved((JUMP:gsub("jump.lua", "counted.lua")))
+    lu.assertAlmostEquals(result.params.jump_z_velocity / (4 * 150 / 0.8), 1, 0.01)
+    lu.assertAlmostEquals(result.params.gravity_scale / (8 * 150 / 0.8 ^ 2 / 980), 1, 0.01)
+    lu.assertAlmostEquals(result.measures.air_time, 0.8, 1e-9)
+  end
+end
+
+function TestTune.test_a_scenario_that_fails_with_shorter_ticks_is_still_tuned()
+  folder:write("counted.lua", COUNTED_JUMP:format 's:measure("air_time", s:wait_until(has_landed)) assert(s.tick < 60)')
+  lu.assertAlmostEquals(solved((JUMP:gsub("jump.lua", "counted.lua"))).measures.air_time, 0.8, 1e-9)
+end
+
 function TestTune.test_what_it_prints_can_be_pasted()
   local printed = tune(JUMP).stdout
   local apex = printed:match "apex = %S+"
@@ -76,7 +108,15 @@ end
 
 function TestTune.test_gives_the_nearest_to_what_cannot_be_met()
   local line = "jump.lua --vary jump_z_velocity=200:600 --target apex=500"
-  support.expect(tune(line), 1, "cannot be met", "(target 500)", "params = { jump_z_velocity = 600 }")
+  support.expect(
+    tune(line),
+    1,
+    "cannot be met",
+    "(target 500)",
+    "params = { jump_z_velocity = 600 }",
+    "at the high end"
+  )
+  support.expect(tune "jump.lua --vary air_control=0:1 --target apex=500", 1, "apex was the same in every run")
   local result = solved(line, 1)
   lu.assertEquals({ result.met, result.params.jump_z_velocity }, { false, 600 })
 end

@@ -20,13 +20,26 @@ local function shown(sheet, figure)
   return (("%.1f"):format(value):gsub("%.0$", "")), figure.unit
 end
 
+---Without the montages of the shipped script, nothing vaults or tops out.
+---@param sheet metrics.Sheet
+---@param figure metrics.Figure
+---@return string
+local function remark(sheet, figure)
+  local is_missing = not sheet.values[figure.name]
+  for _, script in ipairs(sheet.rig.use) do
+    is_missing = is_missing and script ~= "climbing"
+  end
+  local needs_it = figure.name == "ledge_vault" or figure.name == "ledge_climb"
+  return is_missing and needs_it and "to measure it, add --use climbing" or figure.how
+end
+
 ---@param sheet metrics.Sheet
 ---@return string
 function formats.text(sheet)
   local lines = {}
   for index, figure in ipairs(metrics.FIGURES) do
     local value, unit = shown(sheet, figure)
-    lines[index] = ("%-24s %8s %-5s %s\n"):format(figure.title, value, unit, figure.how)
+    lines[index] = ("%-24s %8s %-5s %s\n"):format(figure.title, value, unit, remark(sheet, figure))
   end
   return table.concat(lines)
 end
@@ -130,7 +143,7 @@ function formats.html(sheet, conditions)
   for index, figure in ipairs(metrics.FIGURES) do
     local value, unit = shown(sheet, figure)
     local row = '<tr><td>%s<td class="number">%s<td>%s<td class="note">%s'
-    rows[index] = row:format(figure.title, value, unit, figure.how)
+    rows[index] = row:format(figure.title, value, unit, remark(sheet, figure))
   end
   return {
     ("<p>%s</p>"):format(page.escaped(conditions)),

@@ -84,7 +84,7 @@ function obstacles.all(rig, start)
       is_smaller_harder = true,
       holds = "crouch",
       slabs = function(size)
-        return { { from = -FAR, to = FAR, top = 0 }, { from = 0, to = TUNNEL_LENGTH, bottom = size, top = size + 500 } }
+        return { { from = -FAR, to = FAR, top = 0 }, { from = 0, to = TUNNEL_LENGTH, bottom = size, top = FAR } }
       end,
       goal = function()
         return TUNNEL_LENGTH, 0

@@ -86,7 +86,9 @@ function formats.csv(grid)
     for index, name in ipairs(names) do
       measures[name] = tonumber(cells[status_column + index] or "")
     end
-    return { run = tonumber(cells[1] or ""), status = cells[status_column], measures = measures }
+    local row = { run = tonumber(cells[1] or ""), status = cells[status_column], measures = measures }
+    row.message = cells[#titles + 2]
+    return row
   end
 
   return { header = table.concat(titles, ",") .. ",other_measures,message\n", encode = encode, decode = decode }

@@ -8,6 +8,7 @@ local text = require "tools.text"
 local report = {}
 
 local MOST_CELLS_A_SIDE = 100
+local MOST_CAUSES = 10 -- listed for one scenario
 
 ---@class sweep.Tally
 ---@field runs integer
@@ -15,7 +16,15 @@ local MOST_CELLS_A_SIDE = 100
 ---@field sums table<string, number>
 ---@field counts table<string, integer>
 
+---The failures at one line of a file.
+---@class sweep.Cause
+---@field place string
+---@field count integer
+---@field run integer the first
+---@field message string of that run
+
 ---@class sweep.Report
+---@field causes table<scenario.Case, sweep.Cause[]>
 ---@field grid sweep.Grid
 ---@field drawn integer[] the indexes of the first two axes that have several steps
 ---@field tallies table<scenario.Case, table<integer, sweep.Tally>> by row * MOST_CELLS_A_SIDE + column, from 0
@@ -26,6 +35,22 @@ Report.__index = Report
 ---@return integer
 local function cells_along(axis)
   return math.min(axis.steps, MOST_CELLS_A_SIDE) --[[@as integer]]
+end
+
+---@param causes sweep.Cause[] grows
+---@param row sweep.Row
+local function add_cause(causes, row)
+  local message = text.one_line(row.message or ""):gsub("^'", "") -- the same when a resume reads it back from CSV
+  local place = message:match "^.-:%d+:" or message
+  for _, cause in ipairs(causes) do
+    if cause.place == place then
+      cause.count = cause.count + 1
+      return
+    end
+  end
+  if #causes < MOST_CAUSES then
+    causes[#causes + 1] = { place = place, count = 1, run = row.run, message = message }
+  end
 end
 
 ---@param row sweep.Row
@@ -39,7 +64,10 @@ function Report:add(row)
   self.tallies[case] = self.tallies[case] or {}
   local tally = self.tallies[case][key] or { runs = 0, failures = 0, sums = {}, counts = {} }
   self.tallies[case][key], tally.runs = tally, tally.runs + 1
-  tally.failures = tally.failures + ((row.status == "failed" or row.status == "broken") and 1 or 0)
+  if row.status == "failed" or row.status == "broken" then
+    tally.failures, self.causes[case] = tally.failures + 1, self.causes[case] or {}
+    add_cause(self.causes[case], row)
+  end
   for name, value in pairs(row.measures) do
     tally.sums[name], tally.counts[name] = (tally.sums[name] or 0.0) + value, (tally.counts[name] or 0) + 1
   end
@@ -98,6 +126,21 @@ function Report:charts(tallies)
   return ('<div class="figures">%s</div>'):format(table.concat(figures, "\n"))
 end
 
+---@param causes sweep.Cause[]
+---@return string
+function Report:failures(causes)
+  local rows = {}
+  for index, cause in ipairs(causes) do
+    local values, steps = {}, select(2, self.grid:locate(cause.run))
+    for place, axis in ipairs(self.grid.experiment.axes) do
+      values[place] = ("%s = %s"):format(axis.name, text.rounded(grids.value(axis, steps[place])))
+    end
+    local row = '<tr><td class="number">%d<td>failed<td>%s<td class="note">first at %s'
+    rows[index] = row:format(cause.count, page.escaped(cause.message), page.escaped(table.concat(values, ", ")))
+  end
+  return ("<table>\n%s\n</table>"):format(table.concat(rows, "\n"))
+end
+
 ---@param path string
 ---@param file string the scenarios'
 ---@param summary string
@@ -109,12 +152,13 @@ function Report:write(path, file, summary)
   end
   local body = {
     ("<p>%s: %s.</p>"):format(page.escaped(summary), page.escaped(table.concat(ranges, "; "))),
-    "<p>A red dot marks a failure; on a curve it lies at the bottom if nothing was measured.</p>",
-    "<p>Where several runs share a point, it shows their mean.</p>",
+    "<p>Rest the pointer on a point for its value. Where several runs share one, it shows their mean.</p>",
+    next(self.causes) and "<p>A red dot marks a failure; on a curve it lies at the bottom if nothing was measured.</p>",
   }
   for _, case in ipairs(self.grid.experiment.cases) do
     local tallies = self.tallies[case]
     body[#body + 1] = tallies and ("<h2>%s</h2>\n%s"):format(page.escaped(case.name), self:charts(tallies))
+    body[#body + 1] = self.causes[case] and self:failures(self.causes[case])
   end
   page.write(path, "Sweep of " .. file, body)
 end
@@ -126,7 +170,7 @@ function report.new(grid)
   for index, axis in ipairs(grid.experiment.axes) do
     drawn[#drawn + 1] = axis.steps > 1 and #drawn < 2 and index or nil
   end
-  return setmetatable({ grid = grid, drawn = drawn, tallies = {} }, Report)
+  return setmetatable({ grid = grid, drawn = drawn, tallies = {}, causes = {} }, Report)
 end
 
 return report

@@ -58,6 +58,21 @@ local function pasteable(outcome)
   return table.concat(lines)
 end
 
+---@param outcome tune.Outcome
+---@return string # what may be why the targets were not met
+local function advice(outcome)
+  local lines = {}
+  for index, name in ipairs(outcome.best.unmoved) do
+    lines[index] = ("%s was the same in every run; vary something else.\n"):format(text.one_line(name))
+  end
+  for index, axis in ipairs(#lines < #outcome.targets and outcome.axes or {}) do
+    local value = outcome.best.values[index]
+    local side = value == axis.low and "low" or value == axis.high and "high"
+    lines[#lines + 1] = side and ("%s is at the %s end of its range; try a wider one.\n"):format(axis.name, side) or nil
+  end
+  return table.concat(lines)
+end
+
 function formats.text(outcome)
   local best = outcome.best
   local heading = outcome.is_met and "Met the targets in %d runs.\n"
@@ -69,6 +84,7 @@ function formats.text(outcome)
     lines[#lines + 1] = ("  %s = %s (target %s)\n"):format(text.one_line(target.name), measured, wanted)
   end
   lines[#lines + 1] = best.failure and "The scenario fails:\n" .. text.prefixed("  ", best.failure)
+  lines[#lines + 1] = best.errors and not outcome.is_met and advice(outcome) or nil
   lines[#lines + 1] = best.errors and pasteable(outcome)
   return table.concat(lines)
 end

@@ -3,6 +3,8 @@
 -- intervals at first, because a measure that counts ticks is flat between its steps.
 local search = {}
 
+search.POLISH = 0.01 -- a search goes on to this share of the tolerance, if it can
+
 local SAMPLES_AN_AXIS = 12
 local MOST_STARTS = 4
 local MOST_STEPS = 40 -- from one start
@@ -130,10 +132,10 @@ end
 
 ---@param problem search.Problem
 ---@param here search.Trial
-local function descend(problem, here)
+function search.descend(problem, here)
   local width = WIDEST
   for _ = 1, MOST_STEPS do
-    if width < NARROWEST or problem.is_done(true) then
+    if not here.errors or width < NARROWEST or problem.is_done(true) then
       return
     end
     local slopes, best = measure_slopes(problem, here, width)
@@ -164,7 +166,7 @@ function search.minimize(problem)
     return a.trial.cost < b.trial.cost or (a.trial.cost == b.trial.cost and a.number < b.number)
   end)
   for index = 1, math.min(#starts, MOST_STARTS) do
-    descend(problem, starts[index].trial)
+    search.descend(problem, starts[index].trial)
     if problem.is_done(false) then
       return
     end
