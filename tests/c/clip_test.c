@@ -19,11 +19,6 @@
 #define HALF_ROOT_2 0.70710678F
 #define CLOSE 0.01 /* cm, or degrees */
 
-/* assimp 5.2 leaks a few bytes when a glTF buffer is cut off. */
-const char *__lsan_default_suppressions(void) { // NOLINT(bugprone-reserved-identifier)
-    return "leak:libassimp";
-}
-
 static gait_clip_file file;
 static gait_clip_keys keys;
 static gait_error error;

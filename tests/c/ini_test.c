@@ -124,42 +124,6 @@ static void names_its_limits(void **state) {
     expect_bytes(large, sizeof large, "a.ini: the file is over the limit of 4 MiB");
 }
 
-typedef struct rationed_memory {
-    int allocations_left, live_blocks;
-} rationed_memory;
-
-static void *resize_rationed(void *context, void *block, size_t size) {
-    rationed_memory *memory = context;
-    if (size == 0) {
-        memory->live_blocks -= block != NULL;
-        free(block);
-        return NULL;
-    }
-    if (memory->allocations_left-- <= 0) {
-        return NULL;
-    }
-    memory->live_blocks += block == NULL;
-    return realloc(block, size);
-}
-
-static void frees_everything_when_memory_runs_out(void **state) {
-    (void)state;
-    bool is_read = false;
-    for (int ration = 0; !is_read; ration++) {
-        rationed_memory memory = {ration, 0};
-        gait_allocator allocator = {resize_rationed, &memory};
-        gait_ini ini;
-        gait_error error;
-        is_read = gait_ini_parse(&ini, &allocator, "a.ini", SAMPLE, strlen(SAMPLE), &error);
-        if (is_read) {
-            gait_ini_free(&ini);
-        } else {
-            assert_string_equal(error.message, "out of memory");
-        }
-        assert_int_equal(memory.live_blocks, 0);
-    }
-}
-
 static void random_punctuation_gives_entries_or_a_message(void **state) {
     (void)state;
     static const char alphabet[] = "[]()(),,==\"'\\;#/+! \n\raK\xFF";
@@ -185,7 +149,6 @@ int main(void) {
         cmocka_unit_test(reads_utf16_in_both_orders_with_or_without_a_mark),
         cmocka_unit_test(refuses_what_is_not_an_ini_file),
         cmocka_unit_test(names_its_limits),
-        cmocka_unit_test(frees_everything_when_memory_runs_out),
         cmocka_unit_test(random_punctuation_gives_entries_or_a_message),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -19,11 +19,6 @@
 
 static const gait_placement as_the_format_says = {0};
 
-/* assimp 5.2 leaks a few bytes when a glTF buffer is cut off. Our own blocks are counted by expect_error. */
-const char *__lsan_default_suppressions(void) { // NOLINT(bugprone-reserved-identifier)
-    return "leak:libassimp";
-}
-
 static void *resize_and_count(void *live_blocks, void *block, size_t size) {
     *(int *)live_blocks += (block == NULL) - (size == 0);
     if (size == 0) {

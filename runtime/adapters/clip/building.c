@@ -20,6 +20,10 @@ bool gait_add_bone(gait_clip_file *file, gait_bone bone, gait_error *error) {
 }
 
 gait_clip *gait_add_clip(gait_clip_file *file, const char *name, gait_error *error) {
+    if (file->clips.count == GAIT_MAX_CLIPS) {
+        gait_fail(error, "%s: the file is over the limit of %d clips", file->path, GAIT_MAX_CLIPS);
+        return NULL;
+    }
     const gait_allocator in_arena = gait_arena_allocator(&file->arena);
     gait_clip clip = {.name = gait_copy_text(&in_arena, name),
                       .curves = gait_arena_allocate(&file->arena, file->bones.count, sizeof(gait_bone_curves *))};
@@ -30,8 +34,17 @@ gait_clip *gait_add_clip(gait_clip_file *file, const char *name, gait_error *err
     return &file->clips.items[file->clips.count - 1];
 }
 
+bool gait_check_key_count(const char *path, size_t count, gait_error *error) {
+    return count <= GAIT_MAX_CLIP_KEYS ||
+           gait_fail(error, "%s: the file is over the limit of %d million keys", path, GAIT_MAX_CLIP_KEYS / 1000000);
+}
+
 gait_curve *gait_add_curve(gait_clip_file *file, gait_clip *clip, int32_t bone, gait_curve_kind kind,
                            uint32_t key_count, gait_error *error) {
+    file->key_count += key_count;
+    if (!gait_check_key_count(file->path, file->key_count, error)) {
+        return NULL;
+    }
     if (!clip->curves[bone]) {
         clip->curves[bone] = gait_arena_allocate(&file->arena, 1, sizeof(gait_bone_curves));
     }

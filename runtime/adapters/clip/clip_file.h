@@ -3,7 +3,13 @@
 
 #include "core/memory.h"
 
-enum { GAIT_MAX_BONES = 10000, GAIT_MAX_BONE_DEPTH = 256, GAIT_NO_BONE = -1 };
+enum {
+    GAIT_MAX_BONES = 10000,
+    GAIT_MAX_BONE_DEPTH = 256,
+    GAIT_MAX_CLIPS = 10000,
+    GAIT_MAX_CLIP_KEYS = 10000000,
+    GAIT_NO_BONE = -1
+};
 
 typedef enum gait_curve_kind { GAIT_TRANSLATION, GAIT_ROTATION, GAIT_SCALING, GAIT_CURVE_KINDS } gait_curve_kind;
 
@@ -54,11 +60,12 @@ typedef struct gait_clip_file {
     const char *path;
     GAIT_ARRAY(gait_bone) bones;
     GAIT_ARRAY(gait_clip) clips;
+    size_t key_count;  /* that room was made for */
     gait_vec3 up;      /* along an axis */
     double scale;      /* centimeters in one unit */
     double frame_rate; /* of a BVH file, which has frames of its own; otherwise 0 */
 } gait_clip_file;
 
-/* A file with no clips is an error. Call this from one thread at a time, as with any use of assimp. */
+/* A file with no clips is an error. glTF and FBX are read in a child process. */
 bool gait_read_clip_file(const gait_allocator *allocator, const char *path, gait_clip_file *file, gait_error *error);
 void gait_clip_file_free(gait_clip_file *file);

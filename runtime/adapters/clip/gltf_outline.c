@@ -1,16 +1,15 @@
 #include "adapters/clip/gltf_outline.h"
 
-#include "adapters/common/text_file.h"
-#include "adapters/mesh/scene.h"
+#include "adapters/clip/building.h"
 #include "core/error.h"
-#include "core/os.h"
 
-enum { GLB_HEADER_BYTES = 20, GLTF_FLOAT = 5126 };
+enum { GLTF_FLOAT = 5126 };
 
 typedef struct outline_reader {
     gait_arena *arena;
     gait_json_list accessors;
     uint32_t node_count;
+    size_t key_count;
 } outline_reader;
 
 static bool holds_floats(const char *accessor) {
@@ -22,7 +21,7 @@ static bool has_type(const char *accessor, const char *type) {
 }
 
 /* Fails unless the sampler has a value of the right type for each of its times. */
-static bool read_sampler(const outline_reader *reader, const char *sampler, gait_gltf_channel *channel) {
+static bool read_sampler(outline_reader *reader, const char *sampler, gait_gltf_channel *channel) {
     const char *times = gait_json_item(reader->accessors, gait_json_member(sampler, "input"));
     const char *values = gait_json_item(reader->accessors, gait_json_member(sampler, "output"));
     const char *interpolation = gait_json_member(sampler, "interpolation");
@@ -34,13 +33,14 @@ static bool read_sampler(const outline_reader *reader, const char *sampler, gait
         channel->flaw = "is stored as integers, which is not supported; export the clip without quantization";
     }
     const int64_t key_count = gait_json_count(gait_json_member(times, "count"));
+    reader->key_count += key_count > 0 ? (size_t)key_count : 0;
     return key_count > 0 && holds_floats(times) && has_type(times, "SCALAR") &&
            has_type(values, channel->kind == GAIT_ROTATION ? "VEC4" : "VEC3") &&
            gait_json_count(gait_json_member(values, "count")) == (is_cubic ? 3 : 1) * key_count &&
            (!interpolation || is_cubic || channel->steps || gait_json_is_text(interpolation, "LINEAR"));
 }
 
-static bool read_animation(const outline_reader *reader, const char *json, gait_gltf_animation *animation) {
+static bool read_animation(outline_reader *reader, const char *json, gait_gltf_animation *animation) {
     static const char *const PATHS[GAIT_CURVE_KINDS] = {"translation", "rotation", "scale"};
     const gait_json_list channels = gait_json_items(reader->arena, gait_json_member(json, "channels"));
     const gait_json_list samplers = gait_json_items(reader->arena, gait_json_member(json, "samplers"));
@@ -65,21 +65,8 @@ static bool read_animation(const outline_reader *reader, const char *json, gait_
     return true;
 }
 
-static const char *read_json(gait_arena *arena, const char *path, gait_error *error) {
-    const gait_allocator in_arena = gait_arena_allocator(arena);
-    size_t size;
-    if (!gait_has_extension(path, ".glb")) {
-        return gait_read_text_file(&in_arena, path, GAIT_MAX_LEVEL_BYTES, &size, error);
-    }
-    const char *bytes = gait_read_file(&in_arena, path, GAIT_MAX_LEVEL_BYTES, &size, error);
-    return bytes ? bytes + (size < GLB_HEADER_BYTES ? size : GLB_HEADER_BYTES) : NULL;
-}
-
-bool gait_read_gltf_outline(gait_arena *arena, const char *path, gait_gltf_outline *outline, gait_error *error) {
-    const char *json = read_json(arena, path, error);
-    if (!json) {
-        return false;
-    }
+bool gait_read_gltf_outline(gait_arena *arena, const char *path, const char *json, gait_gltf_outline *outline,
+                            gait_error *error) {
     const char *scene_index = gait_json_member(json, "scene");
     const char *scene =
         gait_json_item(gait_json_items(arena, gait_json_member(json, "scenes")), scene_index ? scene_index : "0");
@@ -90,8 +77,8 @@ bool gait_read_gltf_outline(gait_arena *arena, const char *path, gait_gltf_outli
         .animations = gait_arena_allocate(arena, animations.count, sizeof *outline->animations),
         .animation_count = animations.count,
     };
-    const outline_reader reader = {arena, gait_json_items(arena, gait_json_member(json, "accessors")),
-                                   outline->nodes.count};
+    outline_reader reader = {arena, gait_json_items(arena, gait_json_member(json, "accessors")), outline->nodes.count,
+                             0};
     for (uint32_t i = 0; !arena->failed && i < animations.count; i++) {
         if (!read_animation(&reader, animations.items[i], &outline->animations[i]) && !arena->failed) {
             return gait_fail(error,
@@ -100,5 +87,5 @@ bool gait_read_gltf_outline(gait_arena *arena, const char *path, gait_gltf_outli
                              path, i + 1);
         }
     }
-    return !arena->failed || gait_fail_memory(error);
+    return arena->failed ? gait_fail_memory(error) : gait_check_key_count(path, reader.key_count, error);
 }

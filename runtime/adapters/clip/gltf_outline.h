@@ -24,5 +24,6 @@ typedef struct gait_gltf_outline {
     uint32_t animation_count;
 } gait_gltf_outline;
 
-/* The outline lives in the arena. */
-bool gait_read_gltf_outline(gait_arena *arena, const char *path, gait_gltf_outline *outline, gait_error *error);
+/* The outline lives in the arena, and points into the text. */
+bool gait_read_gltf_outline(gait_arena *arena, const char *path, const char *json, gait_gltf_outline *outline,
+                            gait_error *error);

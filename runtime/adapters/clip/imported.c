@@ -1,10 +1,11 @@
 #include "adapters/clip/imported.h"
 
-#include <assimp/cimport.h>
 #include <string.h>
 
 #include "adapters/clip/building.h"
 #include "adapters/clip/gltf_outline.h"
+#include "adapters/clip/transfer.h"
+#include "adapters/mesh/gltf_census.h"
 #include "adapters/mesh/scene.h"
 #include "core/error.h"
 #include "core/text.h"
@@ -158,15 +159,10 @@ static bool add_gltf_scene(gltf_import *import, const struct aiScene *scene) {
     return ok;
 }
 
-bool gait_import_gltf_clips(gait_clip_file *file, gait_error *error) {
-    gltf_import import = {.file = file, .scratch = {.allocator = file->arena.allocator}, .error = error};
-    const struct aiScene *scene = gait_read_gltf_outline(&import.scratch, file->path, &import.outline, error)
-                                      ? gait_open_scene(file->arena.allocator, file->path, error)
-                                      : NULL;
-    const bool ok = scene && add_gltf_scene(&import, scene);
-    aiReleaseImport(scene);
-    gait_arena_free(&import.scratch);
-    return ok;
+static bool read_outline(void *context, const char *json, gait_error *error) {
+    gltf_import *import = context;
+    return gait_check_gltf_size(import->file->path, json, error) &&
+           gait_read_gltf_outline(&import->scratch, import->file->path, json, &import->outline, error);
 }
 
 /* FBX ------------------------------------------------------------------------------------------------------------- */
@@ -248,9 +244,25 @@ static bool add_fbx_scene(gait_clip_file *file, const struct aiScene *scene, gai
     return ok;
 }
 
-bool gait_import_fbx_clips(gait_clip_file *file, gait_error *error) {
-    const struct aiScene *scene = gait_open_scene(file->arena.allocator, file->path, error);
-    const bool ok = scene && add_fbx_scene(file, scene, error);
-    aiReleaseImport(scene);
-    return ok;
+/* Both ------------------------------------------------------------------------------------------------------------ */
+
+static bool read_in_child(void *context, gait_child *child, gait_error *error) {
+    gait_clip_file *file = context;
+    file->arena = (gait_arena){0};
+    gltf_import import = {.file = file, .error = error};
+    const struct aiScene *scene = gait_open_scene(child, file->path, read_outline, &import, error);
+    return scene && (gait_has_extension(file->path, ".fbx") ? add_fbx_scene(file, scene, error)
+                                                            : add_gltf_scene(&import, scene));
+}
+
+static void send_file(void *file, const gait_child *child) {
+    gait_send_clip_file(file, child);
+}
+
+static bool receive_file(void *file, gait_channel *channel, gait_error *error) {
+    return gait_receive_clip_file(file, channel, error);
+}
+
+bool gait_import_clips(gait_clip_file *file, gait_error *error) {
+    return gait_run_in_child(&(gait_child_job){file->path, file, read_in_child, send_file, receive_file}, error);
 }

@@ -3,6 +3,5 @@
 
 #include "adapters/clip/clip_file.h"
 
-/* Each fills an empty file that has its path. */
-bool gait_import_gltf_clips(gait_clip_file *file, gait_error *error);
-bool gait_import_fbx_clips(gait_clip_file *file, gait_error *error);
+/* Fills an empty file that has its path, which is of a glTF or FBX file. */
+bool gait_import_clips(gait_clip_file *file, gait_error *error);

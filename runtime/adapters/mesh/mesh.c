@@ -1,14 +1,14 @@
 #include "adapters/mesh/mesh.h"
 
-#include <assimp/cimport.h>
 #include <string.h>
 
+#include "adapters/mesh/gltf_census.h"
 #include "adapters/mesh/polygon.h"
 #include "adapters/mesh/scene.h"
 #include "collision/level.h"
 #include "core/error.h"
 
-enum { MAX_NODE_DEPTH = 1024 };
+enum { INPUT_BYTES_PER_TRIANGLE = 2 }; /* what an instanced triangle adds to the limits of the child */
 
 /* An affine map in doubles; assimp's own matrices are floats, which lose centimeters over a chain of nodes. */
 typedef struct transform {
@@ -16,7 +16,7 @@ typedef struct transform {
 } transform;
 
 typedef struct mesh_reader {
-    const gait_allocator *allocator;
+    const gait_allocator *allocator; /* the parent's */
     const char *path;
     const struct aiScene *scene;
     gait_placement placement;
@@ -67,7 +67,7 @@ static bool keep_corner(mesh_reader *reader, const struct aiNode *node, gait_vec
         return false;
     }
     *index_plus_one = reader->mesh->vertices.count + 1;
-    return GAIT_PUSH(reader->allocator, reader->mesh->vertices, corner) || gait_fail_memory(reader->error);
+    return GAIT_PUSH(NULL, reader->mesh->vertices, corner) || gait_fail_memory(reader->error);
 }
 
 static uint32_t triangles_in(const struct aiFace *face) {
@@ -106,8 +106,8 @@ static bool add_instance(mesh_reader *reader, const struct aiNode *node, const s
     if (!part->mVertices || !part->mFaces) {
         return true;
     }
-    gait_vec3 *points = gait_allocate(reader->allocator, part->mNumVertices, sizeof *points);
-    uint32_t *indices_plus_one = gait_allocate(reader->allocator, part->mNumVertices, sizeof *indices_plus_one);
+    gait_vec3 *points = gait_allocate(NULL, part->mNumVertices, sizeof *points);
+    uint32_t *indices_plus_one = gait_allocate(NULL, part->mNumVertices, sizeof *indices_plus_one);
     bool ok = false;
     if (points && indices_plus_one) {
         for (unsigned i = 0; i < part->mNumVertices; i++) {
@@ -118,8 +118,8 @@ static bool add_instance(mesh_reader *reader, const struct aiNode *node, const s
     } else {
         gait_fail_memory(reader->error);
     }
-    gait_free(reader->allocator, points);
-    gait_free(reader->allocator, indices_plus_one);
+    gait_free(NULL, points);
+    gait_free(NULL, indices_plus_one);
     return ok;
 }
 
@@ -140,8 +140,8 @@ static bool add_node(mesh_reader *reader, const struct aiNode *node, const trans
 
 /* Instances can make a small file huge, so the tree is measured, and room made, before anything is copied. */
 static bool count_triangles(const mesh_reader *reader, const struct aiNode *node, int depth, size_t *count) {
-    if (depth > MAX_NODE_DEPTH) {
-        return gait_fail(reader->error, "%s: nodes are nested past the limit of %d", reader->path, MAX_NODE_DEPTH);
+    if (depth > GAIT_MAX_NODE_DEPTH) {
+        return gait_fail(reader->error, "%s: nodes are nested past the limit of %d", reader->path, GAIT_MAX_NODE_DEPTH);
     }
     for (unsigned i = 0; i < node->mNumMeshes; i++) {
         if (node->mMeshes[i] >= reader->scene->mNumMeshes) {
@@ -201,7 +201,7 @@ static transform adopt_fbx_settings(mesh_reader *reader) {
     return identity;
 }
 
-static bool add_scene(mesh_reader *reader) {
+static bool add_scene(mesh_reader *reader, gait_child *child) {
     const struct aiNode *root = reader->scene->mRootNode;
     size_t triangle_count = 0;
     if (root && !count_triangles(reader, root, 0, &triangle_count)) {
@@ -210,7 +210,8 @@ static bool add_scene(mesh_reader *reader) {
     if (triangle_count == 0) {
         return gait_fail(reader->error, "%s: the file has no triangles", reader->path);
     }
-    if (!GAIT_RESERVE(reader->allocator, reader->mesh->indices, 3 * triangle_count)) {
+    gait_allow_for_input(child, INPUT_BYTES_PER_TRIANGLE * triangle_count);
+    if (!GAIT_RESERVE(NULL, reader->mesh->indices, 3 * triangle_count)) {
         return gait_fail_memory(reader->error);
     }
     transform to_scene = gait_has_extension(reader->path, ".fbx") ? adopt_fbx_settings(reader)
@@ -219,18 +220,55 @@ static bool add_scene(mesh_reader *reader) {
     return add_node(reader, root, &to_scene);
 }
 
+static bool check_gltf(void *context, const char *json, gait_error *error) {
+    return gait_check_gltf_size(((const mesh_reader *)context)->path, json, error);
+}
+
+static bool read_in_child(void *context, gait_child *child, gait_error *error) {
+    mesh_reader *reader = context;
+    *reader->mesh = (gait_mesh_data){0};
+    reader->error = error;
+    reader->scene = gait_open_scene(child, reader->path, check_gltf, reader, error);
+    return reader->scene && add_scene(reader, child);
+}
+
+static void send_mesh(void *context, const gait_child *child) {
+    const gait_mesh_data *mesh = ((const mesh_reader *)context)->mesh;
+    gait_send(child, (uint32_t[]){mesh->vertices.count, mesh->indices.count}, 2 * sizeof(uint32_t));
+    gait_send(child, mesh->vertices.items, mesh->vertices.count * sizeof *mesh->vertices.items);
+    gait_send(child, mesh->indices.items, mesh->indices.count * sizeof *mesh->indices.items);
+}
+
+static bool receive_mesh(void *context, gait_channel *channel, gait_error *error) {
+    const mesh_reader *reader = context;
+    gait_mesh_data *mesh = reader->mesh;
+    uint32_t counts[2];
+    if (!gait_receive(channel, counts, sizeof counts) ||
+        !gait_expect_sound(channel, counts[0] <= counts[1] && counts[1] <= 3 * GAIT_MAX_TRIANGLES)) {
+        return false;
+    }
+    if (!GAIT_RESERVE(reader->allocator, mesh->vertices, counts[0]) ||
+        !GAIT_RESERVE(reader->allocator, mesh->indices, counts[1])) {
+        return gait_fail_memory(error);
+    }
+    mesh->vertices.count = counts[0];
+    mesh->indices.count = counts[1];
+    bool ok = gait_receive(channel, mesh->vertices.items, counts[0] * sizeof *mesh->vertices.items) &&
+              gait_receive(channel, mesh->indices.items, counts[1] * sizeof *mesh->indices.items);
+    for (uint32_t i = 0; ok && i < mesh->indices.count; i++) {
+        ok = gait_expect_sound(channel, mesh->indices.items[i] < mesh->vertices.count);
+    }
+    return ok;
+}
+
 bool gait_read_mesh(const gait_allocator *allocator, const char *path, gait_placement placement, gait_mesh_data *mesh,
                     gait_error *error) {
     if (!gait_has_extension(path, ".obj") && !gait_has_extension(path, ".gltf") && !gait_has_extension(path, ".glb") &&
         !gait_has_extension(path, ".fbx")) {
         return gait_fail(error, "%s: a mesh file must end in .obj, .gltf, .glb or .fbx", path);
     }
-    const struct aiScene *scene = gait_open_scene(allocator, path, error);
-    if (!scene) {
-        return false;
-    }
-    bool ok = add_scene(&(mesh_reader){allocator, path, scene, placement, mesh, error});
-    aiReleaseImport(scene);
+    mesh_reader reader = {.allocator = allocator, .path = path, .placement = placement, .mesh = mesh};
+    bool ok = gait_run_in_child(&(gait_child_job){path, &reader, read_in_child, send_mesh, receive_mesh}, error);
     if (!ok) {
         gait_mesh_data_free(allocator, mesh);
     }

@@ -148,16 +148,15 @@ static bool read_statements(obj_reader *reader) {
                      reader->path);
 }
 
-char *gait_reduce_obj_text(const gait_allocator *allocator, const char *path, const char *text, size_t *size,
-                           gait_error *error) {
-    char *reduced = gait_resize(allocator, NULL, *size + *size / 3 + 2); /* at most, each " .5" gains a zero */
+char *gait_reduce_obj_text(const char *path, const char *text, size_t *size, gait_error *error) {
+    char *reduced = gait_resize(NULL, NULL, *size + *size / 3 + 2); /* at most, each " .5" gains a zero */
     if (!reduced) {
         gait_fail_memory(error);
         return NULL;
     }
     obj_reader reader = {.path = path, .in = text, .out = reduced, .line = 1, .error = error};
     if (!read_statements(&reader)) {
-        gait_free(allocator, reduced);
+        gait_free(NULL, reduced);
         return NULL;
     }
     *reader.out = '\0';

@@ -5,5 +5,4 @@
 #include "gait.h"
 
 /* The text of gait_read_text_file as nothing but "v x y z" and "f a b c ..." lines; the caller frees it. */
-char *gait_reduce_obj_text(const gait_allocator *allocator, const char *path, const char *text, size_t *size,
-                           gait_error *error);
+char *gait_reduce_obj_text(const char *path, const char *text, size_t *size, gait_error *error);

@@ -13,7 +13,6 @@
 
 typedef struct memory_file {
     struct aiFile callbacks;
-    struct memory_file *next;
     char *bytes;
     size_t size, position;
 } memory_file;
@@ -22,11 +21,11 @@ typedef struct memory_file {
  * to the same limits as the scene. */
 typedef struct scene_source {
     struct aiFileIO callbacks;
-    const gait_allocator *allocator;
+    gait_child *child;
     const char *path;
     char *bytes;
     size_t size;
-    memory_file *open_files; /* assimp does not close a buffer that turns out too short */
+    size_t parts_size; /* of the other files so far */
 } scene_source;
 
 static size_t read_items(struct aiFile *handle, char *buffer, size_t item_size, size_t count) {
@@ -78,17 +77,30 @@ static void decode_percents(char *text) {
     *out = '\0';
 }
 
+/* The parts share one limit, since a scene could name one large file again and again. */
+static char *read_within_allowance(scene_source *source, const char *path, size_t *size) {
+    gait_error problem; /* assimp tries several spellings of a path, and reports a file that it really needs */
+    if (!gait_file_size(path, SIZE_MAX, size, &problem)) {
+        return NULL;
+    }
+    source->parts_size += *size;
+    if (source->parts_size > GAIT_MAX_LEVEL_BYTES) {
+        return NULL;
+    }
+    gait_allow_for_input(source->child, *size);
+    return gait_read_file(NULL, path, GAIT_MAX_LEVEL_BYTES, size, &problem);
+}
+
 /* A file that the scene refers to. glTF names it by a URI such as "my%20level.bin", which assimp does not decode. */
-static char *read_part(const scene_source *source, const char *path, size_t *size) {
-    gait_error unused; /* assimp tries several spellings of a path, and reports a file that it really needs */
-    char *bytes = gait_read_file(source->allocator, path, GAIT_MAX_LEVEL_BYTES, size, &unused);
-    char *decoded = bytes ? NULL : gait_copy_text(source->allocator, path);
+static char *read_part(scene_source *source, const char *path, size_t *size) {
+    char *bytes = read_within_allowance(source, path, size);
+    char *decoded = bytes ? NULL : gait_copy_text(NULL, path);
     if (decoded) {
         const char *slash = strrchr(source->path, '/');
         size_t folder_length = slash ? (size_t)(slash - source->path) : 0;
         decode_percents(decoded + (strncmp(path, source->path, folder_length) == 0 ? folder_length : 0));
-        bytes = gait_read_file(source->allocator, decoded, GAIT_MAX_LEVEL_BYTES, size, &unused);
-        gait_free(source->allocator, decoded);
+        bytes = read_within_allowance(source, decoded, size);
+        gait_free(NULL, decoded);
     }
     return bytes;
 }
@@ -96,7 +108,7 @@ static char *read_part(const scene_source *source, const char *path, size_t *siz
 static struct aiFile *open_file(struct aiFileIO *callbacks, const char *path, const char *mode) {
     (void)mode;
     scene_source *source = (scene_source *)callbacks;
-    memory_file *file = gait_allocate(source->allocator, 1, sizeof *file);
+    memory_file *file = gait_allocate(NULL, 1, sizeof *file);
     if (!file) {
         return NULL;
     }
@@ -109,26 +121,19 @@ static struct aiFile *open_file(struct aiFileIO *callbacks, const char *path, co
         file->bytes = read_part(source, path, &file->size);
     }
     if (!file->bytes) {
-        gait_free(source->allocator, file);
+        gait_free(NULL, file);
         return NULL;
     }
-    file->next = source->open_files;
-    source->open_files = file;
     return &file->callbacks;
 }
 
 static void close_file(struct aiFileIO *callbacks, struct aiFile *handle) {
     scene_source *source = (scene_source *)callbacks;
     memory_file *file = (memory_file *)handle;
-    memory_file **link = &source->open_files;
-    while (*link != file) {
-        link = &(*link)->next;
-    }
-    *link = file->next;
     if (file->bytes != source->bytes) {
-        gait_free(source->allocator, file->bytes);
+        gait_free(NULL, file->bytes);
     }
-    gait_free(source->allocator, file);
+    gait_free(NULL, file);
 }
 
 bool gait_has_extension(const char *path, const char *extension) {
@@ -137,20 +142,19 @@ bool gait_has_extension(const char *path, const char *extension) {
 }
 
 /* assimp would read the vertices of these files as noise, with no error. */
-static bool check_gltf_extensions(const scene_source *source, gait_error *error) {
+static bool check_gltf_extensions(const char *path, const char *json, gait_error *error) {
     static const char *const unreadable[] = {"\"KHR_mesh_quantization\"", "\"EXT_meshopt_compression\""};
-    enum { GLB_HEADER_BYTES = 20 };
-    bool has_header = gait_has_extension(source->path, ".glb") && source->size > GLB_HEADER_BYTES;
     for (size_t i = 0; i < GAIT_COUNT_OF(unreadable); i++) {
-        if (strstr(source->bytes + (has_header ? GLB_HEADER_BYTES : 0), unreadable[i])) {
-            return gait_fail(error, "%s: the glTF extension %s is not supported; export the file without it",
-                             source->path, unreadable[i]);
+        if (strstr(json, unreadable[i])) {
+            return gait_fail(error, "%s: the glTF extension %s is not supported; export the file without it", path,
+                             unreadable[i]);
         }
     }
     return true;
 }
 
-static bool prepare(scene_source *source, gait_error *error) {
+static bool prepare(scene_source *source, gait_gltf_check *check_gltf, void *context, gait_error *error) {
+    enum { GLB_HEADER_BYTES = 20 };
     if (strncmp(source->bytes, "\xEF\xBB\xBF", 3) == 0) { /* an FBX file in its text form, with a byte order mark */
         source->size -= 3;
         memmove(source->bytes, source->bytes + 3, source->size + 1);
@@ -160,32 +164,43 @@ static bool prepare(scene_source *source, gait_error *error) {
     }
     if (gait_has_extension(source->path, ".obj")) {
         char *text = source->bytes;
-        source->bytes = gait_reduce_obj_text(source->allocator, source->path, text, &source->size, error);
-        gait_free(source->allocator, text);
+        source->bytes = gait_reduce_obj_text(source->path, text, &source->size, error);
+        gait_free(NULL, text);
         return source->bytes != NULL;
     }
-    return check_gltf_extensions(source, error);
+    const bool has_header = gait_has_extension(source->path, ".glb") && source->size > GLB_HEADER_BYTES;
+    const char *json = source->bytes + (has_header ? GLB_HEADER_BYTES : 0);
+    return gait_has_extension(source->path, ".fbx") ||
+           (check_gltf_extensions(source->path, json, error) && check_gltf(context, json, error));
 }
 
 static const struct aiScene *import(scene_source *source, gait_error *error) {
     const struct aiScene *scene = aiImportFileEx(source->path, 0, &source->callbacks);
-    while (source->open_files) {
-        close_file(&source->callbacks, &source->open_files->callbacks);
+    const char *reason = scene ? "" : aiGetErrorString();
+    if (source->parts_size > GAIT_MAX_LEVEL_BYTES) {
+        gait_fail(error, "%s: the files that it refers to are over the limit of %zu MiB", source->path,
+                  GAIT_MAX_LEVEL_BYTES >> 20);
+        return NULL;
     }
-    if (!scene) {
-        const char *reason = aiGetErrorString();
+    if (strstr(reason, "std::bad_")) {
+        gait_fail_memory(error);
+    } else if (!scene) {
         gait_fail(error, "%s: the file is damaged, cut off or missing a part: %.*s", source->path,
                   (int)strcspn(reason, "\r\n"), reason);
     }
     return scene;
 }
 
-const struct aiScene *gait_open_scene(const gait_allocator *allocator, const char *path, gait_error *error) {
-    scene_source source = {{.OpenProc = open_file, .CloseProc = close_file}, .allocator = allocator, .path = path};
+const struct aiScene *gait_open_scene(gait_child *child, const char *path, gait_gltf_check *check_gltf, void *context,
+                                      gait_error *error) {
+    scene_source source = {{.OpenProc = open_file, .CloseProc = close_file}, .child = child, .path = path};
+    if (!gait_file_size(path, GAIT_MAX_LEVEL_BYTES, &source.size, error)) {
+        return NULL;
+    }
+    gait_allow_for_input(child, source.size);
     bool may_be_binary = gait_has_extension(path, ".glb") || gait_has_extension(path, ".fbx");
-    source.bytes = may_be_binary ? gait_read_file(allocator, path, GAIT_MAX_LEVEL_BYTES, &source.size, error)
-                                 : gait_read_text_file(allocator, path, GAIT_MAX_LEVEL_BYTES, &source.size, error);
-    const struct aiScene *scene = source.bytes && prepare(&source, error) ? import(&source, error) : NULL;
-    gait_free(allocator, source.bytes);
-    return scene;
+    source.bytes = may_be_binary ? gait_read_file(NULL, path, GAIT_MAX_LEVEL_BYTES, &source.size, error)
+                                 : gait_read_text_file(NULL, path, GAIT_MAX_LEVEL_BYTES, &source.size, error);
+    /* The bytes are kept, since what check_gltf found points into them. */
+    return source.bytes && prepare(&source, check_gltf, context, error) ? import(&source, error) : NULL;
 }

@@ -3,11 +3,14 @@
 
 #include <assimp/scene.h>
 
-#include "gait.h"
+#include "adapters/common/child_process.h"
 
-/* The scene is as the file has it, with no post-processing. An error names the file. assimp keeps its last error in a
- * global and has its own allocator, so call this from one thread at a time. Release the result with aiReleaseImport. */
-const struct aiScene *gait_open_scene(const gait_allocator *allocator, const char *path, gait_error *error);
+typedef bool gait_gltf_check(void *context, const char *json, gait_error *error);
+
+/* The scene is as the file has it, with no post-processing. It lasts as long as the child. An error names the file.
+ * `check_gltf` sees the JSON of a glTF file before assimp does. */
+const struct aiScene *gait_open_scene(gait_child *child, const char *path, gait_gltf_check *check_gltf, void *context,
+                                      gait_error *error);
 
 /* Whether the path ends in `extension`, such as ".obj", in any letter case. */
 bool gait_has_extension(const char *path, const char *extension);
