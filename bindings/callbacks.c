@@ -7,8 +7,9 @@
 
 enum { INSTRUCTION_LIMIT = 1000000 };
 
-typedef struct script_definition {
+typedef struct gait_script_definition {
     gait_scripts *scripts;
+    uint32_t index; /* among its definitions */
     const gait_scope *scope;
     int functions[GAIT_CALL_KINDS]; /* registry references, as are the next two */
     int self;
@@ -150,6 +151,9 @@ static void report(const script_definition *definition, gait_character *characte
 /* After an error the character is as it was before the call. */
 static void call_script(void *user, gait_character *character, gait_call *call) {
     const script_definition *definition = user;
+    if (character->worker > 0) {
+        definition = definition->scripts->twins.items[character->worker - 1]->definitions.items[definition->index];
+    }
     gait_scripts *scripts = definition->scripts;
     lua_State *L = scripts->vm->L;
     const gait_frame outer = scripts->frame;
@@ -190,11 +194,13 @@ static void call_script(void *user, gait_character *character, gait_call *call) 
 gait_handler gait_check_handler(lua_State *L, int index, const gait_scope *scope, const gait_answers *answers) {
     gait_scripts *scripts = gait_vm_of(L)->scripts;
     script_definition *definition = gait_arena_allocate(&scripts->library->arena, 1, sizeof *definition);
-    if (!definition) {
+    if (!definition || !GAIT_PUSH(&scripts->library->allocator, scripts->definitions, definition)) {
         gait_raise_text(L, "out of memory");
     }
-    *definition =
-        (script_definition){.scripts = scripts, .scope = scope, .answers = answers ? *answers : (gait_answers){0}};
+    *definition = (script_definition){.scripts = scripts,
+                                      .index = scripts->definitions.count - 1,
+                                      .scope = scope,
+                                      .answers = answers ? *answers : (gait_answers){0}};
     gait_push_self(L, scope);
     definition->self = luaL_ref(L, LUA_REGISTRYINDEX);
     lua_pushboolean(L, false);

@@ -5,8 +5,6 @@
 #include "host.h"
 #include "vec3.h"
 
-#define FARTHEST_PLACE 1e7 /* cm: 100 km */
-
 typedef struct boxed_character {
     gait_lua_tag tag;
     gait_reference reference;
@@ -141,7 +139,7 @@ int gait_changed(lua_State *L, gait_character *character, int result_count) {
 }
 
 gait_vec3 gait_check_place(lua_State *L, int index) {
-    return gait_check_bounded_vec3(L, index, FARTHEST_PLACE, "cm");
+    return gait_check_bounded_vec3(L, index, GAIT_FARTHEST_PLACE, "cm");
 }
 
 gait_vec3 gait_check_velocity(lua_State *L, int index) {

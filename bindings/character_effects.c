@@ -9,12 +9,10 @@
 #include "values.h"
 #include "vec3.h"
 
-enum { LONGEST_EVENT_NAME = 127 };
-
 static int emit(lua_State *L) {
     gait_character *character = gait_check_writer(L);
     const char *name = luaL_checkstring(L, 2);
-    luaL_argcheck(L, name[0] && strlen(name) <= LONGEST_EVENT_NAME, 2, "an event's name has 1 to 127 characters");
+    luaL_argcheck(L, name[0] && strlen(name) <= GAIT_LONGEST_EVENT_NAME, 2, "an event's name has 1 to 127 characters");
     gait_charge(L, GAIT_EVENT_COST);
     gait_payload payload;
     gait_emit_bytes(&character->actor, name, gait_check_payload(L, 3, &payload));

@@ -6,7 +6,7 @@
 #include "states/tree.h"
 #include "tables.h"
 #include "values.h"
-#include "world/world.h"
+#include "world/mail.h"
 
 enum { MOST_QUERIED = 16 };
 

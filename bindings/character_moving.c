@@ -11,7 +11,7 @@
 
 static double check_dt(lua_State *L, int index) {
     double dt = gait_check_finite(L, index);
-    luaL_argcheck(L, dt >= 0 && dt <= 10, index, "a time step must be from 0 to 10 seconds");
+    luaL_argcheck(L, dt >= 0 && dt <= GAIT_LONGEST_STEP, index, "a time step must be from 0 to 10 seconds");
     return dt;
 }
 

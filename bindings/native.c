@@ -4,10 +4,10 @@
 
 #include "character.h"
 #include "clip.h"
-#include "core/memory.h"
 #include "core/os.h"
 #include "embedded.h"
 #include "hit.h"
+#include "script_text.h"
 #include "vec3.h"
 #include "view.h"
 
@@ -73,19 +73,7 @@ static int read_script(lua_State *L) {
         lua_pushlstring(L, file->text, file->size);
         return 1;
     }
-    gait_error error;
-    size_t size;
-    char *bytes = gait_read_file(NULL, path, GAIT_MAX_SCRIPT_BYTES, &size, &error);
-    if (!bytes) {
-        return gait_return_error(L, &error);
-    }
-    bool is_utf16 = strncmp(bytes, "\xFF\xFE", 2) == 0 || strncmp(bytes, "\xFE\xFF", 2) == 0;
-    size_t start = strncmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    start += bytes[start] == '#' ? strcspn(bytes + start, "\n") : 0;
-    lua_pushlstring(L, bytes + start, size - start);
-    gait_free(NULL, bytes);
-    gait_fail(&error, "%s: the file is UTF-16; save it as UTF-8", path);
-    return is_utf16 ? gait_return_error(L, &error) : 1;
+    return gait_push_script_text(L, path);
 }
 
 static int load_script(lua_State *L) {
@@ -191,7 +179,7 @@ static int sandbox(lua_State *L) {
 }
 
 static int file_kind(lua_State *L) {
-    gait_file_kind kind = gait_kind_of_file(luaL_checkstring(L, 1));
+    gait_file_kind kind = gait_kind_of_script(L, luaL_checkstring(L, 1));
     lua_pushstring(L, kind == GAIT_NO_FILE ? NULL : kind == GAIT_DIRECTORY ? "directory" : "file");
     return 1;
 }

@@ -1,6 +1,7 @@
 /* Simulation scripts: a frozen VM, and the library of definitions that they made. */
 #pragma once
 
+#include "gait_lua.h"
 #include "movement/character.h"
 #include "vm.h"
 
@@ -33,7 +34,20 @@ typedef struct gait_debug_line {
     gait_vec3 from, to;
 } gait_debug_line;
 
+typedef struct gait_script_text {
+    const char *path;
+    gait_bytes text;
+} gait_script_text;
+
+/* Scripts hold no state, so each further thread runs them in a twin: another VM into which the same texts were loaded.
+ * A twin's library serves only that loading; characters always have the original's. */
 typedef struct gait_scripts {
+    gait_lua_def def;
+    gait_library_extent before;          /* what the library held before the scripts */
+    const struct gait_scripts *original; /* itself, unless it is a twin */
+    GAIT_ARRAY(struct gait_scripts *) twins;
+    GAIT_ARRAY(gait_script_text) texts;
+    GAIT_ARRAY(struct gait_script_definition *) definitions; /* in the order of loading */
     gait_vm *vm;
     gait_library *library;
     GAIT_ARRAY(gait_scope *) scopes;
@@ -46,9 +60,8 @@ typedef struct gait_scripts {
     uint32_t line_count;
 } gait_scripts;
 
-/* Each name is a shipped script's, or a path that ends in ".lua". */
-gait_scripts *gait_scripts_load(const char *const *names, size_t count, gait_error *error);
-void gait_scripts_destroy(gait_scripts *scripts);
+/* Makes sure that this many threads can run the scripts at once. */
+bool gait_scripts_allow_threads(gait_scripts *scripts, uint32_t threads, gait_error *error);
 const gait_scope *gait_find_scope(const gait_scripts *scripts, const char *name);
 
 /* The names that some callbacks may return. */

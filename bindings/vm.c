@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/memory.h"
 #include "native.h"
 
 enum { HOOK_PERIOD = 10000, POOL_STEP = 16, POOL_PAGE = 32768, LONG_STRING = 256 };
@@ -24,7 +25,7 @@ enum { LARGEST_POOLED = GAIT_POOL_CLASSES * POOL_STEP };
 
 static void release(gait_vm *vm, void *block, size_t size) {
     if (size > LARGEST_POOLED) {
-        free(block); // NOLINT(clang-analyzer-unix.Malloc): a block of this size is not from a page
+        gait_free(&vm->allocator, block);
     } else if (block) {
         void **list = &vm->free_blocks[(size - 1) / POOL_STEP];
         *(void **)block = *list;
@@ -34,11 +35,11 @@ static void release(gait_vm *vm, void *block, size_t size) {
 
 static void *acquire(gait_vm *vm, size_t size) {
     if (size > LARGEST_POOLED) {
-        return malloc(size);
+        return gait_resize(&vm->allocator, NULL, size);
     }
     const size_t class = (size - 1) / POOL_STEP, block_size = (class + 1) * POOL_STEP;
     if (!vm->free_blocks[class]) {
-        char *page = malloc(POOL_PAGE);
+        char *page = gait_resize(&vm->allocator, NULL, POOL_PAGE);
         if (!page) {
             return NULL;
         }
@@ -83,7 +84,7 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
     }
     void *resized = NULL;
     if (size > LARGEST_POOLED && old_size > LARGEST_POOLED) {
-        resized = realloc(block, size);
+        resized = gait_resize(&vm->allocator, block, size);
     } else if (size == 0 || (resized = acquire(vm, size))) {
         if (size > 0 && block) {
             memcpy(resized, block, size < old_size ? size : old_size);
@@ -173,9 +174,11 @@ static int open_libraries(lua_State *L) {
     return open_more(L);
 }
 
-gait_vm *gait_vm_create(size_t memory_limit, lua_CFunction open_more, gait_error *error) {
-    gait_vm *vm = calloc(1, sizeof *vm);
+gait_vm *gait_vm_create(const gait_allocator *allocator, size_t memory_limit, lua_CFunction open_more,
+                        gait_error *error) {
+    gait_vm *vm = gait_allocate(allocator, 1, sizeof *vm);
     if (vm) {
+        vm->allocator = allocator ? *allocator : (gait_allocator){0};
         vm->memory_limit = memory_limit;
         vm->L = lua_newstate(allocate, vm);
     }
@@ -205,7 +208,8 @@ void gait_vm_destroy(gait_vm *vm) {
     while (vm->pool_pages) {
         void *page = vm->pool_pages;
         vm->pool_pages = *(void **)page;
-        free(page);
+        gait_free(&vm->allocator, page);
     }
-    free(vm);
+    const gait_allocator allocator = vm->allocator;
+    gait_free(&allocator, vm);
 }

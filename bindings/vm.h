@@ -33,6 +33,7 @@ typedef struct gait_budget {
 
 typedef struct gait_vm {
     lua_State *L;
+    gait_allocator allocator;
     int metatables[GAIT_LUA_TYPES]; /* registry references */
     gait_budget budget;
     size_t memory_used, memory_limit;
@@ -44,7 +45,8 @@ typedef struct gait_vm {
 } gait_vm;
 
 /* With the standard library but for io, os and package, `vec3`, and a `require` of embedded modules. */
-gait_vm *gait_vm_create(size_t memory_limit, lua_CFunction open_more, gait_error *error);
+gait_vm *gait_vm_create(const gait_allocator *allocator, size_t memory_limit, lua_CFunction open_more,
+                        gait_error *error);
 void gait_vm_destroy(gait_vm *vm);
 
 static inline gait_vm *gait_vm_of(lua_State *L) {

@@ -39,7 +39,7 @@ static bool build(gait_level *level, gait_error *error) {
 bool gait_open_cube_field(gait_cube_field *field, gait_error *error) {
     field->level = gait_level_create(NULL, error);
     field->library = field->level ? gait_library_create(NULL, error) : NULL;
-    if (!field->library || !gait_library_seal(field->library, error) || !build(field->level, error)) {
+    if (!field->library || !gait_library_finish(field->library, error) || !build(field->level, error)) {
         return false;
     }
     field->world =

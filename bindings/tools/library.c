@@ -7,11 +7,16 @@
 
 typedef struct boxed_library {
     gait_lua_tag tag;
-    gait_scripts *scripts;
+    gait_library *library;
 } boxed_library;
 
 gait_scripts *gait_check_library(lua_State *L, int index) {
-    return ((boxed_library *)gait_check_object(L, index, GAIT_LUA_LIBRARY))->scripts;
+    return ((boxed_library *)gait_check_object(L, index, GAIT_LUA_LIBRARY))->library->scripts;
+}
+
+static void print_to_stderr(void *context, const char *text) {
+    (void)context;
+    (void)fputs(text, stderr);
 }
 
 static int load_library(lua_State *L) {
@@ -25,12 +30,13 @@ static int load_library(lua_State *L) {
     }
     boxed_library *boxed = gait_new_object(L, GAIT_LUA_LIBRARY, sizeof *boxed, 0);
     gait_error error;
-    boxed->scripts = gait_scripts_load(names, count, &error);
-    return boxed->scripts ? 1 : gait_return_error(L, &error);
+    const gait_lua_def def = {.scripts = names, .script_count = (uint32_t)count, .print = print_to_stderr};
+    boxed->library = gait_library_create(NULL, &error);
+    return boxed->library && gait_lua_load(boxed->library, &def, &error) ? 1 : gait_return_error(L, &error);
 }
 
 static int collect(lua_State *L) {
-    gait_scripts_destroy(gait_check_library(L, 1));
+    gait_library_destroy(((boxed_library *)gait_check_object(L, 1, GAIT_LUA_LIBRARY))->library);
     return 0;
 }
 

@@ -102,7 +102,7 @@ static int run_command(lua_State *L) {
 
 int main(int argc, char **argv) {
     gait_error error;
-    gait_vm *vm = gait_vm_create(MEMORY_LIMIT, open_tools, &error);
+    gait_vm *vm = gait_vm_create(NULL, MEMORY_LIMIT, open_tools, &error);
     if (!vm) {
         (void)fprintf(stderr, "gait: %s\n", error.message);
         return STATUS_CANNOT_RUN;

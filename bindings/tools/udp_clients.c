@@ -7,7 +7,6 @@
 #include "net/snapshots/remote.h"
 #include "snapshots.h"
 #include "udp.h"
-#include "world/assemblies.h"
 
 #define LONGEST_CATCH_UP 0.5 /* seconds; after a longer stall the server has moved the characters itself */
 #define JOINING_POLL 0.005   /* seconds */
@@ -56,23 +55,15 @@ static bool hear_all(const remote *link, double deadline, gait_error *error) {
     return true;
 }
 
-/* The bodies follow the first client's snapshots. Their poses are kept by the server's ticks, up to that of the
- * character that is furthest ahead; past the last pose a body would seem to stand still. */
+/* The bodies follow the first client's snapshots, up to the tick of the character that is furthest ahead; past the
+ * last pose a body would seem to stand still. */
 static void drive_bodies(const remote *link) {
-    const seat *first = link->seats.items[0];
-    gait_world *world = first->character->world;
-    if (!world->physics) {
-        return;
+    const gait_character *foremost = link->seats.items[0]->character;
+    for (uint32_t i = 1; i < link->seats.count; i++) {
+        const gait_character *own = link->seats.items[i]->character;
+        foremost = own->state->tick > foremost->state->tick ? own : foremost;
     }
-    int64_t tick = 0;
-    for (uint32_t i = 0; i < link->seats.count; i++) {
-        const int64_t own = link->seats.items[i]->character->state->tick;
-        tick = own > tick ? own : tick;
-    }
-    if (world->tick != tick) {
-        gait_skip_assemblies_to(world, tick);
-    }
-    gait_drive_remote_bodies(first->receiver, world);
+    gait_follow_server_bodies(link->seats.items[0]->receiver, foremost);
 }
 
 static void acknowledge_snapshots(seat *taken) {

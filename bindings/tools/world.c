@@ -35,12 +35,13 @@ static int create(lua_State *L) {
                           .library = scripts->library,
                           .body_channel = lua_tostring(L, 4),
                           .tick_rate = (int32_t)gait_get_integer(L, 1, "tick_rate", 60),
-                          .seed = (uint64_t)gait_get_integer(L, 1, "seed", 1)};
+                          .seed = (uint64_t)gait_get_integer(L, 1, "seed", 1),
+                          .threads = (uint32_t)gait_get_integer(L, 1, "threads", 1)};
     gait_host *host = gait_new_object(L, GAIT_LUA_WORLD, sizeof *host, 0);
     *host = (gait_host){.tag = host->tag, .id = ++vm->host_count, .older = vm->newest_host, .scripts = scripts};
     host->checks_rollback = gait_get_flag(L, 1, "check_rollback", false);
     gait_error error;
-    host->world = gait_world_create(&def, &error);
+    host->world = gait_scripts_allow_threads(scripts, def.threads, &error) ? gait_world_create(&def, &error) : NULL;
     if (!host->world) {
         return gait_return_error(L, &error);
     }
@@ -190,7 +191,7 @@ static int hash(lua_State *L) {
 static int save(lua_State *L) {
     gait_host *host = gait_check_host(L, 1);
     charge_per_character(L, host);
-    const size_t size = gait_saved_size(host->world), count = host->world->characters.count;
+    const size_t size = gait_world_saved_size(host->world), count = host->world->characters.count;
     boxed_saved *saved = gait_new_object(L, GAIT_LUA_SAVED, sizeof *saved + size + count * sizeof(gait_controller), 0);
     saved->host = host->id;
     saved->controllers = (void *)((uint8_t *)saved->state + size);

@@ -8,6 +8,9 @@
 enum { SIDES = 16, HALF_RINGS = 5, RINGS = 2 * HALF_RINGS, ROUND_VERTICES = SIDES * RINGS };
 
 bool gait_level_add_assembly(gait_level *level, const char *name, gait_tier tier, gait_error *error) {
+    if (level->finished || !name || (uint32_t)tier >= GAIT_TIERS) {
+        return gait_fail(error, "an assembly needs a name, one of the three tiers, and a level that is not finished");
+    }
     gait_assembly assembly = {gait_copy_text(&level->allocator, name), tier, level->bodies.count, 0};
     if (!assembly.name || !GAIT_PUSH(&level->allocator, level->assemblies, assembly)) {
         gait_free(&level->allocator, assembly.name);
@@ -21,14 +24,12 @@ static gait_vec3 placed(const gait_rigid_def *body, gait_vec3 local) {
 }
 
 static bool add_box(gait_level *level, const gait_rigid_def *body, gait_error *error) {
-    static const uint32_t FACES[] = {0, 1, 3, 0, 3, 2, 4, 5, 7, 4, 7, 6, 0, 1, 5, 0, 5, 4,
-                                     2, 3, 7, 2, 7, 6, 0, 2, 6, 0, 6, 4, 1, 3, 7, 1, 7, 5};
     gait_vec3 corners[8];
     for (int i = 0; i < 8; i++) {
         corners[i] = placed(body, v3(body->size.x * (i & 1 ? 0.5 : -0.5), body->size.y * (i & 2 ? 0.5 : -0.5),
                                      body->size.z * (i & 4 ? 0.5 : -0.5)));
     }
-    return gait_level_add_hull(level, corners, 8, FACES, GAIT_COUNT_OF(FACES) / 3, error);
+    return gait_level_add_cuboid(level, corners, error);
 }
 
 /* Two half spheres, apart by a capsule's straight part. Triangles of no area, at the poles, are dropped later. */
@@ -68,8 +69,11 @@ bool gait_level_add_body(gait_level *level, const gait_rigid_def *body, const ga
     kept.rest.rotation = quat_normalized(body->rest.rotation);
     kept.owner = (gait_owner)level->solids.count + 1;
     const gait_motion still = {.pivot = body->rest.position, .has_pivot = true};
-    const gait_solid_def solid = {GAIT_SOLID_BLOCKING, labels->name,      labels->tags,
-                                  labels->tag_count,   GAIT_BODY_CHANNEL, &still};
+    const gait_solid_def solid = {.name = labels->name,
+                                  .tags = labels->tags,
+                                  .tag_count = labels->tag_count,
+                                  .channel = GAIT_BODY_CHANNEL,
+                                  .motion = &still};
     if (!gait_level_add_solid(level, &solid, error) ||
         !(body->shape == GAIT_SHAPE_BOX ? add_box : add_round)(level, &kept, error)) {
         return false;

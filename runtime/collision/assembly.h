@@ -9,8 +9,6 @@ enum { GAIT_MAX_BODIES = 16384 };
 
 #define GAIT_BODY_CHANNEL "PhysicsBody"
 
-typedef enum gait_tier { GAIT_TIER_CRITICAL, GAIT_TIER_NORMAL, GAIT_TIER_LOW, GAIT_TIERS } gait_tier;
-typedef enum gait_shape { GAIT_SHAPE_BOX, GAIT_SHAPE_SPHERE, GAIT_SHAPE_CAPSULE } gait_shape;
 typedef enum gait_joint_kind { GAIT_JOINT_FIXED, GAIT_JOINT_HINGE, GAIT_JOINT_BALL } gait_joint_kind;
 
 typedef struct gait_rigid_def {
@@ -37,8 +35,6 @@ typedef struct gait_assembly {
     uint32_t first_body, body_count;
 } gait_assembly;
 
-/* Begins an assembly; the bodies added next belong to it. */
-bool gait_level_add_assembly(gait_level *level, const char *name, gait_tier tier, gait_error *error);
 /* `labels` gives the name and tags of the solid that characters meet. */
 bool gait_level_add_body(gait_level *level, const gait_rigid_def *body, const gait_solid_def *labels,
                          gait_error *error);

@@ -320,3 +320,17 @@ void gait_level_set_kill_z(gait_level *level, double z) {
     level->kill_z = z;
     level->has_kill_z = true;
 }
+
+bool gait_level_add_cuboid(gait_level *level, const gait_vec3 corners[8], gait_error *error) {
+    static const uint32_t FACES[] = {0, 1, 3, 0, 3, 2, 4, 5, 7, 4, 7, 6, 0, 1, 5, 0, 5, 4,
+                                     2, 3, 7, 2, 7, 6, 0, 2, 6, 0, 6, 4, 1, 3, 7, 1, 7, 5};
+    return gait_level_add_hull(level, corners, 8, FACES, GAIT_COUNT_OF(FACES) / 3, error);
+}
+
+bool gait_level_add_box(gait_level *level, gait_vec3 min, gait_vec3 max, gait_error *error) {
+    gait_vec3 corners[8];
+    for (int i = 0; i < 8; i++) {
+        corners[i] = v3(i & 1 ? max.x : min.x, i & 2 ? max.y : min.y, i & 4 ? max.z : min.z);
+    }
+    return gait_level_add_cuboid(level, corners, error);
+}

@@ -11,12 +11,6 @@ typedef struct gait_fault {
     gait_error warning; /* empty, or the first that the host has not cleared */
 } gait_fault;
 
-typedef struct gait_event {
-    int64_t tick;
-    const char *name;
-    gait_bytes payload;
-} gait_event;
-
 typedef struct gait_event_record {
     int64_t tick;
     uint32_t start, size; /* in the log's bytes: the name, a zero, then the payload */

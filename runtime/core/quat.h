@@ -3,10 +3,6 @@
 
 #include "core/vec.h"
 
-typedef struct gait_quat {
-    double x, y, z, w;
-} gait_quat;
-
 #define GAIT_NO_TURN ((gait_quat){0, 0, 0, 1})
 
 static inline gait_vec3 quat_axis_part(gait_quat q) {
@@ -54,8 +50,3 @@ static inline gait_vec3 quat_turn_between(gait_quat from, gait_quat to) {
 static inline gait_quat quat_spun(gait_quat q, gait_vec3 radians) {
     return quat_normalized(quat_multiply((gait_quat){radians.x / 2, radians.y / 2, radians.z / 2, 1}, q));
 }
-
-typedef struct gait_transform {
-    gait_vec3 position;
-    gait_quat rotation;
-} gait_transform;

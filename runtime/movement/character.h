@@ -5,7 +5,9 @@
 #include "movement/library.h"
 #include "movement/state.h"
 
-#define GAIT_MAX_SPEED 1e6 /* cm/s */
+#define GAIT_MAX_SPEED 1e6      /* cm/s */
+#define GAIT_FARTHEST_PLACE 1e7 /* cm: 100 km */
+#define GAIT_LONGEST_STEP 10.0  /* seconds */
 
 /* A velocity that replaces the mode's for this tick: root motion, or an overriding layered move. */
 typedef struct gait_drive {
@@ -39,7 +41,9 @@ struct gait_character {
     gait_vec3 inherited_velocity; /* from a base that has already carried it this tick */
     int32_t redirected_mode;      /* chosen by an exit callback */
     uint8_t mode_change_depth;
+    uint8_t host_callback_depth; /* of a mode that the host wrote in C */
     bool is_exiting, is_telling;
+    uint32_t worker; /* the index of the thread that has it, which picks a Lua VM; 0 between passes */
 
     gait_actor actor;
     gait_world *world;

@@ -9,8 +9,6 @@ enum {
     GAIT_MAX_BUTTONS = 32,
 };
 
-enum { GAIT_BUTTON_JUMP = 1, GAIT_BUTTON_CROUCH = 2, GAIT_BUTTON_WALL_RUN = 4, GAIT_BUTTON_CLIMB = 8 };
-
 /* Input is quantized before it is simulated, so that what is recorded or sent is exactly what was used. */
 typedef struct gait_input {
     int16_t forward, right; /* in axis steps */

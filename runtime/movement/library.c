@@ -57,6 +57,9 @@ gait_library *gait_library_create(const gait_allocator *allocator, gait_error *e
 void gait_library_destroy(gait_library *library) {
     if (library) {
         gait_allocator allocator = library->host_allocator;
+        if (library->scripts) {
+            library->destroy_scripts(library->scripts);
+        }
         gait_arena_free(&library->arena);
         gait_free(&allocator, library);
     }
@@ -184,7 +187,35 @@ static void order_entries(gait_library *library) {
     }
 }
 
-bool gait_library_seal(gait_library *library, gait_error *error) {
+gait_library *gait_library_twin(const gait_library *library, gait_library_extent extent, gait_error *error) {
+    gait_library *twin = gait_library_create(&library->host_allocator, error);
+    if (!twin) {
+        return NULL;
+    }
+    for (uint32_t i = twin->button_count; i < extent.button_count; i++) {
+        gait_library_add_button(twin, library->buttons[i], error);
+    }
+    for (uint32_t i = twin->mode_count; i < extent.mode_count; i++) {
+        gait_library_add_mode(twin, (gait_mode){.name = library->mode_names[i]}, (gait_handler){0}, error);
+    }
+    gait_table_add_struct(&twin->state, NULL, (gait_struct){.size = extent.state_size - twin->state.defaults.count}, 0);
+    if (twin->arena.failed) {
+        gait_library_destroy(twin);
+        gait_fail_memory(error);
+        return NULL;
+    }
+    return twin;
+}
+
+uint32_t gait_library_button(const gait_library *library, const char *name) {
+    const int32_t index = index_of(library->buttons, library->button_count, name);
+    return index < 0 ? 0 : 1U << index;
+}
+
+bool gait_library_finish(gait_library *library, gait_error *error) {
+    if (library->sealed || library->arena.failed) {
+        return library->sealed || gait_fail_memory(error);
+    }
     order_entries(library);
     library->script_state_end = library->state.defaults.count;
     gait_table_name_choices(&library->state, "mode", NULL, library->mode_names, library->mode_count);

@@ -35,6 +35,10 @@ typedef struct gait_behavior {
     uint32_t button; /* when set, it ticks only while that is held and on the tick of its release */
 } gait_behavior;
 
+typedef struct gait_library_extent {
+    uint32_t button_count, mode_count, state_size;
+} gait_library_extent;
+
 struct gait_library {
     gait_allocator host_allocator;
     gait_arena arena;
@@ -56,11 +60,10 @@ struct gait_library {
     gait_logic logic;
     bool reads_others; /* a definition that every character runs may look at other characters */
     bool sealed;
+    uint32_t vm_count;            /* how many threads can run its scripts at once; 0 without scripts */
+    struct gait_scripts *scripts; /* or NULL */
+    void (*destroy_scripts)(struct gait_scripts *scripts);
 };
-
-/* With the native modes and buttons. */
-gait_library *gait_library_create(const gait_allocator *allocator, gait_error *error);
-void gait_library_destroy(gait_library *library);
 
 /* Declaring a button twice gives the same bit. Returns 0 on failure. */
 uint32_t gait_library_add_button(gait_library *library, const char *name, gait_error *error);
@@ -69,7 +72,9 @@ int32_t gait_library_add_mode(gait_library *library, gait_mode mode, gait_handle
 bool gait_library_add_behavior(gait_library *library, gait_behavior behavior, gait_error *error);
 /* Appends to a definition's handlers; that is all a hook is. */
 bool gait_library_add_handler(gait_library *library, gait_handlers *handlers, gait_handler handler, gait_error *error);
-bool gait_library_seal(gait_library *library, gait_error *error);
+/* A library that has the buttons, modes and room for state of an unfinished one, so that the same scripts load into
+ * both alike. `extent` is what that one had at the time. */
+gait_library *gait_library_twin(const gait_library *library, gait_library_extent extent, gait_error *error);
 
 /* The index of a name in a list, or -1 with an error that suggests one. `what` is "mode" or the like. */
 int32_t gait_find_name(const char *const *names, uint32_t count, const char *name, const char *what, gait_error *error);

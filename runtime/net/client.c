@@ -57,6 +57,7 @@ static void remember(gait_client *client) {
 }
 
 gait_client *gait_client_create(const gait_client_def *def, gait_error *error) {
+    def->character->world->is_networked = true;
     const gait_actor *actor = &def->character->actor;
     const size_t capacity = (size_t)gait_ticks_in(actor, HISTORY_SECONDS) + 1;
     const size_t states_size = (capacity + 2) * def->character->library->state.defaults.count;

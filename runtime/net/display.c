@@ -18,16 +18,29 @@ void gait_display_begin_tick(gait_display *display, const gait_character *charac
     display->previous = character->state->position;
 }
 
+/* The moment `display->age` is drawn where it was before the shift. */
+static void absorb(gait_display *display, const gait_params *params, gait_vec3 shift) {
+    if (v3_is_zero(shift)) {
+        return;
+    }
+    const gait_vec3 offset = v3_sub(offset_at(display, params, display->age), shift);
+    const bool snaps = v3_length(offset) > params->network_no_smooth_update_distance;
+    display->previous = v3_add(display->previous, shift);
+    display->offset = snaps ? GAIT_ZERO : v3_clamp_length(offset, params->network_max_smooth_update_distance);
+    display->age = 0;
+}
+
+void gait_display_shift(gait_display *display, const gait_character *character, gait_vec3 shift) {
+    if (!v3_is_zero(shift)) {
+        absorb(display, character->params, shift);
+        display->current = character->state->position;
+    }
+}
+
 void gait_display_end_tick(gait_display *display, const gait_character *character, gait_vec3 shift) {
     const gait_params *params = character->params;
     display->current = character->state->position;
-    display->previous = v3_add(display->previous, shift);
-    if (!v3_is_zero(shift)) { /* the tick's start is drawn where the last tick's end was */
-        gait_vec3 offset = v3_sub(offset_at(display, params, display->age), shift);
-        bool snaps = v3_length(offset) > params->network_no_smooth_update_distance;
-        display->offset = snaps ? GAIT_ZERO : v3_clamp_length(offset, params->network_max_smooth_update_distance);
-        display->age = 0;
-    }
+    absorb(display, params, shift); /* the tick's start is drawn where the last tick's end was */
     display->age += character->dt;
     const double plausible =
         params->network_no_smooth_update_distance + v3_length(character->state->velocity) * character->dt;
@@ -41,5 +54,5 @@ gait_vec3 gait_display_position(const gait_display *display, const gait_characte
         return character->state->position;
     }
     return v3_add(v3_lerp(display->previous, display->current, share),
-                  offset_at(display, character->params, display->age - (1 - share) * character->dt));
+                  offset_at(display, character->params, gait_max(display->age - (1 - share) * character->dt, 0)));
 }

@@ -14,5 +14,7 @@ typedef struct gait_display {
 void gait_display_begin_tick(gait_display *display, const gait_character *character);
 /* `shift` is how far corrections moved the character after the tick. */
 void gait_display_end_tick(gait_display *display, const gait_character *character, gait_vec3 shift);
+/* For a correction that comes between ticks. */
+void gait_display_shift(gait_display *display, const gait_character *character, gait_vec3 shift);
 /* `share` is how far the frame is into the last tick: 0 is its start and 1 its end. */
 gait_vec3 gait_display_position(const gait_display *display, const gait_character *character, double share);

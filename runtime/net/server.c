@@ -51,6 +51,7 @@ static int32_t ticks_in(const gait_peer *peer, double seconds) {
 }
 
 gait_peer *gait_peer_create(const gait_peer_def *def, gait_error *error) {
+    def->character->world->is_networked = true;
     const gait_library *library = def->character->library;
     const size_t evidence_size = GAIT_MOST_EVIDENCE * (size_t)library->state.defaults.count;
     gait_peer *peer = gait_allocate(def->character->actor.allocator, 1,
@@ -220,7 +221,7 @@ static void run_move(gait_peer *peer, gait_input input) {
     }
 }
 
-static void run_due_moves(gait_peer *peer) {
+void gait_peer_run_due_moves(gait_peer *peer) {
     const gait_character *character = peer->def.character;
     peer->clock++;
     peer->packets_this_tick = 0;
@@ -250,7 +251,7 @@ bool gait_serve_tick(gait_world *world, gait_peer *const *peers, size_t count, g
     gait_world_begin_tick(world);
     for (size_t i = 0; i < count; i++) {
         if (peers[i]) {
-            run_due_moves(peers[i]);
+            gait_peer_run_due_moves(peers[i]);
         }
     }
     return gait_world_end_tick(world, error);

@@ -18,19 +18,13 @@ static void free_seat(const gait_allocator *allocator, gait_seat *seat) {
 static gait_vec3 seen_on_server(void *context, const gait_character *viewer, int32_t other_id) {
     const gait_session *session = context;
     const bool is_seated = (uint32_t)viewer->id <= session->seats.count;
-    const int64_t shown_tick = viewer->state->tick - 1; /* a player acts on the picture that the last tick left */
-    return is_seated ? gait_position_seen_by(session->seats.items[viewer->id - 1]->sender, shown_tick, other_id)
-                     : viewer->scene->crowd.bodies.items[other_id - 1].position;
+    return gait_position_seen_from(is_seated ? session->seats.items[viewer->id - 1]->sender : NULL, viewer, other_id);
 }
 
 static gait_vec3 seen_on_client(void *context, const gait_character *viewer, int32_t other_id) {
     const gait_session *session = context;
-    gait_character_replica shown;
-    int64_t tick;
-    const bool is_known =
-        (uint32_t)viewer->id <= session->seats.count &&
-        gait_remote_character(session->seats.items[viewer->id - 1]->receiver, other_id, true, &shown, &tick);
-    return is_known ? shown.position : viewer->scene->crowd.bodies.items[other_id - 1].position;
+    const bool is_seated = (uint32_t)viewer->id <= session->seats.count;
+    return gait_position_shown(is_seated ? session->seats.items[viewer->id - 1]->receiver : NULL, viewer, other_id);
 }
 
 bool gait_session_replicate(gait_session *session, const gait_snapshot_settings *settings, gait_error *error) {

@@ -1,6 +1,8 @@
 /* The definitions of state logic: tags, abilities, machines and trees. What changes is in the state block. */
 #pragma once
 
+#include <stdatomic.h>
+
 #include "core/actor.h"
 #include "core/fields.h"
 #include "core/text.h"
@@ -38,6 +40,7 @@ typedef struct gait_tag_spelling {
 typedef struct gait_tag_spellings {
     gait_arena *arena;
     GAIT_ARRAY(gait_tag_spelling) known;
+    atomic_bool is_locked;
 } gait_tag_spellings;
 
 /* A mode shows as State.Movement.WallRun, and under its own name, State.Movement.wall_run. */

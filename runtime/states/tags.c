@@ -63,7 +63,17 @@ bool gait_parse_tag(const char *text, gait_tag *tag, gait_error *error) {
                      text, GAIT_DEEPEST_TAG);
 }
 
-static const char *spelling_of(const gait_logic *logic, gait_name tag) {
+/* Spellings are the one part of a finished library that still grows, and threads share them. */
+static void lock(gait_tag_spellings *spellings) {
+    while (atomic_exchange_explicit(&spellings->is_locked, true, memory_order_acquire)) {
+    }
+}
+
+static void unlock(gait_tag_spellings *spellings) {
+    atomic_store_explicit(&spellings->is_locked, false, memory_order_release);
+}
+
+static const char *find_spelling(const gait_logic *logic, gait_name tag) {
     for (uint32_t i = 0; i < logic->spellings->known.count; i++) {
         if (logic->spellings->known.items[i].hash == tag) {
             return logic->spellings->known.items[i].text;
@@ -72,16 +82,25 @@ static const char *spelling_of(const gait_logic *logic, gait_name tag) {
     return NULL;
 }
 
+static const char *spelling_of(const gait_logic *logic, gait_name tag) {
+    lock(logic->spellings);
+    const char *text = find_spelling(logic, tag);
+    unlock(logic->spellings);
+    return text;
+}
+
 bool gait_learn_tag(const gait_logic *logic, const char *text, gait_tag *tag, gait_error *error) {
     if (!gait_parse_tag(text, tag, error)) {
         return false;
     }
     gait_tag_spellings *spellings = logic->spellings;
-    if (!spelling_of(logic, gait_tag_name(tag)) && spellings->known.count < MOST_SPELLINGS) {
+    lock(spellings);
+    if (!find_spelling(logic, gait_tag_name(tag)) && spellings->known.count < MOST_SPELLINGS) {
         gait_allocator allocator = gait_arena_allocator(spellings->arena);
         gait_tag_spelling spelling = {gait_tag_name(tag), gait_arena_format(spellings->arena, "%s", text)};
         (void)GAIT_PUSH(&allocator, spellings->known, spelling);
     }
+    unlock(spellings);
     return true;
 }
 

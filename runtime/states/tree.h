@@ -12,7 +12,7 @@ enum {
 };
 
 /* A task's answers, in this order. */
-typedef enum gait_status { GAIT_RUNNING, GAIT_SUCCEEDED, GAIT_FAILED } gait_status;
+typedef enum gait_task_status { GAIT_RUNNING, GAIT_SUCCEEDED, GAIT_FAILED } gait_task_status;
 
 typedef struct gait_condition {
     gait_tag_query query;

@@ -65,6 +65,14 @@ bool gait_world_set_physics(gait_world *world, gait_physics *physics, gait_error
     return true;
 }
 
+bool gait_world_need_physics(gait_world *world, gait_error *error) {
+    if (world->physics) {
+        return true;
+    }
+    gait_physics *physics = gait_kinematic_physics(&world->allocator, world->def.level, error);
+    return physics && gait_world_set_physics(world, physics, error);
+}
+
 void gait_skip_assemblies_to(gait_world *world, int64_t tick) {
     world->tick = world->scene.body_poses.oldest = world->scene.body_poses.newest = tick;
     record(world);

@@ -6,16 +6,27 @@
 #include "core/error.h"
 #include "world/assemblies.h"
 
+typedef struct gait_saved {
+    const gait_world *world;
+    int64_t tick;
+    uint32_t character_count;
+    uint64_t last_serial, spawn_count;
+    uint64_t blocks[]; /* each character's state */
+} gait_saved;
+
 static size_t block_size(const gait_world *world) {
     return world->def.library->state.defaults.count;
 }
 
-size_t gait_saved_size(const gait_world *world) {
+size_t gait_world_saved_size(const gait_world *world) {
     return sizeof(gait_saved) + world->characters.count * block_size(world);
 }
 
-void gait_world_save(const gait_world *world, gait_saved *saved) {
+void gait_world_save(const gait_world *world, void *memory) {
+    gait_saved *saved = memory;
     const uint32_t count = world->characters.count;
+    saved->world = world;
+    saved->spawn_count = world->spawn_count;
     saved->tick = world->tick;
     saved->character_count = count;
     saved->last_serial = count ? world->characters.items[count - 1]->serial : 0;
@@ -24,10 +35,24 @@ void gait_world_save(const gait_world *world, gait_saved *saved) {
     }
 }
 
-bool gait_world_restore(gait_world *world, const gait_saved *saved, gait_error *error) {
+static bool has_replacements(const gait_world *world, const gait_saved *saved) {
+    for (uint32_t i = 0; world->last_replacement > saved->spawn_count && i < saved->character_count; i++) {
+        if (world->characters.items[i]->serial > saved->spawn_count) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool gait_world_restore(gait_world *world, const void *memory, gait_error *error) {
+    const gait_saved *saved = memory;
     const uint32_t count = saved->character_count, known = world->characters.count + world->retired_count;
-    if (count > known || (count > 0 && world->characters.items[count - 1]->serial != saved->last_serial)) {
-        return gait_fail(error, "this state has characters that an earlier restore removed and a spawn replaced");
+    if (saved->world != world) {
+        return gait_fail(error, "this state was saved from another world");
+    }
+    if (count > known || (count > 0 && world->characters.items[count - 1]->serial != saved->last_serial) ||
+        has_replacements(world, saved)) {
+        return gait_fail(error, "this state has characters that were removed, and that a spawn has replaced");
     }
     if (world->physics && saved->tick < world->scene.body_poses.oldest) {
         return gait_fail(error, "this state is older than the %g seconds for which assemblies' poses are kept",
@@ -35,6 +60,7 @@ bool gait_world_restore(gait_world *world, const gait_saved *saved, gait_error *
     }
     world->characters.count = count;
     world->retired_count = known - count;
+    world->occupied_below = 0;
     world->tick = saved->tick;
     world->is_published = false;
     for (uint32_t i = 0; i < count; i++) {
@@ -102,7 +128,7 @@ static bool replay(gait_world *world, const gait_saved *before, const gait_saved
 }
 
 bool gait_world_step_checked(gait_world *world, gait_error *error) {
-    const size_t size = gait_saved_size(world);
+    const size_t size = gait_world_saved_size(world);
     uint8_t *room = gait_resize(&world->allocator, NULL, 2 * size + world->characters.count * sizeof(event_marks));
     if (!room) {
         return gait_fail_memory(error);

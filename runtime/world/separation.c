@@ -4,6 +4,7 @@
 #include "movement/floor.h"
 #include "movement/modes.h"
 #include "movement/moving.h"
+#include "world/publishing.h"
 #include "world/tick.h"
 
 #define STACKED 0.7            /* normal.z from which one is on top of the other, and takes the whole push */
@@ -20,7 +21,7 @@ typedef struct crowding {
 } crowding;
 
 static gait_vec3 travel_of(const gait_world *world, uint32_t id) {
-    return v3_sub(world->scene.crowd.bodies.items[id - 1].position, world->characters.items[id - 1]->move_start);
+    return v3_sub(world->scene.crowd.bodies.items[id - 1].position, world->move_starts.items[id - 1]);
 }
 
 /* Each is blocked only by where the other was, so two fast ones that meet can change sides within a tick. If they did,
@@ -97,13 +98,11 @@ static double longest_travel(const gait_world *world) {
     return gait_min(sqrt(squared), LONGEST_CROSSING);
 }
 
-void gait_separate_characters(gait_world *world) {
-    gait_world_place_bodies(world);
+static void separate(gait_world *world, gait_worker *worker, uint32_t first, uint32_t end) {
     const gait_crowd *crowd = &world->scene.crowd;
-    const double longest = longest_travel(world);
-    for (uint32_t id = 1; id <= crowd->bodies.count; id++) {
+    for (uint32_t id = first + 1; id <= end; id++) {
         const gait_body *body = &crowd->bodies.items[id - 1];
-        const double closing = v3_length(v3_flat(travel_of(world, id))) + longest;
+        const double closing = v3_length(v3_flat(travel_of(world, id))) + world->longest_travel;
         crowding job = {.world = world, .crowd = crowd, .id = id, .reach = closing > body->radius ? closing : 0};
         if (body->blocks) {
             gait_box box = gait_capsule_box(body->position, body->radius, body->half_height);
@@ -112,7 +111,17 @@ void gait_separate_characters(gait_world *world) {
         if (job.push[0] || job.push[1] || job.push[2]) {
             gait_vec3 push = v3((double)job.push[0], (double)job.push[1], (double)job.push[2]);
             const double farthest = body->radius + (job.has_crossed ? job.reach : 0);
-            push_apart(world->characters.items[id - 1], v3_clamp_length(v3_scale(push, 1 / PUSH_STEPS), farthest));
+            gait_character *character = world->characters.items[id - 1];
+            gait_take_up(worker, character);
+            push_apart(character, v3_clamp_length(v3_scale(push, 1 / PUSH_STEPS), farthest));
+            gait_put_down(worker, character);
+            world->noted_bodies.items[id - 1] = gait_body_of(character);
         }
     }
+}
+
+void gait_separate_characters(gait_world *world) {
+    gait_place_noted_bodies(world);
+    world->longest_travel = longest_travel(world);
+    gait_run_pass(world, separate);
 }

@@ -11,7 +11,7 @@
 #define FACING_TOLERANCE 1.0 /* degrees */
 #define FAR 1e30             /* cm; also the x of a target that was not given */
 
-static void finish_if(bool is_done, gait_call *call, gait_status status) {
+static void finish_if(bool is_done, gait_call *call, gait_task_status status) {
     if (is_done) {
         gait_answer(call, status);
     }

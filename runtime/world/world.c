@@ -9,20 +9,19 @@
 #include "states/machines.h"
 #include "states/tree.h"
 #include "world/assemblies.h"
-#include "world/separation.h"
+#include "world/mail.h"
+#include "world/publishing.h"
 #include "world/tick.h"
 
-enum { CACHE_LINE = 64, RESERVED_EVENTS = 8, RESERVED_EVENT_BYTES = 512, MOST_MAIL_ROUNDS = 8, MOST_LETTERS = 65536 };
-
-#define NOWHERE_Z (-1e9) /* cm; out of reach of every search */
+enum { RESERVED_EVENTS = 8, RESERVED_EVENT_BYTES = 512 };
 
 gait_world *gait_world_create(const gait_world_def *def, gait_error *error) {
     if (def->tick_rate < 1 || def->tick_rate > GAIT_MAX_TICK_RATE) {
         gait_fail(error, "the tick rate must be from 1 to %d, not %d", GAIT_MAX_TICK_RATE, def->tick_rate);
         return NULL;
     }
-    if (!def->level->finished || !def->library->sealed) {
-        gait_fail(error, "a world needs a finished level and a sealed library");
+    if (!def->level || !def->level->finished || !def->library || !def->library->sealed) {
+        gait_fail(error, "a world needs a finished level and a finished library");
         return NULL;
     }
     gait_world *world = gait_allocate(def->allocator, 1, sizeof *world);
@@ -35,6 +34,10 @@ gait_world *gait_world_create(const gait_world_def *def, gait_error *error) {
     if (!world || !gait_scene_init(&world->scene, &world->allocator, def->level, def->tick_rate)) {
         gait_world_destroy(world);
         gait_fail_memory(error);
+        return NULL;
+    }
+    if (!gait_start_workers(world, error)) {
+        gait_world_destroy(world);
         return NULL;
     }
     return world;
@@ -64,75 +67,15 @@ void gait_world_destroy(gait_world *world) {
     free_retired(world);
     gait_free_assemblies(world);
     gait_scene_free(&world->scene);
+    gait_stop_workers(world);
     gait_allocator allocator = world->allocator;
     gait_free(&allocator, world->characters.items);
+    gait_free(&allocator, world->noted_bodies.items);
+    gait_free(&allocator, world->move_starts.items);
     gait_free(&allocator, world);
 }
 
-static gait_body body_of(const gait_character *character) {
-    const gait_collider *collider = &character->collider;
-    return (gait_body){character->state->position, collider->radius, collider->half_height, character->state->base,
-                       !(collider->filter.ignored_channels >> GAIT_CHANNEL_PAWN & 1)};
-}
-
-static void publish_state(gait_character *character) {
-    memcpy(character->published, character->state, character->library->state.defaults.count);
-}
-
-void gait_world_place_bodies(gait_world *world) {
-    gait_crowd *crowd = &world->scene.crowd;
-    crowd->bodies.count = world->characters.count;
-    for (uint32_t i = 0; i < world->characters.count; i++) {
-        crowd->bodies.items[i] = body_of(world->characters.items[i]);
-    }
-    gait_crowd_index(crowd);
-    world->scene.version++;
-}
-
-void gait_world_publish(gait_world *world) {
-    if (world->is_published) {
-        return;
-    }
-    gait_world_place_bodies(world);
-    for (uint32_t i = 0; world->publishes_states && i < world->characters.count; i++) {
-        publish_state(world->characters.items[i]);
-    }
-    world->is_published = true;
-}
-
-/* In the order of the senders' ids. What a receiver sends on hearing one is delivered in a later round. */
-static void deliver_mail(gait_world *world) {
-    for (int round = 0; world->has_mail; round++) {
-        world->has_mail = false;
-        for (uint32_t i = 0; i < world->characters.count; i++) {
-            gait_character *sender = world->characters.items[i];
-            for (uint32_t index = 0; index < sender->outbox.records.count; index++) {
-                gait_event letter = gait_event_at(&sender->outbox, index);
-                if (round == MOST_MAIL_ROUNDS || sender->outbox.records.count > MOST_LETTERS) {
-                    gait_actor_fail(&sender->actor, "characters keep sending '%s' to each other within one tick",
-                                    letter.name);
-                    break;
-                }
-                gait_send_event(&world->characters.items[letter.tick - 1]->actor, letter.name, letter.payload);
-            }
-            gait_keep_first_events(&sender->outbox, 0);
-        }
-        for (uint32_t i = 0; i < world->characters.count; i++) {
-            gait_world_focus(world->characters.items[i]);
-            gait_finish_changes(world->characters.items[i]);
-        }
-        world->is_published = false;
-    }
-}
-
-void gait_world_post(gait_character *sender, int32_t receiver, const char *tag, gait_bytes payload) {
-    sender->world->has_mail = true;
-    if (!gait_log_event(sender->actor.allocator, &sender->outbox, (gait_event){receiver, tag, payload})) {
-        gait_actor_fail(&sender->actor, "out of memory for events");
-    }
-}
-
-static bool take_fault(gait_world *world, gait_error *error) {
+bool gait_take_fault(gait_world *world, gait_error *error) {
     if (!world->fault.raised) {
         return true;
     }
@@ -151,15 +94,15 @@ void gait_world_open(gait_world *world) {
 
 bool gait_world_close(gait_world *world, gait_character *character, gait_error *error) {
     gait_finish_changes(character);
-    deliver_mail(world);
-    gait_body body = body_of(character);
+    gait_deliver_mail(world);
+    gait_body body = gait_body_of(character);
     const gait_body *placed = &world->scene.crowd.bodies.items[character->id - 1];
     if (!v3_is_zero(v3_sub(body.position, placed->position)) || body.blocks != placed->blocks ||
         body.base != placed->base) {
         world->is_published = false;
     }
-    publish_state(character);
-    return take_fault(world, error);
+    gait_publish_state(character);
+    return gait_take_fault(world, error);
 }
 
 /* One allocation holds the character, its parameters and its state, with the copies that are derived from them. */
@@ -179,7 +122,7 @@ static gait_character *allocate_character(gait_world *world, const gait_spawn_de
     character->scene = &world->scene;
     character->world = world;
     character->dt = 1.0 / world->def.tick_rate;
-    character->switched_off = world->def.switched_off;
+    character->switched_off = world->switched_off;
     character->id = def->vacant_id ? def->vacant_id : (int32_t)world->characters.count + 1;
     character->serial = ++world->spawn_count;
     character->collider = (gait_collider){.scene = &world->scene, .self = -character->id};
@@ -202,6 +145,11 @@ static gait_character *allocate_character(gait_world *world, const gait_spawn_de
     return character;
 }
 
+static void place_bodies(gait_world *world) {
+    gait_note_all_bodies(world);
+    gait_place_noted_bodies(world);
+}
+
 static void place(gait_world *world, gait_character *character, const gait_spawn_def *def) {
     gait_state *state = character->state;
     state->tick = world->tick;
@@ -222,9 +170,9 @@ static void place(gait_world *world, gait_character *character, const gait_spawn
     gait_apply_input(character, character->next_input);
     gait_character_refresh(character);
     if (def->vacant_id) {
-        gait_world_place_bodies(world);
+        place_bodies(world);
     } else {
-        gait_crowd_append(&world->scene.crowd, body_of(character));
+        gait_crowd_append(&world->scene.crowd, gait_body_of(character));
     }
     world->scene.version++;
     gait_settle(character);
@@ -236,16 +184,16 @@ static void place(gait_world *world, gait_character *character, const gait_spawn
         state->mode = state->grounded ? GAIT_WALKING : GAIT_FALLING;
     }
     if (def->vacant_id) {
-        gait_world_place_bodies(world);
+        place_bodies(world);
     } else {
-        gait_crowd_replace_last(&world->scene.crowd, body_of(character));
+        gait_crowd_replace_last(&world->scene.crowd, gait_body_of(character));
     }
-    publish_state(character);
+    gait_publish_state(character);
 }
 
 gait_character *gait_world_spawn(gait_world *world, const gait_spawn_def *def, gait_error *error) {
     const gait_library *library = world->def.library;
-    if (world->characters.count == GAIT_MAX_CHARACTERS) {
+    if (!def->vacant_id && world->characters.count == GAIT_MAX_CHARACTERS) {
         gait_fail(error, "over the limit of 65,535 characters in a world");
         return NULL;
     }
@@ -256,6 +204,8 @@ gait_character *gait_world_spawn(gait_world *world, const gait_spawn_def *def, g
     gait_scene_seek(&world->scene, world->tick);
     gait_world_open(world);
     bool has_room = GAIT_RESERVE(&world->allocator, world->characters, world->characters.count + 1) &&
+                    GAIT_RESERVE(&world->allocator, world->noted_bodies, world->characters.count + 1) &&
+                    GAIT_RESERVE(&world->allocator, world->move_starts, world->characters.count + 1) &&
                     gait_crowd_reserve(&world->allocator, &world->scene.crowd, world->characters.count + 1);
     gait_character *character = has_room ? allocate_character(world, def) : NULL;
     if (!character) {
@@ -264,6 +214,7 @@ gait_character *gait_world_spawn(gait_world *world, const gait_spawn_def *def, g
     }
     if (def->vacant_id) {
         free_character(world, world->characters.items[def->vacant_id - 1]);
+        world->last_replacement = character->serial;
     } else {
         world->characters.count++;
     }
@@ -300,10 +251,6 @@ static void clear_references(const gait_table *table, uint8_t *block, int32_t id
     }
 }
 
-bool gait_is_vacated(const gait_character *character) {
-    return character->state->position.z == NOWHERE_Z;
-}
-
 void gait_world_vacate(gait_character *character) {
     gait_world *world = character->world;
     const gait_table *table = &character->library->state;
@@ -312,67 +259,11 @@ void gait_world_vacate(gait_character *character) {
     }
     memcpy(character->state, table->defaults.items, table->defaults.count);
     character->state->tick = world->tick;
-    character->state->position = character->move_start = v3(0, 0, NOWHERE_Z);
+    character->state->position = character->move_start = v3(0, 0, GAIT_NOWHERE_Z);
     character->state->ignored_channels = UINT32_MAX;
     gait_character_refresh(character);
     gait_keep_first_events(&character->actor.events, 0);
     world->is_published = false;
-}
-
-void gait_world_begin_tick(gait_world *world) {
-    gait_world_publish(world);
-    world->tick++;
-    if (world->physics) {
-        gait_advance_assemblies(world);
-    }
-}
-
-void gait_world_tick_one(gait_character *character) {
-    gait_scene_seek(&character->world->scene, character->state->tick + 1);
-    gait_tick_character(character);
-}
-
-bool gait_world_end_tick(gait_world *world, gait_error *error) {
-    world->is_published = false;
-    if (world->scene.crowd.blocking_count > 1) {
-        gait_separate_characters(world);
-    }
-    deliver_mail(world);
-    return take_fault(world, error);
-}
-
-/* Always inlined, since the compiler takes a function that only prefetches for one that does nothing. */
-static inline __attribute__((always_inline)) void prefetch(const void *start, size_t size) {
-    for (size_t at = 0; at < size; at += CACHE_LINE) {
-        __builtin_prefetch((const uint8_t *)start + at);
-    }
-}
-
-/* A crowd does not fit in the cache, so each character is fetched while those before it tick: first its own block, and
- * a turn later the triangles that this points to. */
-static inline __attribute__((always_inline)) void prefetch_ahead(const gait_world *world, uint32_t index) {
-    const gait_library *library = world->def.library;
-    if (index + 2 >= world->characters.count) {
-        return;
-    }
-    const gait_character *next = world->characters.items[index + 1], *after = world->characters.items[index + 2];
-    const uint8_t *params = (const uint8_t *)(after + 1), *block = params + library->params.defaults.count;
-    prefetch(after, sizeof *after);
-    prefetch(params, offsetof(gait_params, max_swim_speed));
-    prefetch(block - CACHE_LINE, CACHE_LINE + sizeof(gait_state));
-    __builtin_prefetch(block + library->logic.tag_counts_offset);
-    if (library->logic.trees.count > 0) {
-        prefetch(block + library->logic.tree_offset, 4 * (size_t)CACHE_LINE); /* and the task memory after it */
-    }
-    const gait_pack *pack = &next->collider.still;
-    prefetch(pack->blocks, (pack->count > GAIT_BLOCK ? 2 : pack->count > 0) * sizeof(gait_triangle_block));
-}
-
-bool gait_world_step(gait_world *world, gait_error *error) {
-    gait_world_begin_tick(world);
-    for (uint32_t i = 0; i < world->characters.count; i++) {
-        prefetch_ahead(world, i);
-        gait_world_tick_one(world->characters.items[i]);
-    }
-    return gait_world_end_tick(world, error);
+    world->occupied_below =
+        (uint32_t)character->id <= world->occupied_below ? (uint32_t)character->id - 1 : world->occupied_below;
 }

@@ -1,20 +1,13 @@
 /* A world: characters in a level, and the order of a tick. */
 #pragma once
 
-#include "movement/character.h"
+#include <stdatomic.h>
+
+#include "world/workers.h"
 
 enum { GAIT_MAX_CHARACTERS = 65535, GAIT_MAX_TICK_RATE = 1000 };
 
-/* The level and the library must outlive the world. */
-typedef struct gait_world_def {
-    const gait_allocator *allocator;
-    const gait_level *level;
-    const gait_library *library;
-    int32_t tick_rate;
-    uint64_t seed;
-    const char *body_channel; /* another name for the rigid bodies' collision channel, or NULL */
-    uint32_t switched_off;    /* GAIT_WITHOUT_... */
-} gait_world_def;
+#define GAIT_NOWHERE_Z (-1e9) /* cm; where a vacated character is, out of reach of every search */
 
 typedef struct gait_spawn_def {
     gait_vec3 position, velocity;
@@ -33,26 +26,35 @@ struct gait_world {
     struct gait_physics *physics; /* or NULL */
     int64_t tick;
     GAIT_ARRAY(gait_character *) characters;
-    uint32_t retired_count; /* characters past the count that a restore removed, and another may bring back */
+    uint32_t retired_count;  /* characters past the count that a restore removed, and another may bring back */
+    uint32_t occupied_below; /* no character with a lower index is vacated */
     uint64_t spawn_count;
-    bool is_published;     /* the crowd and the published states are up to date */
-    bool publishes_states; /* only scripts read those, and copying them is dear */
-    bool has_mail;
+    uint64_t last_replacement;          /* the serial of the last character to take a vacated one's place */
+    GAIT_ARRAY(gait_body) noted_bodies; /* by index: the crowd's bodies to come */
+    GAIT_ARRAY(gait_vec3) move_starts;  /* likewise */
+    double longest_travel;              /* cm; of any character in this tick */
+    bool is_published;                  /* the crowd and the published states are up to date */
+    bool publishes_states;              /* only scripts read those, and copying them is dear */
+    bool is_networked; /* its characters may be at ticks of their own, each with the movers elsewhere */
+    bool is_in_step;   /* they are not, and the movers are in place; so threads can share the scene */
+    atomic_bool has_mail;
+    uint32_t switched_off; /* GAIT_WITHOUT_..., for the characters spawned next */
     gait_fault fault;
+    gait_worker *workers;
+    struct gait_pool *pool;  /* or NULL */
+    gait_net_server *server; /* or NULL */
     /* Set by a server or a client that replicates: where `viewer`'s player sees another character. */
     gait_vec3 (*seen_position)(void *context, const gait_character *viewer, int32_t other_id);
     void *seen_context;
 };
 
-gait_world *gait_world_create(const gait_world_def *def, gait_error *error);
-void gait_world_destroy(gait_world *world);
 gait_character *gait_world_spawn(gait_world *world, const gait_spawn_def *def, gait_error *error);
-/* For a server whose client has gone: nothing meets, finds or refers to the character any more. It must not tick. */
+/* Nothing meets, finds or refers to the character any more, and a step passes over it. */
 void gait_world_vacate(gait_character *character);
-bool gait_is_vacated(const gait_character *character);
 
-/* Runs one tick with each character's `next_input`. After a script's error the tick still completes. */
-bool gait_world_step(gait_world *world, gait_error *error);
+static inline bool gait_is_vacated(const gait_character *character) {
+    return character->state->position.z == GAIT_NOWHERE_Z;
+}
 
 /* The parts of a step, for a server: its characters run any number of ticks in one of its own, as their moves come. */
 void gait_world_begin_tick(gait_world *world);
@@ -64,11 +66,5 @@ void gait_world_focus(gait_character *character);
 /* Brackets what a host does to a character between ticks. Closing delivers the events that this caused. */
 void gait_world_open(gait_world *world);
 bool gait_world_close(gait_world *world, gait_character *character, gait_error *error);
-
-/* Queues an event for another character, which gets it once all have ticked. */
-void gait_world_post(gait_character *sender, int32_t receiver, const char *tag, gait_bytes payload);
-
-/* Shows every character to the others as it is now. */
-void gait_world_publish(gait_world *world);
-/* Only their capsules. */
-void gait_world_place_bodies(gait_world *world);
+/* False if a fault has been raised since the last call. */
+bool gait_take_fault(gait_world *world, gait_error *error);

@@ -2,6 +2,7 @@
 local options = {}
 
 local MOST_JOBS = 256
+local MOST_THREADS = 64
 local MOST_SHARDS = 1000000
 
 ---An argparse conversion.
@@ -68,6 +69,13 @@ function options.declare_sharing(command, default_jobs)
   local jobs = command:option("--jobs", ("How many processes to use; by default %s."):format(default_jobs))
   jobs:argname("N"):convert(options.count_up_to("--jobs", MOST_JOBS))
   command:option("--shard", "Do only part I of N, counting from 1."):argname("I/N"):convert(shard)
+end
+
+---Adds `threads`.
+---@param command table an argparse command
+function options.declare_threads(command)
+  local threads = command:option("--threads", "Share each tick between threads, which pays for a large crowd.", "1")
+  threads:argname("N"):convert(options.count_up_to("--threads", MOST_THREADS))
 end
 
 return options

@@ -139,11 +139,12 @@ void add_clutter(gait_level *level, uint64_t *random, gait_vec3 middle) {
 
 arena open_arena(gait_level *level, uint32_t switched_off) {
     arena opened = {.level = level, .library = gait_library_create(NULL, &error)};
-    require(opened.library && gait_library_seal(opened.library, &error) && gait_level_finish(level, &error));
-    gait_world_def def = {.level = level, .library = opened.library, .tick_rate = 60, .switched_off = switched_off};
+    require(opened.library && gait_library_finish(opened.library, &error) && gait_level_finish(level, &error));
+    gait_world_def def = {.level = level, .library = opened.library, .tick_rate = 60};
     opened.world = gait_world_create(&def, &error);
     opened.audit.survey = opened.survey = gait_survey_create(NULL, level, &error);
     require(opened.world && opened.survey);
+    opened.world->switched_off = switched_off;
     return opened;
 }
 

@@ -77,7 +77,7 @@ static int set_up(void **state) {
     assert_true(gait_level_finish(f->level, &f->error));
     f->library = gait_library_create(&f->allocator, &f->error);
     define_montage_and_tree(f->library);
-    assert_true(gait_library_seal(f->library, &f->error));
+    assert_true(gait_library_finish(f->library, &f->error));
     const gait_world_def def = {.allocator = &f->allocator, .level = f->level, .library = f->library, .tick_rate = 60};
     f->server = gait_world_create(&def, &f->error);
     for (int seat = 0; seat < SEATS; seat++) {

@@ -84,7 +84,7 @@ static int set_up(void **state) {
     f->library = gait_library_create(&f->allocator, &f->error);
     f->counting_mode = add_mode(f, "counting", tick_with_hidden_yaw);
     f->emitting_mode = add_mode(f, "emitting", tick_with_hidden_event);
-    assert_true(gait_library_seal(f->library, &f->error));
+    assert_true(gait_library_finish(f->library, &f->error));
 
     gait_world_def def = {.allocator = &f->allocator, .level = f->level, .library = f->library, .tick_rate = 60};
     f->world = gait_world_create(&def, &f->error);
@@ -134,8 +134,8 @@ static unsigned play(fixture *f, int ticks, bool (*step)(gait_world *, gait_erro
 static const unsigned BASIC_MODES =
     1U << GAIT_WALKING | 1U << GAIT_FALLING | 1U << GAIT_SWIMMING | 1U << GAIT_FLYING | 1U << GAIT_WALL_RUN;
 
-static gait_saved *save(const fixture *f) {
-    gait_saved *saved = test_malloc(gait_saved_size(f->world));
+static void *save(const fixture *f) {
+    void *saved = test_malloc(gait_world_saved_size(f->world));
     gait_world_save(f->world, saved);
     return saved;
 }
@@ -163,7 +163,7 @@ static void a_restored_world_repeats_itself(void **state) {
     fixture *f = *state;
     spawn_one_for_each_mode(f);
     play(f, 50, gait_world_step);
-    gait_saved *early = save(f);
+    void *early = save(f);
     const uint64_t early_hash = gait_world_hash(f->world);
     assert_int_equal(play(f, LAP_TICKS, gait_world_step), BASIC_MODES);
     const uint64_t late_hash = gait_world_hash(f->world);
@@ -180,10 +180,10 @@ static void a_restored_world_repeats_itself(void **state) {
 static void restoring_removes_and_brings_back_later_characters(void **state) {
     fixture *f = *state;
     spawn(f, 0, GAIT_WALKING);
-    gait_saved *alone = save(f);
+    void *alone = save(f);
     spawn(f, 500, GAIT_WALKING);
     play(f, 10, gait_world_step);
-    gait_saved *together = save(f);
+    void *together = save(f);
     const uint64_t hash = gait_world_hash(f->world);
 
     assert_true(gait_world_restore(f->world, alone, &f->error));

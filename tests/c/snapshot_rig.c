@@ -40,7 +40,7 @@ static gait_library *build_library(void) {
     gait_library *library = gait_library_create(NULL, &error);
     assert_true(GAIT_PUSH(&library->allocator, library->montages.all, montage));
     assert_true(GAIT_PUSH(&library->allocator, library->montages.names, "wave"));
-    assert_true(gait_library_seal(library, &error));
+    assert_true(gait_library_finish(library, &error));
     return library;
 }
 

@@ -25,9 +25,7 @@ struct gait_game_server {
 
 static gait_vec3 seen_position(void *context, const gait_character *viewer, int32_t other_id) {
     const gait_sender *sender = ((const gait_game_server *)context)->senders[viewer->id - 1];
-    const int64_t shown_tick = viewer->state->tick - 1; /* a player acts on the picture that the last tick left */
-    return sender ? gait_position_seen_by(sender, shown_tick, other_id)
-                  : viewer->scene->crowd.bodies.items[other_id - 1].position;
+    return gait_position_seen_from(sender, viewer, other_id);
 }
 
 static void replicate(gait_game_server *server) {

@@ -3,18 +3,7 @@
 
 #include "collision/assembly.h"
 
-typedef enum gait_sync_mode { GAIT_FULL_ONLY, GAIT_ACCUMULATED_DELTA, GAIT_ACKED_DELTA } gait_sync_mode;
 typedef enum gait_remote_mode { GAIT_REMOTE_DYNAMIC, GAIT_SNAPSHOT_PLAYBACK } gait_remote_mode;
-
-typedef struct gait_policy {
-    gait_sync_mode sync_mode;
-    double rate_hz;
-    /* These two are for accumulated deltas, and 0 turns each off. */
-    double cost_ratio;      /* a delta that costs this share of a full snapshot gives way to one */
-    double safety_interval; /* seconds between full snapshots */
-    double smoothing_time;  /* seconds */
-    bool suppresses_sleep;
-} gait_policy;
 
 typedef struct gait_snapshot_settings {
     gait_policy tiers[GAIT_TIERS];

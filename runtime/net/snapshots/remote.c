@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/portable_math.h"
+#include "world/assemblies.h"
 
 #define LONGEST_EXTRAPOLATION 0.35 /* seconds */
 #define SNAP_DISTANCE 300.0        /* cm */
@@ -125,4 +126,21 @@ bool gait_remote_character(const gait_receiver *receiver, int32_t id, bool is_sm
         replica->yaw = gait_wrap_degrees(earlier.yaw + gait_wrap_degrees(later.yaw - earlier.yaw) * pair.share);
     }
     return replica->flags & GAIT_REPLICA_PRESENT;
+}
+
+gait_vec3 gait_position_shown(const gait_receiver *receiver, const gait_character *viewer, int32_t other_id) {
+    gait_character_replica shown;
+    const bool is_known = receiver && gait_remote_character(receiver, other_id, true, &shown, &(int64_t){0});
+    return is_known ? shown.position : viewer->scene->crowd.bodies.items[other_id - 1].position;
+}
+
+void gait_follow_server_bodies(const gait_receiver *receiver, const gait_character *character) {
+    gait_world *world = character->world;
+    if (!world->physics) {
+        return;
+    }
+    if (world->tick != character->state->tick) {
+        gait_skip_assemblies_to(world, character->state->tick);
+    }
+    gait_drive_remote_bodies(receiver, world);
 }

@@ -375,3 +375,9 @@ gait_vec3 gait_position_seen_by(const gait_sender *sender, int64_t client_tick, 
     const double delay = gait_playback_delay(&source->settings, tier) * source->world->def.tick_rate;
     return gait_past_position(source, other_id, (double)client_tick - sender->view_lag - delay);
 }
+
+gait_vec3 gait_position_seen_from(const gait_sender *sender, const gait_character *viewer, int32_t other_id) {
+    const int64_t shown_tick = viewer->state->tick - 1; /* a player acts on the picture that the last tick left */
+    return sender ? gait_position_seen_by(sender, shown_tick, other_id)
+                  : viewer->scene->crowd.bodies.items[other_id - 1].position;
+}

@@ -115,6 +115,7 @@ function Library:report(name, argument) end
 ---@field gravity_z? number for the bodies; by default the parameter's default
 ---@field snapshots? SnapshotSettings with every field of every tier; the defaults if omitted
 ---@field body_channel? string another name for the bodies' collision channel
+---@field threads? integer that share a step; 1
 ---@field check_rollback? boolean run every tick twice, and raise an error that names the first field to differ
 
 ---@param def native.WorldDef

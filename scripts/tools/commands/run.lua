@@ -19,6 +19,7 @@ local function run_once(options)
   local status, results = runner.run(cases, page and page:beside(report) or report, {
     settings = settings,
     check_rollback = options.check_rollback,
+    threads = options.threads,
     observer = page and page:observer(trace) or trace,
     net = net,
     connect = connect,
@@ -55,6 +56,7 @@ return {
     command:option("--connect", "Play as the clients of a `gait serve`, in real time."):argname "HOST:PORT"
     command:option("--key-file", "That server's key; without this, GAIT_KEY if it is set."):argname "FILE"
     command:flag("--check-rollback", "Rewind and replay every tick, and fail when the two runs differ.")
+    require("tools.options").declare_threads(command)
     command:flag("--watch", "Run again whenever a file is saved, and show how the measures changed.")
     require("tools.options").declare_sharing(command, "1")
   end,

@@ -19,6 +19,7 @@ local UNCOUNTED = { instructions = math.maxinteger } -- an observer's work is no
 ---@class scenario.Options
 ---@field settings tools.Settings
 ---@field check_rollback? boolean
+---@field threads? integer
 ---@field observer? scenario.Observer
 ---@field net? table<string, number> the link's conditions, which win over the scenario's own
 ---@field max_corrections? integer for a scenario with one character, and no limit of its own
@@ -354,6 +355,7 @@ function session.open(scenario, options)
     tick_rate = scenario.tick_rate,
     seed = scenario.seed,
     check_rollback = options.check_rollback,
+    threads = options.threads,
   }
   options.settings:configure(def, scenario)
   local world = schema.succeed(scenario.place, native.world(def))

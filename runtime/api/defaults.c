@@ -1,0 +1,36 @@
+/* What each public definition starts from. */
+#include <string.h>
+
+#include "core/quat.h"
+#include "net/snapshots/policy.h"
+
+const char *gait_version(void) {
+    return GAIT_VERSION;
+}
+
+gait_solid_def gait_default_solid_def(void) {
+    return (gait_solid_def){.kind = GAIT_SOLID_BLOCKING};
+}
+
+gait_mode_def gait_default_mode_def(void) {
+    return (gait_mode_def){0};
+}
+
+gait_world_def gait_default_world_def(void) {
+    return (gait_world_def){.tick_rate = 60, .seed = 1, .threads = 1};
+}
+
+gait_character_def gait_default_character_def(void) {
+    return (gait_character_def){0};
+}
+
+gait_body_def gait_default_body_def(void) {
+    return (gait_body_def){.shape = GAIT_SHAPE_BOX, .size = {100, 100, 100}, .rest.rotation = GAIT_NO_TURN};
+}
+
+gait_net_def gait_default_net_def(void) {
+    const gait_snapshot_settings settings = gait_default_snapshot_settings();
+    gait_net_def def = {.bandwidth = settings.bandwidth};
+    memcpy(def.tiers, settings.tiers, sizeof def.tiers);
+    return def;
+}

@@ -1,0 +1,128 @@
+#include "api/values.h"
+
+#include <string.h>
+
+#include "core/error.h"
+#include "core/vec.h"
+
+gait_entry gait_boolean_entry(const char *key, bool value) {
+    return GAIT_FLAG(key, value);
+}
+
+gait_entry gait_number_entry(const char *key, double value) {
+    return GAIT_AMOUNT(key, value);
+}
+
+gait_entry gait_vec3_entry(const char *key, gait_vec3 value) {
+    return GAIT_POINT(key, value);
+}
+
+gait_entry gait_text_entry(const char *key, const char *value) {
+    return GAIT_TEXT(key, value);
+}
+
+gait_value gait_load_value(const gait_field *field, const void *block) {
+    const void *stored = (const uint8_t *)block + field->offset;
+    switch (field->length ? GAIT_ANCHOR : field->type) {
+    case GAIT_BOOLEAN:
+        return (gait_value){GAIT_VALUE_BOOLEAN, .integer = *(const bool *)stored};
+    case GAIT_INTEGER:
+        return (gait_value){GAIT_VALUE_INTEGER, .integer = *(const int64_t *)stored};
+    case GAIT_NUMBER:
+        return (gait_value){GAIT_VALUE_NUMBER, .number = *(const double *)stored};
+    case GAIT_VEC3:
+        return (gait_value){GAIT_VALUE_VEC3, .vector = *(const gait_vec3 *)stored};
+    case GAIT_CHOICE:
+        return (gait_value){GAIT_VALUE_TEXT, .text = field->choices[*(const int32_t *)stored]};
+    case GAIT_CHARACTER:
+        return (gait_value){GAIT_VALUE_CHARACTER, .integer = *(const int32_t *)stored};
+    default:
+        return (gait_value){.kind = GAIT_VALUE_END};
+    }
+}
+
+static bool is_sound(gait_value value) {
+    switch (value.kind) {
+    case GAIT_VALUE_BOOLEAN:
+    case GAIT_VALUE_INTEGER:
+        return true;
+    case GAIT_VALUE_NUMBER:
+        return isfinite(value.number);
+    case GAIT_VALUE_VEC3:
+        return v3_is_finite(value.vector);
+    case GAIT_VALUE_TEXT:
+        return value.text != NULL;
+    default:
+        return false;
+    }
+}
+
+/* As in Lua, 3 and 3.0 are the same. */
+static gait_value converted(gait_value value, gait_type type) {
+    if (type == GAIT_NUMBER && value.kind == GAIT_VALUE_INTEGER) {
+        return (gait_value){GAIT_VALUE_NUMBER, .number = (double)value.integer};
+    }
+    if (type == GAIT_INTEGER && value.kind == GAIT_VALUE_NUMBER && fabs(value.number) < 0x1p53 &&
+        value.number == floor(value.number)) {
+        return (gait_value){GAIT_VALUE_INTEGER, .integer = (int64_t)value.number};
+    }
+    return value;
+}
+
+static bool store_choice(const gait_field *field, int32_t *stored, const char *name, gait_error *error) {
+    gait_suggestion suggestion = {.wrong = name};
+    for (uint32_t i = 0; i < field->choice_count; i++) {
+        if (strcmp(field->choices[i], name) == 0) {
+            *stored = (int32_t)i;
+            return true;
+        }
+        gait_suggestion_offer(&suggestion, field->choices[i]);
+    }
+    gait_fail(error, "'%s' cannot be '%s'", field->name, name);
+    return gait_suggestion_append(&suggestion, error);
+}
+
+bool gait_store_value(const gait_field *field, void *block, gait_value value, gait_error *error) {
+    static const char *const WANTED[] = {[GAIT_VALUE_BOOLEAN] = "a boolean",
+                                         [GAIT_VALUE_INTEGER] = "a whole number",
+                                         [GAIT_VALUE_NUMBER] = "a finite number",
+                                         [GAIT_VALUE_VEC3] = "a finite vector",
+                                         [GAIT_VALUE_TEXT] = "the name of one of its choices"};
+    const gait_value_kind kind = gait_load_value(field, block).kind;
+    void *stored = (uint8_t *)block + field->offset;
+    value = converted(value, field->type);
+    if (kind == GAIT_VALUE_END || kind == GAIT_VALUE_CHARACTER) {
+        return gait_fail(error, "'%s' is an array, an anchor or a character, which only scripts write", field->name);
+    }
+    if (value.kind != kind || !is_sound(value)) {
+        return gait_fail(error, "'%s' must be %s", field->name, WANTED[kind]);
+    }
+    if (kind == GAIT_VALUE_TEXT) {
+        return store_choice(field, stored, value.text, error);
+    }
+    if (kind == GAIT_VALUE_BOOLEAN) {
+        *(bool *)stored = value.integer != 0;
+    } else {
+        memcpy(stored, &value.vector, gait_type_size(field->type));
+    }
+    return true;
+}
+
+bool gait_pack_entries(gait_payload *payload, const gait_entry *entries, uint32_t count, uint32_t most,
+                       gait_error *error) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (!entries[i].key || !is_sound(entries[i].value)) {
+            return gait_fail(error, "entry %u of the payload needs a key, and a boolean, finite number, vector or text",
+                             i + 1);
+        }
+    }
+    payload->size = 0;
+    if (count > 0) {
+        gait_payload_of(payload, entries, count);
+    }
+    return payload->size <= most || gait_fail(error, "the payload is over the limit of %u bytes", most);
+}
+
+bool gait_check_length(gait_vec3 vector, double longest, const char *what, gait_error *error) {
+    return v3_length(vector) <= longest || gait_fail(error, "%s must be finite, and at most %.0f long", what, longest);
+}

@@ -1,0 +1,45 @@
+#include "world/publishing.h"
+
+#include <string.h>
+
+void gait_note_all_bodies(gait_world *world) {
+    for (uint32_t i = 0; i < world->characters.count; i++) {
+        gait_note_body(world->characters.items[i]);
+    }
+}
+
+void gait_place_noted_bodies(gait_world *world) {
+    gait_crowd *crowd = &world->scene.crowd;
+    crowd->bodies.count = world->characters.count;
+    if (crowd->bodies.count > 0) {
+        memcpy(crowd->bodies.items, world->noted_bodies.items, crowd->bodies.count * sizeof(gait_body));
+    }
+    gait_crowd_index(crowd);
+    world->scene.version++;
+}
+
+void gait_publish_state(gait_character *character) {
+    memcpy(character->published, character->state, character->library->state.defaults.count);
+}
+
+static void publish_states(gait_world *world, gait_worker *worker, uint32_t first, uint32_t end) {
+    (void)worker;
+    for (uint32_t i = first; i < end; i++) {
+        gait_publish_state(world->characters.items[i]);
+    }
+}
+
+void gait_publish_noted(gait_world *world) {
+    gait_place_noted_bodies(world);
+    if (world->publishes_states) {
+        gait_run_pass(world, publish_states);
+    }
+    world->is_published = true;
+}
+
+void gait_world_publish(gait_world *world) {
+    if (!world->is_published) {
+        gait_note_all_bodies(world);
+        gait_publish_noted(world);
+    }
+}

@@ -1,0 +1,24 @@
+/* Showing the characters to each other: their capsules in the scene's crowd, and a copy of their state for scripts. */
+#pragma once
+
+#include "world/world.h"
+
+static inline gait_body gait_body_of(const gait_character *character) {
+    const gait_collider *collider = &character->collider;
+    return (gait_body){character->state->position, collider->radius, collider->half_height, character->state->base,
+                       !(collider->filter.ignored_channels >> GAIT_CHANNEL_PAWN & 1)};
+}
+
+/* Noting a capsule while its character is still in the cache spares a large crowd a pass over all their memory. */
+static inline void gait_note_body(const gait_character *character) {
+    character->world->noted_bodies.items[character->id - 1] = gait_body_of(character);
+    character->world->move_starts.items[character->id - 1] = character->move_start;
+}
+
+void gait_note_all_bodies(gait_world *world);
+/* Only the capsules. */
+void gait_place_noted_bodies(gait_world *world);
+void gait_publish_state(gait_character *character);
+void gait_publish_noted(gait_world *world);
+/* Shows every character as it is now. */
+void gait_world_publish(gait_world *world);

@@ -1,0 +1,92 @@
+/* A world's tick: every character's own, then separation, mail and publishing. */
+#include <string.h>
+
+#include "world/assemblies.h"
+#include "world/mail.h"
+#include "world/publishing.h"
+#include "world/separation.h"
+#include "world/tick.h"
+
+void gait_world_begin_tick(gait_world *world) {
+    gait_world_publish(world);
+    world->tick++;
+    if (world->physics) {
+        gait_advance_assemblies(world);
+    }
+}
+
+void gait_world_tick_one(gait_character *character) {
+    gait_scene_seek(&character->world->scene, character->state->tick + 1);
+    gait_tick_character(character);
+}
+
+/* The bodies must have been noted. */
+static bool finish_tick(gait_world *world, gait_error *error) {
+    if (world->scene.crowd.blocking_count > 1) {
+        gait_separate_characters(world);
+    }
+    if (gait_deliver_mail(world)) {
+        gait_note_all_bodies(world);
+    }
+    gait_publish_noted(world);
+    world->is_in_step = false;
+    return gait_take_fault(world, error);
+}
+
+bool gait_world_end_tick(gait_world *world, gait_error *error) {
+    gait_note_all_bodies(world);
+    return finish_tick(world, error);
+}
+
+/* Always inlined, since the compiler takes a function that only prefetches for one that does nothing. */
+static inline __attribute__((always_inline)) void prefetch(const void *start, size_t size) {
+    for (size_t at = 0; at < size; at += GAIT_CACHE_LINE) {
+        __builtin_prefetch((const uint8_t *)start + at);
+    }
+}
+
+/* A crowd does not fit in the cache, so each character is fetched while those before it tick: first its own block, and
+ * a turn later the triangles that this points to. */
+static inline __attribute__((always_inline)) void prefetch_ahead(const gait_world *world, uint32_t index) {
+    const gait_library *library = world->def.library;
+    const gait_character *next = world->characters.items[index + 1], *after = world->characters.items[index + 2];
+    const uint8_t *params = (const uint8_t *)(after + 1), *block = params + library->params.defaults.count;
+    prefetch(after, sizeof *after);
+    prefetch(params, offsetof(gait_params, max_swim_speed));
+    prefetch(block - GAIT_CACHE_LINE, GAIT_CACHE_LINE + sizeof(gait_state));
+    __builtin_prefetch(block + library->logic.tag_counts_offset);
+    if (library->logic.trees.count > 0) {
+        prefetch(block + library->logic.tree_offset, 4 * (size_t)GAIT_CACHE_LINE); /* and the task memory after it */
+    }
+    const gait_pack *pack = &next->collider.still;
+    prefetch(pack->blocks, (pack->count > GAIT_BLOCK ? 2 : pack->count > 0) * sizeof(gait_triangle_block));
+}
+
+static void tick_characters(gait_world *world, gait_worker *worker, uint32_t first, uint32_t end) {
+    for (uint32_t i = first; i < end; i++) {
+        gait_character *character = world->characters.items[i];
+        if (i + 2 < end) {
+            prefetch_ahead(world, i);
+        }
+        if (!gait_is_vacated(character)) {
+            gait_take_up(worker, character);
+            gait_world_tick_one(character);
+            gait_put_down(worker, character);
+        }
+        gait_note_body(character);
+    }
+}
+
+bool gait_world_step(gait_world *world, gait_error *error) {
+    gait_world_begin_tick(world);
+    if (!world->is_networked) {
+        gait_scene_seek(&world->scene, world->tick);
+        world->is_in_step = true;
+    }
+    gait_run_pass(world, tick_characters);
+    return finish_tick(world, error);
+}
+
+int64_t gait_world_tick(const gait_world *world) {
+    return world->tick;
+}
