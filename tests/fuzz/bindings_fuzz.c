@@ -147,7 +147,7 @@ static int run_line(lua_State *L) {
     return 1;
 }
 
-static void act_as_host(gait_world *world, gait_bytes action, gait_saved **saved) {
+static void act_as_host(gait_world *world, gait_bytes action, void **saved) {
     const gait_library *library = stage_scripts->library;
     for (uint32_t i = 0; i < library->button_count; i++) {
         hero_of(world)->next_input.buttons ^= (uint32_t)take_word(&action, library->buttons[i]) << i;
@@ -155,7 +155,7 @@ static void act_as_host(gait_world *world, gait_bytes action, gait_saved **saved
     if (take_word(&action, "vacate") && !gait_is_vacated(world->characters.items[1])) {
         gait_world_vacate(world->characters.items[1]);
     } else if (take_word(&action, "save") && !*saved) {
-        *saved = malloc(gait_saved_size(world));
+        *saved = malloc(gait_world_saved_size(world));
         EXPECT(*saved);
         gait_world_save(world, *saved);
     } else if (take_word(&action, "restore") && *saved) {
@@ -184,7 +184,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     gait_bytes first = take_line(&input);
     gait_world *world = open_stage_with_tree(take_byte(&first), PROBING_TREE);
     hero_of(world)->next_input.forward = GAIT_AXIS_STEPS;
-    gait_saved *saved = NULL;
+    void *saved = NULL;
     for (int count = 0; input.size > 0 && count < MOST_LINES; count++) {
         gait_bytes line = take_line(&input);
         if (take_word(&line, "host")) {

@@ -9,7 +9,7 @@ static gait_library *native_library;
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
     (void)argc, (void)argv;
     native_library = gait_library_create(NULL, &last_error);
-    EXPECT(native_library && gait_library_seal(native_library, &last_error));
+    EXPECT(native_library && gait_library_finish(native_library, &last_error));
     return 0;
 }
 

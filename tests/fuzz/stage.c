@@ -63,7 +63,9 @@ static void build_level(void) {
 
 void load_stage(const char *script) {
     build_level();
-    stage_scripts = gait_scripts_load(&script, 1, &last_error);
+    gait_library *library = gait_library_create(NULL, &last_error);
+    EXPECT(library && gait_lua_load(library, &(gait_lua_def){.scripts = &script, .script_count = 1}, &last_error));
+    stage_scripts = library->scripts;
     EXPECT(stage_scripts);
 }
 
