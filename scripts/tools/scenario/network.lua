@@ -39,7 +39,6 @@ end
 ---@class scenario.Network
 ---@field spawn fun(self: any, def: native.SpawnDef, place: schema.Place, asked?: table): Hero `asked` is the designer's
 ---@field is_broken? boolean a character could not join
----@field skipped_ticks? integer by which the world jumps to a real server's clock
 ---@field set fun(self: any, conditions: table<string, number>)
 ---@field close fun(self: any)
 ---@field server? native.World when it is in this process
@@ -124,12 +123,16 @@ end
 
 local MOST_EXPLAINED = 5
 
+---How far each world has jumped to reach a real server's clock.
+---@type table<native.World, integer>
+network.skipped_ticks = setmetatable({}, { __mode = "k" })
+
 ---What the link cost, and why each of the first corrections was made.
 ---@param running scenario.Session
 ---@param events scenario.EventLog
 ---@return string
 function network.summary(running, events)
-  local ticks = running.world:tick() - (assert(running.link).skipped_ticks or 0)
+  local ticks = running.world:tick() - (network.skipped_ticks[running.world] or 0)
   local counts, seconds = native.net_counts(running.world), math.max(ticks, 1) / running.scenario.tick_rate
   local heading = "net: %d corrections, largest error %.2f cm, %.0f B/s up, %.0f B/s down"
   local lines =

@@ -1,6 +1,7 @@
 -- Runs a scenario's characters as the clients of a real server.
 local endpoint = require "tools.udp.endpoint"
 local native = require "gait.native"
+local network = require "tools.scenario.network"
 local sandbox = require "loader.sandbox"
 local schema = require "loader.schema"
 
@@ -44,7 +45,7 @@ function Clients:spawn(def, place, asked)
     schema.fail(place, "cannot connect: %s", endpoint.with_hint(message))
   end
   if hero.id == 1 and #self.world:bodies() > 0 then
-    self.skipped_ticks = hero.tick - self.world:tick()
+    network.skipped_ticks[self.world] = hero.tick - self.world:tick()
   end
   return hero
 end
