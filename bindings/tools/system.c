@@ -12,6 +12,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "drafts.h"
 #include "embedded.h"
 
 enum { MOST_WORKERS = 256 };
@@ -133,17 +134,6 @@ static int make_directory(lua_State *L) {
     return luaL_fileresult(L, mkdir(path, 0777) == 0, path);
 }
 
-static int write_new_file(lua_State *L) {
-    size_t size;
-    const char *path = luaL_checkstring(L, 1), *text = luaL_checklstring(L, 2, &size);
-    FILE *file = fopen(path, "wbx");
-    if (!file) {
-        return luaL_fileresult(L, 0, path);
-    }
-    const bool is_written = fwrite(text, 1, size, file) == size;
-    return luaL_fileresult(L, fclose(file) == 0 && is_written, path);
-}
-
 static int truncate_file(lua_State *L) {
     const char *path = luaL_checkstring(L, 1);
     return luaL_fileresult(L, truncate(path, (off_t)luaL_checkinteger(L, 2)) == 0, path);
@@ -184,11 +174,11 @@ void gait_open_system(lua_State *L) {
         {"wait_for_message", wait_for_message},
         {"sleep", sleep_milliseconds},
         {"make_directory", make_directory},
-        {"write_new_file", write_new_file},
         {"truncate_file", truncate_file},
         {"file_stamp", file_stamp},
         {"embedded_files", embedded_files},
         {NULL, NULL},
     };
     luaL_setfuncs(L, FUNCTIONS, 0);
+    gait_open_drafts(L);
 }

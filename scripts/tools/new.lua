@@ -1,5 +1,6 @@
 -- Writes files from scripts/templates, in which the word `template_name` stands for the new thing's name.
 local native = require "gait.native"
+local output = require "tools.output"
 local paths = require "loader.paths"
 
 local new = {}
@@ -61,20 +62,15 @@ local function definition_files(kind, given)
   return files
 end
 
----@param ok? boolean
----@param problem? string
-local function check_written(ok, problem)
-  if not ok then
-    error("cannot write " .. problem, 0)
-  end
-end
-
 ---@param folder string
 ---@param created string[] grows
 local function make_folders(folder, created)
   if not native.file_kind(folder) then
     make_folders(paths.directory(folder), created)
-    check_written(native.make_directory(folder))
+    local ok, problem = native.make_directory(folder)
+    if not ok then
+      error("cannot write " .. problem, 0)
+    end
     created[#created + 1] = folder
   end
 end
@@ -108,7 +104,7 @@ function new.create(kind, name)
   local ok, problem = pcall(function()
     for _, file in ipairs(files) do
       make_folders(paths.directory(file.path), created)
-      check_written(native.write_new_file(file.path, file.text))
+      output.write(file.path, file.text, false)
       created[#created + 1] = file.path
     end
     if kind ~= "project" then

@@ -1,4 +1,5 @@
 -- A self-contained HTML page, with no scripts, for the tools that draw figures.
+local output = require "tools.output"
 local text = require "tools.text"
 
 local page = {}
@@ -66,13 +67,7 @@ end
 ---@param body string[] HTML
 function page.write(path, title, body)
   local html = FRAME:format(page.escaped(title), page.escaped(title), table.concat(body, "\n"))
-  local file, problem = io.open(path, "wb")
-  if file then
-    problem = select(2, file:write(html)) or select(2, file:close())
-  end
-  if problem then
-    error(("%s: cannot write the report: %s"):format(path, problem:match "([^: ][^:]*)$"), 0)
-  end
+  output.check(path, "the report", output.try_to_write(path, html, true))
 end
 
 return page

@@ -41,11 +41,26 @@ function native.sleep(milliseconds) end
 ---@return true? ok, string? message
 function native.make_directory(path) end
 
----Fails if anything has that name, even a broken link.
+---A file that takes its name only once it is whole. Closing it, or a signal that ends the program, discards it.
+---@class native.Draft
+local Draft = {}
+
+---A failure shows when the draft is published.
+---@param ... string
+function Draft:write(...) end
+
+---@return string? # where it is meanwhile; nil for a device or a pipe, which is written directly
+function Draft:partial_path() end
+
+---@param may_replace boolean without it, fails if anything has the name, even a broken link
+---@return true? ok, string? cause
+function Draft:publish(may_replace) end
+
+function Draft:discard() end
+
 ---@param path string
----@param text string
----@return true? ok, string? message
-function native.write_new_file(path, text) end
+---@return native.Draft? draft, string? cause
+function native.open_draft(path) end
 
 ---@param path string
 ---@param size integer bytes to keep

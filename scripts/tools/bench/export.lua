@@ -1,6 +1,7 @@
 -- Writes a benchmark's level and input for a peer. tests/bench/bullet.cpp reads it, and declares the same layout.
 local crowd = require "tools.bench.crowd"
 local native = require "gait.native"
+local output = require "tools.output"
 
 local MAGIC = "GAITBEN1"
 local TRIANGLE_BYTES = 36
@@ -31,13 +32,5 @@ return function(path, prepared, input)
   for _, place in ipairs(prepared.places) do
     parts[#parts + 1] = ("=fff"):pack(place.x, place.y, place.z)
   end
-  local file, message = io.open(path, "wb")
-  if not file then
-    error("cannot write " .. message, 0)
-  end
-  local is_written, write_problem = file:write(table.concat(parts), input)
-  local is_closed, close_problem = file:close()
-  if not (is_written and is_closed) then
-    error(("cannot write %s: %s"):format(path, write_problem or close_problem), 0)
-  end
+  output.write(path, table.concat(parts) .. input, true)
 end

@@ -46,16 +46,7 @@ local function write_new_file(path, source)
   elseif require("gait.native").file_kind(path) then
     error(("%s already exists; remove it or choose another name"):format(path), 0)
   end
-  local file, message = io.open(path, "wb")
-  if not file then
-    error("cannot write " .. message, 0)
-  end
-  local is_written, write_problem = file:write(source)
-  local is_closed, close_problem = file:close()
-  if not (is_written and is_closed) then
-    os.remove(path)
-    error(("cannot write %s: %s"):format(path, write_problem or close_problem), 0)
-  end
+  require("tools.output").write(path, source, false)
 end
 
 ---@type tools.Command

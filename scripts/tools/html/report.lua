@@ -1,6 +1,7 @@
 -- Writes a run as one HTML file that needs nothing else. Users' words reach it only as JSON, to be shown as text.
 local json = require "tools.json"
 local native = require "gait.native"
+local output = require "tools.output"
 local paths = require "loader.paths"
 local recording = require "tools.html.recording"
 local text = require "tools.text"
@@ -18,21 +19,13 @@ local SCRIPTS = { "data", "canvas", "maps", "charts", "player", "cases" }
 
 ---@class html.Report
 ---@field private path string
----@field private partial_path string where the page goes until it is whole
----@field private file file*
----@field private problem? string why a write failed; it is not the scenario's fault, so `finish` reports it
+---@field private draft native.Draft
 ---@field private bytes_left integer
 ---@field private cases_left integer
 ---@field private recording? html.Recording of the scenario that is running
 ---@field private run? table that of the scenario that has just ended
 local Report = {}
 Report.__index = Report
-
----@param ... string
----@private
-function Report:write(...)
-  self.problem = self.problem or select(2, self.file:write(...))
-end
 
 ---More than an even share, because most scenarios are short and leave nearly all of theirs.
 ---@return number bytes
@@ -119,7 +112,7 @@ function Report:add(result)
   }
   -- With no "<", nothing in it can end the element.
   encoded = encoded:gsub("<", "\\u003c")
-  self:write('<script type="application/json" class="case">', encoded, "</script>\n")
+  self.draft:write('<script type="application/json" class="case">', encoded, "</script>\n")
   self.bytes_left, self.cases_left = self.bytes_left - #encoded, self.cases_left - 1
   self.recording, self.run = nil, nil
 end
@@ -139,30 +132,18 @@ function Report:beside(other)
   }
 end
 
----@param path string
----@param problem string
-local function fail_to_write(path, problem)
-  error(("%s: cannot write the report: %s"):format(path, problem:match "([^: ][^:]*)$"), 0)
-end
-
 ---Gives the file its name, or raises.
 function Report:finish()
-  self:write '<script>\n"use strict";\n'
+  self.draft:write '<script>\n"use strict";\n'
   for _, name in ipairs(SCRIPTS) do
-    self:write((require("tools.html.page." .. name)))
+    self.draft:write((require("tools.html.page." .. name)))
   end
-  self:write "</script>\n"
-  local problem = self.problem or select(2, self.file:close()) or select(2, os.rename(self.partial_path, self.path))
-  if problem then
-    fail_to_write(self.path, problem)
-  end
+  self.draft:write "</script>\n"
+  output.check(self.path, "the report", self.draft:publish(true))
 end
 
 function Report:__close()
-  if io.type(self.file) == "file" then
-    self.file:close()
-  end
-  os.remove(self.partial_path)
+  self.draft:discard()
 end
 
 ---Raises when the file cannot be written. Hold the result in a `<close>` variable.
@@ -173,14 +154,9 @@ function report.open(path, case_count)
   if not paths.extension(path):find "^html?$" then
     error(("--report takes a file that ends in .html, not '%s'"):format(path), 0)
   end
-  local partial_path = path .. ".partial"
-  local file, problem = io.open(partial_path, "wb")
-  if not file then
-    fail_to_write(path, problem --[[@as string]])
-  end
-  ---@cast file -nil
-  file:write((require "tools.html.page.markup"))
-  local fields = { path = path, partial_path = partial_path, file = file, bytes_left = BUDGET, cases_left = case_count }
+  local draft = output.check(path, "the report", native.open_draft(path))
+  draft:write((require "tools.html.page.markup"))
+  local fields = { path = path, draft = draft, bytes_left = BUDGET, cases_left = case_count }
   return setmetatable(fields, Report)
 end
 

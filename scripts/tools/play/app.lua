@@ -51,7 +51,7 @@ local NO_FLOOR = "the level has no start and no flat floor; if it lies on its si
 ---@field is_restarting? boolean
 ---@field is_saving? boolean a scenario, once the other keys of this frame have had their effect
 ---@field printed_failure? string
----@field picture_path? string where this frame goes
+---@field wants_picture? boolean of the frame that is being drawn
 ---@field is_done? boolean
 ---@field clicked? string a command. The panels leave this and the next two for the following frame
 ---@field scrubbed_to? number
@@ -192,9 +192,7 @@ end
 
 ---@param self play.App
 function COMMANDS.picture(self)
-  self:attempt(function()
-    self.picture_path = saving.reserve_picture()
-  end)
+  self.wants_picture = true
 end
 
 ---@param self play.App
@@ -258,15 +256,10 @@ end
 
 ---@param self play.App
 ---@param dt number
----@param screenshot_path? string
-local function draw(self, dt, screenshot_path)
+local function draw(self, dt)
   local hero = self.timeline:hero_at_cursor(frame.focus(self.timeline))
   scene.draw(self, hero, dt)
   panels.draw(self, hero)
-  local ok, problem = window.end_frame(screenshot_path)
-  if not ok then
-    error(problem, 0)
-  end
 end
 
 ---@param self play.App
@@ -289,7 +282,12 @@ local function take_screenshot(self, path, seconds)
   face_character(self)
   for count = 1, LAYOUT_FRAMES do
     self.controls:read(window.begin_frame())
-    draw(self, 0, count == LAYOUT_FRAMES and path or nil)
+    draw(self, 0)
+    if count < LAYOUT_FRAMES then
+      window.end_frame()
+    else
+      saving.picture(path)
+    end
   end
 end
 
@@ -307,10 +305,12 @@ local function loop(self)
     before, self.is_done = now, devices.wants_to_close
     self:attempt(self.controls.read, self.controls, devices)
     update(self, dt)
-    draw(self, dt, self.picture_path)
-    if self.picture_path then
-      self:tell("saved " .. self.picture_path, false)
-      self.picture_path = nil
+    draw(self, dt)
+    if self.wants_picture then
+      self.wants_picture = false
+      self:attempt(saving.picture)
+    else
+      window.end_frame()
     end
   end
 end

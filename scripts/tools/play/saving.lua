@@ -1,5 +1,6 @@
 -- Writes what was played as a scenario, and the sliders' values as a module. Neither replaces a file.
 local native = require "gait.native"
+local output = require "tools.output"
 local playback = require "tools.play.playback"
 local schema = require "loader.schema"
 local settings = require "tools.settings"
@@ -8,6 +9,8 @@ local test_file = require "tools.scenario.test_file"
 local text = require "tools.text"
 
 local saving = {}
+
+local PNG_ENDING = "IEND\xAE\x42\x60\x82"
 
 local LONGEST_LIST = 100 -- characters on one line
 
@@ -54,16 +57,22 @@ local function named_values(values, indent, omitted)
 end
 
 ---@param pattern string with a place for a number
+---@return string path
+local function free_name(pattern)
+  local number = 1
+  while native.file_kind(pattern:format(number)) do
+    number = number + 1
+  end
+  return pattern:format(number)
+end
+
+---@param pattern string
 ---@param contents string
 ---@return string path
 local function create(pattern, contents)
-  for number = 1, math.maxinteger do
-    local is_written, problem = native.create_file(pattern:format(number), contents)
-    if is_written ~= false then
-      return is_written and pattern:format(number) or error("cannot save " .. problem, 0)
-    end
-  end
-  error "every name is taken"
+  local path = free_name(pattern)
+  output.write(path, contents, false)
+  return path
 end
 
 ---The calls that turn one tick's controls into the next's.
@@ -208,10 +217,32 @@ function saving.params(params)
   return ('saved %s; a scenario takes it with params = require "%s"'):format(path, path:sub(1, -5))
 end
 
----Raises.
----@return string # the path of a new, empty file
-function saving.reserve_picture()
-  return create("picture_%03d.png", "")
+---The library that writes a PNG does not notice a full disk.
+---@param path string
+---@return boolean
+local function is_whole_picture(path)
+  local file <close> = io.open(path, "rb")
+  return file ~= nil and file:seek("end", -#PNG_ENDING) ~= nil and file:read "a" == PNG_ENDING
+end
+
+---Ends the window's frame, and saves it. Raises.
+---@param wanted_path? string without it, a new file
+---@return string # what to tell the player
+function saving.picture(wanted_path)
+  local path = wanted_path or free_name "picture_%03d.png"
+  local draft <close>, cause = native.open_draft(path)
+  local partial_path = draft and draft:partial_path()
+  local is_written = native.window.end_frame(draft and (partial_path or path))
+  output.check(path, "the screenshot", draft, cause)
+  ---@cast draft -nil
+  output.check(
+    path,
+    "the screenshot",
+    is_written and (not partial_path or is_whole_picture(partial_path)),
+    "is the disk full?"
+  )
+  output.check(path, "the screenshot", draft:publish(wanted_path ~= nil))
+  return "saved " .. path
 end
 
 return saving

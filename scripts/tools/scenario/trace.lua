@@ -1,5 +1,7 @@
 -- Writes one row for each character after each tick, as JSON Lines or CSV.
 local json = require "tools.json"
+local native = require "gait.native"
+local output = require "tools.output"
 local paths = require "loader.paths"
 local text = require "tools.text"
 
@@ -76,10 +78,8 @@ end
 
 ---@class scenario.Trace: scenario.Observer
 ---@field private path string
----@field private partial_path string where the rows go until the trace is whole
----@field private file file*
+---@field private draft native.Draft
 ---@field private format scenario.TraceFormat
----@field private problem? string why a write failed; it is not the scenario's fault, so `finish` reports it
 local Trace = {}
 Trace.__index = Trace
 
@@ -108,46 +108,30 @@ function Trace:after_tick(session, events)
       format.nested(json.encode(world:state_of(hero))),
       format.nested(encode_events(events[id]))
     )
-    self.problem = self.problem or select(2, self.file:write(row))
+    self.draft:write(row)
   end
 end
 
----@param path string
----@param problem string
-local function fail_to_write(path, problem)
-  error(("%s: cannot write the trace: %s"):format(path, problem:match "([^: ][^:]*)$"), 0)
-end
-
----Gives the file its name, or raises.
+---Gives the file its name, or raises. A failed write is not the scenario's fault, so it shows only here.
 function Trace:finish()
-  local problem = self.problem or select(2, self.file:close()) or select(2, os.rename(self.partial_path, self.path))
-  if problem then
-    fail_to_write(self.path, problem)
-  end
+  output.check(self.path, "the trace", self.draft:publish(true))
 end
 
 function Trace:__close()
-  if io.type(self.file) == "file" then
-    self.file:close()
-  end
-  os.remove(self.partial_path)
+  self.draft:discard()
 end
 
 ---Raises when the file cannot be written. Hold the result in a `<close>` variable.
 ---@param path string
 ---@return scenario.Trace
 function trace.open(path)
-  local format, partial_path = FORMATS[paths.extension(path)], path .. ".partial"
+  local format = FORMATS[paths.extension(path)]
   if not format then
     error(("--trace takes a file that ends in .jsonl or .csv, not '%s'"):format(path), 0)
   end
-  local file, problem = io.open(partial_path, "wb")
-  if not file then
-    fail_to_write(path, problem --[[@as string]])
-  end
-  ---@cast file -nil
-  file:write(format.header)
-  return setmetatable({ path = path, partial_path = partial_path, file = file, format = format }, Trace)
+  local draft = output.check(path, "the trace", native.open_draft(path))
+  draft:write(format.header)
+  return setmetatable({ path = path, draft = draft, format = format }, Trace)
 end
 
 return trace

@@ -1,5 +1,6 @@
 -- Writes a fault's log as a scenario that fails until the fault is mended.
 local native = require "gait.native"
+local output = require "tools.output"
 local schema = require "loader.schema"
 local text = require "tools.text"
 
@@ -104,13 +105,11 @@ function scenario_file.write(stage, log, fault)
     log.tick_rate,
     body_of(log, fault.tick)
   )
-  local file <close>, problem = io.open(name .. ".lua", "w")
-  if file then
-    problem = select(2, file:write(source)) or select(2, file:flush())
-  end
-  if problem then
-    error(("cannot write the scenario of a fault (%s): %s"):format(fault.message, problem), 0)
-  end
+  output.check(
+    name .. ".lua",
+    ("the scenario of a fault (%s)"):format(fault.message),
+    output.try_to_write(name .. ".lua", source, false)
+  )
   return name .. ".lua"
 end
 
