@@ -9,7 +9,7 @@ C_TESTS = $(basename $(notdir $(wildcard tests/c/*_test.c)))
 export GAIT = $(OUTPUT)/bin/gait
 
 # The quick ones come first, to fail early, and then the longest, so that all end at about the same time.
-CHECKS = check-format lint sanitize determinism tidy types strict test-window browser
+CHECKS = check-format lint sanitize determinism tidy fuzz races types strict test-window browser
 
 .PHONY: all library deps demo window play test test-c $(C_TESTS) bench check $(CHECKS) pin-hashes format clean
 MAKEFLAGS += --silent --no-print-directory
@@ -55,7 +55,7 @@ bench:
 
 # Two at a time, because each has stretches that use one core.
 check:
-	.ci/install build test format lint tidy clang aarch64 play xvfb $(if $(CHROMIUM),,web)
+	.ci/install build test format lint tidy clang fuzz aarch64 play xvfb $(if $(CHROMIUM),,web)
 	$(MAKE) --jobs=2 --keep-going --output-sync=target $(CHECKS)
 	echo "All checks passed"
 
@@ -71,8 +71,17 @@ browser:
 	.ci/install build test $(if $(CHROMIUM),,web)
 	output=$$(.ci/variant gcc gait) && GAIT="$$output/bin/gait" lua5.4 tests/browser/report_test.lua
 
+# The suite `rollback` does all that `offline` does, and then replays it.
 sanitize: deps
-	output=$$(.ci/variant asan gait $(C_TESTS)) && tests/run "$$output"
+	output=$$(.ci/variant asan gait $(C_TESTS)) && tests/run "$$output" rollback net cli lua threads c
+
+# gcc 12's TSan cannot start where the kernel randomizes addresses widely.
+races: deps
+	output=$$(.ci/variant tsan gait threads_test) && setarch --addr-no-randomize tests/run "$$output" races
+
+fuzz:
+	.ci/install build fuzz
+	tests/fuzz/run
 
 determinism:
 	tests/determinism/run
@@ -88,4 +97,4 @@ check-format:
 
 clean:
 	cd "$(BUILD)" 2>/dev/null || exit 0; \
-	rm -rf bin lib obj tests make generated debug sanitize check compile_flags.txt
+	rm -rf bin lib obj tests make generated debug sanitize check fuzz compile_flags.txt
