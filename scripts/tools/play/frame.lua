@@ -40,9 +40,10 @@ local native = require "gait.native"
 ---@field last integer
 ---@field cursor integer
 ---@field focus? integer the id of the character to follow; by default the newest
----@field old_path? vec3[] what a replay has replaced
+---@field old_path? play.Path what a replay has replaced
 ---@field failure? string a script's error, or why the scenario failed
 ---@field params table<string, any> the values in force where no slider has been moved
+---@field link? table<string, number>|false a scenario's own `net`
 ---@field watched fun(self: any): table<string, string[]> files, by what `reload` calls them
 ---@field reload fun(self: any, what: string, is_paused: boolean) raises, and then changes nothing
 ---@field tune fun(self: any, tuning: play.Tuning, is_paused: boolean) likewise
@@ -104,14 +105,17 @@ function frame.focus(timeline)
   return math.min(timeline.focus or count, count)
 end
 
+---@alias play.Path { first: integer, [integer]: vec3 } `first` is the index of its first point's frame
+
 ---@param timeline play.Timeline
 ---@param from integer
----@return vec3[] # of the followed character, from that frame to the last
+---@return play.Path # of the followed character, from that frame to the last
 function frame.path(timeline, from)
-  local path, id = {}, frame.focus(timeline)
+  local path, id = { first = from }, frame.focus(timeline)
   for index = from, timeline.last do
     local actor = timeline.frames[index].actors[id]
     path[#path + 1] = actor and actor.position
+    path.first = path[1] and path.first or index + 1
   end
   return path
 end

@@ -93,6 +93,7 @@ local function record(self, scenario, tuning)
     self.running:__close()
   end
   self.params = self.settings:resolver(frames[1].stage.library)(scenario.params, {})
+  self.link = scenario.net
   self.running, self.scenario, self.tuning, self.failure = running, scenario, tuning, failure
   self.title, self.frames, self.last, self.cursor = scenario.name, frames, #frames, math.min(self.cursor, #frames)
 end

@@ -12,7 +12,7 @@ local TRAIL_LIFT = UP * 4 -- cm, out of the floor
 local TRAIL_TICKS = 3600 -- each way from the cursor
 local TELEPORT = 300 -- cm in a tick; no line is drawn across more
 local LONGEST_DROP = 5000 -- cm, down to a shadow
-local NEAREST_SIGN, FARTHEST_SIGN = 200, 4000 -- cm from the character to a start that is named
+local NEAREST_SIGN, FARTHEST_SIGN = 200, 2700 -- cm from the character to a start that is named
 local VELOCITY_SECONDS = 0.25 -- the arrow ends where the character would be after this
 
 ---@param at vec3
@@ -76,13 +76,16 @@ local function trail(timeline, id, shows_future)
   end
 end
 
----@param path vec3[]
-local function old_path(path)
+---A dot marks where the character was at the cursor's moment.
+---@param path play.Path
+---@param cursor integer
+local function old_path(path, cursor)
   for index = 2, #path do
     path_segment(path[index - 1], path[index], colors.old_path)
   end
-  dot(path[#path] + TRAIL_LIFT, 12, colors.old_path)
-  window.caption(path[#path] + UP * 20, "before", colors.text)
+  local then_at = path[math.max(1, math.min(#path, cursor - path.first + 1))]
+  dot(then_at + TRAIL_LIFT, 12, colors.old_path)
+  window.caption(then_at + UP * 14, "before", colors.text)
 end
 
 ---The traces only look, so running them here changes nothing.
@@ -218,7 +221,7 @@ function scene.draw(app, hero, dt)
   end
   trail(timeline, focus, app.is_paused)
   if timeline.old_path then
-    old_path(timeline.old_path)
+    old_path(timeline.old_path, timeline.cursor)
   end
   for _, overlay in ipairs(scene.OVERLAYS) do
     app.verdicts[overlay.name] = app.overlays[overlay.name] and overlay.draw(hero, feet, shown) or nil

@@ -46,19 +46,24 @@ end
 ---@param app play.App
 ---@param world native.World
 local function link_section(app, world)
-  local link = app.tuning.link or {}
+  local link, own = app.tuning.link or {}, app.timeline.link
+  if own == false then
+    ui.text("This scenario has net = false.", colors.dim)
+    return
+  end
   for _, condition in ipairs(LINK) do
     ui.text(condition.label)
     ui.same_line(90)
-    local value = ui.slider("##" .. condition.key, link[condition.key] or 0, 0, condition.high, condition.format)
+    local present = link[condition.key] or own and own[condition.key] or 0
+    local value = ui.slider("##" .. condition.key, present, 0, condition.high, condition.format)
     if value then
       link = copy_with(link, condition.key, math.max(0, math.min(condition.high, value)))
-      local is_perfect = (link.rtt_ms or 0) + (link.jitter_ms or 0) + (link.loss or 0) == 0
+      local is_perfect = not own and (link.rtt_ms or 0) + (link.jitter_ms or 0) + (link.loss or 0) == 0
       app:tune { params = app.tuning.params, link = not is_perfect and link or nil }
       return
     end
   end
-  if app.tuning.link then
+  if app.tuning.link or own then
     local counts = native.net_counts(world)
     ui.text(("%d corrections, the largest %.1f cm"):format(counts.corrections, counts.largest_error), colors.dim)
   end
