@@ -27,7 +27,7 @@ static int close_window(lua_State *L) {
     return 0;
 }
 
-static void set_controls(lua_State *L, const char *key, const gait_controls *controls) {
+static void set_controls(lua_State *L, const char *key, const gait_control_names *controls) {
     lua_newtable(L);
     for (uint32_t i = 0; i < controls->count; i++) {
         lua_pushboolean(L, true);

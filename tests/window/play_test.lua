@@ -232,6 +232,17 @@ function TestScreenshotsOfAScenarioDifferWithTime()
   lu.assertTrue(pictures[1] ~= pictures[2])
 end
 
+function TestTheSlidersShowAScenariosOwnLink()
+  local folder = new_folder()
+  local function picture(net, ...)
+    local still = 'scenario "a" { level = "floor.lua", net = %s, run = function(s) s:spawn() s:step() end }'
+    folder:write("a.lua", still:format(net))
+    support.expect(run_play(folder.path, "a.lua", "--screenshot", "a.png", ...), 0)
+    return folder:read "a.png"
+  end
+  lu.assertTrue(picture "{ rtt_ms = 300 }" == picture("nil", "--net", "rtt_ms=300"))
+end
+
 function TestOpensWhatTheTutorialOpens()
   local folder = support.folder()
   folder:run("new", "project", ".")

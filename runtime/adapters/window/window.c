@@ -65,7 +65,7 @@ void gait_window_close(void) {
     memset(&window, 0, sizeof window);
 }
 
-static void add_control(gait_controls *controls, const char *prefix, const char *name) {
+static void add_control(gait_control_names *controls, const char *prefix, const char *name) {
     if (name && name[0] && controls->count < GAIT_MOST_CONTROLS) {
         (void)snprintf(controls->names[controls->count++], GAIT_CONTROL_NAME_SIZE, "%s%s", prefix, name);
     }

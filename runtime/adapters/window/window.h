@@ -6,15 +6,15 @@
 enum { GAIT_MOST_CONTROLS = 32, GAIT_CONTROL_NAME_SIZE = 32 };
 
 /* Names such as "W", "Left Shift" and "Pad a". Keys are named for their place on a US keyboard. */
-typedef struct gait_controls {
+typedef struct gait_control_names {
     char names[GAIT_MOST_CONTROLS][GAIT_CONTROL_NAME_SIZE];
     uint32_t count;
-} gait_controls;
+} gait_control_names;
 
 typedef struct gait_window_input {
-    gait_controls held, pressed; /* the second went down since the last frame, however briefly */
-    double mouse[2], wheel;      /* pixels that should turn the camera, and notches */
-    double sticks[4];            /* left x and y, then right; from -1 to 1, with y down */
+    gait_control_names held, pressed; /* the second went down since the last frame, however briefly */
+    double mouse[2], wheel;           /* pixels that should turn the camera, and notches */
+    double sticks[4];                 /* left x and y, then right; from -1 to 1, with y down */
     int width, height;
     bool has_gamepad, wants_to_close;
 } gait_window_input;
