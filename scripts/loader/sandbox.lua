@@ -100,7 +100,7 @@ local function sibling_require(environment, modules)
   return function(name)
     if modules[name] then
       return modules[name]
-    elseif type(name) ~= "string" or not name:find "^[%w_][%w_./ -]*$" or name:find "%.%." then
+    elseif type(name) ~= "string" or not name:find "^[^./%c][^%c]*$" or name:find "%.%." then
       sandbox.fail("require takes the name of a file in or below this one's folder, not '%s'", tostring(name))
     end
     local path = paths.resolve(schema.here("").file, name:gsub("%.lua$", ""):gsub("%.", "/") .. ".lua")

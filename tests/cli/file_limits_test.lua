@@ -66,6 +66,15 @@ function test_declared_keys()
   support.expect(folder:run("clip", "a.gltf"), 2, "a.gltf: the file is over the limit of 10 million keys")
 end
 
+function test_a_long_clip_in_which_none_of_many_bones_moves()
+  local joints = ("JOINT j { OFFSET 0 1 0\n"):rep(250) .. ("}"):rep(250)
+  local motion = "MOTION\nFrames: 2\nFrame Time: 100\n0\n0\n"
+  local folder = support.folder {
+    ["a.bvh"] = "HIERARCHY\nROOT r { OFFSET 0 0 0 CHANNELS 1 Xposition\n" .. joints .. "}\n" .. motion,
+  }
+  support.expect(folder:run("clip", "a.bvh", "--fps", "1000"), 2, "limit of 20 million poses")
+end
+
 function test_deep_and_cyclic_nodes()
   support.expect(load_level("a.gltf", gltf_chain(1024)), 0)
   expect_refusal("a.gltf", gltf_chain(1025), "nested past the limit of 1024")

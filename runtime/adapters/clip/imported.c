@@ -1,5 +1,6 @@
 #include "adapters/clip/imported.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "adapters/clip/building.h"
@@ -56,18 +57,34 @@ static bool add_curves(gait_clip_file *file, gait_clip *clip, int32_t bone, cons
     return true;
 }
 
-/* assimp ties a channel to its node by name alone. Gives the first match, and whether there is another. */
+static int compare_channels(const void *first, const void *second) {
+    const struct aiNodeAnim *const *a = first, *const *b = second;
+    return strcmp((*a)->mNodeName.data, (*b)->mNodeName.data);
+}
+
+static void sort_channels(const struct aiAnimation *animation) {
+    if (animation->mNumChannels > 1) {
+        qsort(animation->mChannels, animation->mNumChannels, sizeof(struct aiNodeAnim *), compare_channels);
+    }
+}
+
+/* assimp ties a channel to its node by name alone. Gives the first match among the sorted channels, and whether there
+ * is another. */
 static const struct aiNodeAnim *find_channel(const struct aiAnimation *animation, const char *name,
                                              bool *is_ambiguous) {
-    const struct aiNodeAnim *found = NULL;
-    *is_ambiguous = false;
-    for (unsigned i = 0; i < animation->mNumChannels; i++) {
-        if (strcmp(animation->mChannels[i]->mNodeName.data, name) == 0) {
-            *is_ambiguous = found != NULL;
-            found = found ? found : animation->mChannels[i];
+    struct aiNodeAnim *const *channels = animation->mChannels;
+    const unsigned count = animation->mNumChannels;
+    unsigned first = 0;
+    for (unsigned end = count; first < end;) {
+        const unsigned middle = first + (end - first) / 2;
+        if (strcmp(channels[middle]->mNodeName.data, name) < 0) {
+            first = middle + 1;
+        } else {
+            end = middle;
         }
     }
-    return found;
+    *is_ambiguous = first + 1 < count && strcmp(channels[first + 1]->mNodeName.data, name) == 0;
+    return first < count && strcmp(channels[first]->mNodeName.data, name) == 0 ? channels[first] : NULL;
 }
 
 /* glTF ------------------------------------------------------------------------------------------------------------ */
@@ -106,6 +123,7 @@ static bool match_nodes(gltf_import *import, gait_json_list indices) {
 static bool add_gltf_clip(gltf_import *import, const struct aiAnimation *animation,
                           const gait_gltf_animation *outline) {
     gait_clip_file *file = import->file;
+    sort_channels(animation);
     gait_clip *clip = gait_add_clip(file, animation->mName.data, import->error);
     for (uint32_t i = 0; clip && i < outline->channel_count; i++) {
         const gait_gltf_channel *channel = &outline->channels[i];
@@ -204,6 +222,7 @@ static bool cancel_pivots(gait_clip_file *file, gait_clip *clip, int32_t bone, g
 }
 
 static bool add_fbx_clip(gait_clip_file *file, const struct aiAnimation *animation, gait_error *error) {
+    sort_channels(animation);
     gait_clip *clip = gait_add_clip(file, animation->mName.data, error);
     for (int32_t bone = 1; clip && bone < (int32_t)file->bones.count; bone++) {
         bool is_ambiguous; /* never, since assimp gives FBX nodes names of their own */

@@ -11,6 +11,8 @@
 #define LEAST_TURN 0.1    /* degrees */
 #define ON_THE_GROUND 1.0 /* cm */
 
+enum { MOST_POSES_SEARCHED = 20000000 }; /* of one bone at one moment, to find the one that moves */
+
 /* The bone that carries the character. */
 typedef struct carrier {
     const gait_clip_request *request;
@@ -156,6 +158,15 @@ static int rank_of(const gait_clip_file *file, int32_t bone) {
     return rank;
 }
 
+static bool count_poses(const gait_clip_request *request, uint32_t moment_count, size_t *count, gait_error *error) {
+    for (int32_t bone = request->bone; bone != GAIT_NO_BONE; bone = request->file->bones.items[bone].parent) {
+        *count += moment_count;
+    }
+    return *count <= MOST_POSES_SEARCHED ||
+           gait_fail(error, "%s: no bone of clip '%.80s' moves within the limit of %d million poses searched; name one",
+                     request->file->path, request->clip->name, MOST_POSES_SEARCHED / 1000000);
+}
+
 bool gait_find_moving_bone(const gait_allocator *allocator, gait_clip_request request, int32_t *bone,
                            gait_error *error) {
     const gait_clip_file *file = request.file;
@@ -167,6 +178,7 @@ bool gait_find_moving_bone(const gait_allocator *allocator, gait_clip_request re
         ranks[i] = file->bones.items[i].is_hidden ? 0 : rank_of(file, i);
     }
     gait_clip_keys keys = {0};
+    size_t pose_count = 0;
     bool ok = true;
     *bone = GAIT_NO_BONE;
     for (int rank = 1; rank <= 2 * GAIT_MAX_BONE_DEPTH; rank++) {
@@ -175,6 +187,7 @@ bool gait_find_moving_bone(const gait_allocator *allocator, gait_clip_request re
                 request.bone = i;
                 ok = gait_extract_root(allocator, &request, &keys, error);
                 *bone = ok && gait_keys_move(&keys) ? i : GAIT_NO_BONE;
+                ok = ok && (*bone == i || count_poses(&request, keys.count, &pose_count, error));
             }
         }
     }

@@ -2,6 +2,7 @@
 local text = require "tools.text"
 
 local TOLERANCE_CM, TOLERANCE_DEGREES = 0.1, 0.1
+local LONG_LINE = 200 -- keys
 
 ---@param key native.ClipKey
 ---@param from native.ClipKey
@@ -13,19 +14,32 @@ local function deviation(key, from, to)
   return math.max((key.at - at):length() / TOLERANCE_CM, math.abs(key.yaw - yaw) / TOLERANCE_DEGREES)
 end
 
----Ramer, Douglas and Peucker's method: split a line at the key that strays most, until none strays too far.
+---@param keys native.ClipKey[]
+---@param from integer
+---@param to integer
+---@param margin integer how many keys to pass over at each end
+---@return integer? # the key that strays most from the line between the two, if any strays too far
+local function worst_between(keys, from, to, margin)
+  local worst, worst_deviation = nil, 1
+  for index = from + 1 + margin, to - 1 - margin do
+    local amount = deviation(keys[index], keys[from], keys[to])
+    if amount > worst_deviation then
+      worst, worst_deviation = index, amount
+    end
+  end
+  return worst
+end
+
+---Ramer, Douglas and Peucker's method: split a line at the key that strays most, until none strays too far. A long line
+---is split near its middle if it can be: a walk would lose one stride at a time, which takes quadratic time.
 ---@param keys native.ClipKey[]
 ---@return native.ClipKey[]
 local function thinned(keys)
   local kept, from, pending = { keys[1] }, 1, { #keys }
   while pending[1] do
-    local to, worst, worst_deviation = pending[#pending], nil, 1
-    for index = from + 1, to - 1 do
-      local amount = deviation(keys[index], keys[from], keys[to])
-      if amount > worst_deviation then
-        worst, worst_deviation = index, amount
-      end
-    end
+    local to = pending[#pending]
+    local worst = to - from > LONG_LINE and worst_between(keys, from, to, (to - from) // 4)
+      or worst_between(keys, from, to, 0)
     if worst then
       pending[#pending + 1] = worst
     else
