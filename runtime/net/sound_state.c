@@ -10,8 +10,14 @@
 #include "states/tree_internal.h"
 #include "world/world.h"
 
-#define FARTHEST 1e12   /* cm, or cm/s: far past any level, and its square is still finite */
-#define MOST_FRAMES 1e7 /* of a montage in one tick */
+#define FARTHEST 1e12      /* cm, or cm/s: far past any level, and its square is still finite */
+#define LEAST_SLOPE_Z 1e-3 /* of a floor, below any that is walkable; walking divides by it */
+#define MOST_FRAMES 1e7    /* of a montage in one tick */
+
+/* A script's own values may be anything finite, since the bindings check them on use. The runtime's are added and
+ * multiplied unchecked, so they must leave room for that. */
+#define LARGEST_NUMBER 1e30
+#define LARGEST_INTEGER (INT64_C(1) << 52)
 
 static bool is_within(int64_t value, int64_t low, int64_t high) {
     return value >= low && value <= high;
@@ -54,9 +60,44 @@ static bool are_fields_sound(const gait_level *level, const gait_table *table, c
     return true;
 }
 
+static bool has_room_to_grow(const gait_field *field, const void *values, double largest_number) {
+    const size_t count = gait_field_size(field) / sizeof(double);
+    bool ok = true;
+    for (size_t i = 0; field->type == GAIT_INTEGER && i < count; i++) {
+        ok = ok && is_within(((const int64_t *)values)[i], -LARGEST_INTEGER, LARGEST_INTEGER);
+    }
+    for (size_t i = 0; (field->type == GAIT_NUMBER || field->type == GAIT_VEC3) && i < count; i++) {
+        ok = ok && fabs(((const double *)values)[i]) <= largest_number;
+    }
+    return ok && (field->type != GAIT_ANCHOR || v3_length(((const gait_anchor *)values)->local) <= largest_number);
+}
+
+static bool are_native_fields_bounded(const gait_library *library, const uint8_t *block) {
+    for (uint32_t i = 0; i < library->state.fields.count; i++) {
+        const gait_field *field = &library->state.fields.items[i];
+        const bool is_scripts =
+            field->offset >= library->script_state_start && field->offset < library->script_state_end;
+        if (!is_scripts && !has_room_to_grow(field, block + field->offset, LARGEST_NUMBER)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool are_directions_sound(const gait_state *state) {
+    const gait_vec3 directions[] = {state->look_heading, state->move_input, state->floor_normal, state->floor_slope,
+                                    state->wall_normal};
+    bool ok = fabs(state->wall_side) <= 1 && (!state->grounded || state->floor_slope.z >= LEAST_SLOPE_Z);
+    for (size_t i = 0; i < GAIT_COUNT_OF(directions); i++) {
+        ok = ok && v3_length_squared(directions[i]) < 1.01;
+    }
+    return ok;
+}
+
 static bool is_movement_sound(const gait_level *level, const gait_state *state) {
     return is_owner(level, state->floor_owner) && is_owner(level, state->base) && is_owner(level, state->crusher) &&
-           v3_length(state->position) < FARTHEST && v3_length(state->velocity) < FARTHEST;
+           v3_length(state->position) < FARTHEST && v3_length(state->velocity) < FARTHEST &&
+           are_directions_sound(state) && is_within(state->jumps_used, 0, INT32_MAX / 2);
 }
 
 static bool are_modifiers_sound(const gait_library *library, const gait_state *state) {
@@ -79,16 +120,16 @@ static bool are_moves_sound(const gait_library *library, const gait_state *state
     return ok;
 }
 
-static bool are_tags_sound(const gait_logic *logic, const uint8_t *block) {
-    const gait_tag_counts *counts = (const void *)(block + logic->tag_counts_offset);
-    return is_within(counts->node_count, 0, GAIT_MAX_TAG_NODES) &&
-           is_within(counts->timer_count, 0, GAIT_MAX_TAG_TIMERS);
+/* The next play starts from these. */
+static bool is_cleared(const gait_playback *playback) {
+    return !playback->open_windows && !playback->links && playback->ticks_played == 0 && playback->frames_due == 0 &&
+           !playback->is_running;
 }
 
 static bool is_playback_sound(const gait_montages *montages, const uint8_t *block) {
     const gait_montage *montage = gait_montage_in(montages, block);
     if (!montage) {
-        return montages->all.count == 0 || !gait_playback_in(montages, block)->open_windows;
+        return montages->all.count == 0 || is_cleared(gait_playback_in(montages, block));
     }
     const gait_playback *playback = gait_playback_in(montages, block);
     for (uint64_t links = playback->links; links; links >>= 4) {
@@ -127,12 +168,17 @@ static bool is_inbox_sound(const uint64_t *inbox, int32_t used) {
     return at == used;
 }
 
-/* A stock task's `subject` is an index that the tree's compiler chose, and it never changes. */
+/* A stock task's `subject` is an index that the tree's compiler chose, and it never changes. Its numbers may be a
+ * script's, but its integers are ticks. */
 static bool is_task_sound(const gait_level *level, const gait_task_use *use, const uint8_t *memory) {
     const gait_field *subject = use->is_stock ? gait_table_find(use->layout, "subject") : NULL;
-    return are_fields_sound(level, use->layout, memory) &&
-           (!subject || memcmp(memory + subject->offset, (const uint8_t *)use->fresh + subject->offset,
-                               gait_field_size(subject)) == 0);
+    bool ok = are_fields_sound(level, use->layout, memory);
+    for (uint32_t i = 0; use->is_stock && i < use->layout->fields.count; i++) {
+        const gait_field *field = &use->layout->fields.items[i];
+        ok = ok && has_room_to_grow(field, memory + field->offset, HUGE_VAL);
+    }
+    return ok && (!subject || memcmp(memory + subject->offset, (const uint8_t *)use->fresh + subject->offset,
+                                     gait_field_size(subject)) == 0);
 }
 
 static bool are_tasks_sound(const gait_level *level, const gait_tree_state *state, const uint8_t *memory) {
@@ -173,8 +219,8 @@ bool gait_is_state_sound(const gait_character *character, const gait_state *stat
     const gait_library *library = character->library;
     const gait_level *level = character->scene->level;
     const uint8_t *block = (const uint8_t *)state;
-    return are_fields_sound(level, &library->state, block) && is_movement_sound(level, state) &&
-           are_modifiers_sound(library, state) && are_moves_sound(library, state) &&
-           are_tags_sound(&library->logic, block) && is_playback_sound(&library->montages, block) &&
+    return are_fields_sound(level, &library->state, block) && are_native_fields_bounded(library, block) &&
+           is_movement_sound(level, state) && are_modifiers_sound(library, state) && are_moves_sound(library, state) &&
+           gait_are_tags_sound(&library->logic, block) && is_playback_sound(&library->montages, block) &&
            are_machines_sound(&library->logic, block) && is_tree_sound(level, &library->logic, block);
 }

@@ -117,6 +117,19 @@ static tag_state state_of(gait_tag_owner owner) {
                        (void *)(block + owner.logic->tag_timers_offset)};
 }
 
+bool gait_are_tags_sound(const gait_logic *logic, const void *block) {
+    const tag_state tags = state_of((gait_tag_owner){.logic = logic, .block = block});
+    bool ok = (uint32_t)tags.counts->node_count <= GAIT_MAX_TAG_NODES &&
+              (uint32_t)tags.counts->timer_count <= GAIT_MAX_TAG_TIMERS;
+    for (int i = 0; ok && i < tags.counts->node_count; i++) {
+        ok = (uint32_t)tags.nodes[i].added <= INT32_MAX / 2 && (uint32_t)tags.nodes[i].granted <= INT32_MAX / 4;
+    }
+    for (int i = 0; ok && i < tags.counts->timer_count; i++) {
+        ok = tags.timers[i].ticks_left > 0;
+    }
+    return ok;
+}
+
 static tag_node *find_node(tag_state tags, gait_name tag) {
     for (int i = 0; i < tags.counts->node_count; i++) {
         if (tags.nodes[i].tag == tag) {

@@ -12,6 +12,8 @@ typedef struct gait_tag_counts {
 } gait_tag_counts;
 
 void gait_declare_tags(gait_logic *logic, gait_table *state);
+/* Whether a state block from outside has counts that can be trusted. */
+bool gait_are_tags_sound(const gait_logic *logic, const void *block);
 bool gait_is_tag_letter(char letter);
 bool gait_parse_tag(const char *text, gait_tag *tag, gait_error *error);
 /* The same, and keeps the spelling for display. */

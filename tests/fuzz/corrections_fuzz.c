@@ -5,13 +5,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/portable_math.h"
 #include "core/text.h"
 #include "net/client.h"
 #include "net/server.h"
+#include "net/sound_state.h"
 #include "stage.h"
 
 enum { PACKET_STEP, TICK_STEP, FORGERY_STEP, STEP_KINDS };
-enum { PAST_STATES = 4, SEED_TICKS = 8, CLOSING_TICKS = 4 };
+enum { UNJUDGED = 224 }; /* a forgery's first byte, from which no change is undone */
+enum { PAST_STATES = 4, SEED_TICKS = 8, SEED_CHANGES = 24, CLOSING_TICKS = 4 };
 
 typedef struct player {
     gait_world *world;
@@ -48,20 +51,33 @@ static void close_player(player *self) {
     free(self->past);
 }
 
+/* A state at the edge of what is taken may play on to beyond it, so this asks for less than expect_sound. */
+static void expect_finite(const gait_character *hero) {
+    const gait_table *table = state_table();
+    for (const gait_field *field = table->fields.items; field < table->fields.items + table->fields.count; field++) {
+        const void *numbers = hero->actor.block + field->offset;
+        const bool has_numbers = field->type == GAIT_NUMBER || field->type == GAIT_VEC3;
+        for (size_t i = 0; has_numbers && i < gait_field_size(field) / sizeof(double); i++) {
+            const double number = ((const double *)numbers)[i];
+            EXPECT(isfinite(number) || gait_fail(&last_error, "%s is %g", field->name, number));
+        }
+    }
+}
+
 /* A script may well fail on a state that it did not make, so neither of these asks for success. */
 static gait_bytes play(player *self) {
     self->hero->next_input = lively_input(self->style, self->ticks++);
     gait_client_prepare(self->client);
     (void)gait_world_step(self->world, &last_error);
     gait_client_record(self->client);
-    expect_sound(self->hero);
+    expect_finite(self->hero);
     memcpy(past_state(self, 0), self->hero->state, state_table()->defaults.count);
     return gait_client_send(self->client);
 }
 
 static void hear(player *self, gait_bytes packet) {
     (void)gait_client_receive(self->client, packet, &last_error);
-    expect_sound(self->hero);
+    expect_finite(self->hero);
     EXPECT(v3_is_finite(gait_client_take_shift(self->client)) && isfinite(gait_client_time_scale(self->client)));
 }
 
@@ -93,8 +109,8 @@ static uint64_t odd_integer(uint32_t choice, uint32_t size) {
     return choice & 1 ? ~magnitude : magnitude;
 }
 
-/* A change is a field, a place in it, and a value. */
-static void change_field(gait_bytes *input, uint8_t *state) {
+/* A change is a field, a place in it, and a value. It is undone if `judge` is given and would refuse the state. */
+static void change_field(gait_bytes *input, uint8_t *state, const gait_character *judge) {
     const gait_field *field = take_field(input);
     const uint32_t place = take_byte(input), choice = take_byte(input);
     const uint32_t size = gait_type_size(field->type) < 8 ? (uint32_t)gait_type_size(field->type) : 8;
@@ -103,7 +119,12 @@ static void change_field(gait_bytes *input, uint8_t *state) {
                            (field->type == GAIT_ANCHOR && offset % sizeof(gait_anchor) < sizeof(gait_vec3));
     const double number = odd_number(choice);
     const uint64_t integer = field->type == GAIT_BOOLEAN ? choice % 2 : odd_integer(choice, size);
-    memcpy(state + field->offset + offset, is_number ? (const void *)&number : &integer, size);
+    uint8_t *value = state + field->offset + offset, old[8];
+    memcpy(old, value, size);
+    memcpy(value, is_number ? (const void *)&number : &integer, size);
+    if (judge && !gait_is_state_sound(judge, (const void *)state)) {
+        memcpy(value, old, size);
+    }
 }
 
 static void forge(player *self, gait_bytes *input) {
@@ -112,8 +133,8 @@ static void forge(player *self, gait_bytes *input) {
     uint8_t *state = malloc(table->defaults.count), *buffer = malloc(gait_largest_correction(stage_scripts->library));
     EXPECT(state && buffer);
     memcpy(state, past_state(self, shape % PAST_STATES), table->defaults.count);
-    for (uint32_t left = shape / PAST_STATES % 8; left > 0; left--) {
-        change_field(input, state);
+    for (uint32_t left = shape / PAST_STATES % 32; left > 0 && input->size > 0; left--) {
+        change_field(input, state, shape < UNJUDGED ? self->hero : NULL);
     }
     gait_bits bits = gait_begin_packet(buffer, gait_largest_correction(stage_scripts->library), GAIT_PACKET_CORRECTION);
     gait_put_count(&bits, (uint64_t)((const gait_state *)(void *)state)->tick & (2 * GAIT_LAST_TICK - 1));
@@ -158,27 +179,32 @@ static void make_packet_seed(uint32_t choice) {
     close_player(&self);
 }
 
+static void expect_forgeries_to_be_taken(void) {
+    player self = open_player(0, 0);
+    seed made = {.data = {PAST_STATES}, .size = 1};
+    put_number(&made, key_of(gait_table_find(state_table(), "busy.amount")), 2);
+    forge(&self, &(gait_bytes){made.data, made.size});
+    EXPECT(gait_client_counts_of(self.client).corrections == 1); /* or the format of a correction has changed */
+    close_player(&self);
+}
+
 static void make_forgery_seed(uint32_t choice) {
     seed made = {.data = {(uint8_t)choice, (uint8_t)choice}, .size = 2};
-    player self = open_player(choice, choice);
-    for (int tick = 0; tick < 2 + (int)choice % 4; tick++) {
+    for (uint32_t tick = 0; tick < 2 + choice % 4; tick++) {
         put_number(&made, TICK_STEP, 1);
-        play(&self);
     }
     put_number(&made, FORGERY_STEP, 1);
-    const uint32_t start = made.size;
-    put_number(&made, 1 + PAST_STATES, 1);
-    put_number(&made, key_of(gait_table_find(state_table(), "busy.amount")), 2);
-    put_number(&made, 0, 2);
-    forge(&self, &(gait_bytes){made.data + start, made.size - start});
-    EXPECT(gait_client_counts_of(self.client).corrections == 1); /* or the format of a correction has changed */
+    put_number(&made, 1 + SEED_CHANGES * PAST_STATES, 1);
+    for (uint64_t random = choice, i = 0; i < SEED_CHANGES; i++) {
+        put_number(&made, (uint32_t)(gait_random(&random) * UINT32_MAX), 4);
+    }
     save_seed(&made);
-    close_player(&self);
 }
 
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
     (void)argc, (void)argv;
     load_stage("tests/fuzz/stage.lua");
+    expect_forgeries_to_be_taken();
     for (uint32_t choice = 0; choice < STAGE_CHOICES; choice++) {
         make_forgery_seed(choice);
     }
