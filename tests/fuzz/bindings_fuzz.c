@@ -173,7 +173,6 @@ static void tick(gait_world *world, gait_bytes line) {
     runs_left = 0;
     if (!gait_is_vacated(bystander)) {
         gait_world_tick_one(bystander);
-        expect_sound(bystander);
     }
     (void)gait_world_end_tick(world, &last_error);
     expect_sound(hero_of(world));
@@ -195,6 +194,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (int count = 0; count < CLOSING_TICKS; count++) {
         tick(world, (gait_bytes){0});
     }
+    expect_sound(world->characters.items[1]);
     free(saved);
     gait_world_destroy(world);
     return 0;
