@@ -11,7 +11,7 @@
 #include "core/vec.h"
 #include "support.h"
 
-enum { MOST_FRAMES = 32 };
+enum { FPS = 24, MOST_FRAMES = 32 }; /* a rate that is seldom the file's, so that it samples between keys */
 
 static void expect_rising_and_finite(const gait_clip_keys *keys) {
     for (uint32_t i = 0; i < keys->count; i++) {
@@ -23,7 +23,7 @@ static void expect_rising_and_finite(const gait_clip_keys *keys) {
 static void extract_motion(const gait_clip_file *file) {
     gait_clip_request request = {.file = file,
                                  .clip = &file->clips.items[0],
-                                 .fps = file->frame_rate,
+                                 .fps = FPS,
                                  .scale = file->scale,
                                  .up = file->up,
                                  .forward = {0, 0, 1}};

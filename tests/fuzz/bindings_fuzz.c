@@ -131,7 +131,7 @@ static int run_line(lua_State *L) {
         return 0;
     }
     runs_left--;
-    lua_pushliteral(L, "return (function(self, c, ...) local _ ");
+    lua_pushliteral(L, "return (function(self, c, found) local _ ");
     lua_pushlstring(L, (const char *)code.data, code.size);
     lua_pushliteral(L, "\nend)(...)");
     lua_concat(L, 3);
