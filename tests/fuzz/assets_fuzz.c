@@ -1,11 +1,11 @@
 /* The asset text that Gait reads itself: BVH clips through to root motion, OBJ, and the outline of glTF. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "adapters/clip/bvh_text.h"
 #include "adapters/clip/gltf_outline.h"
 #include "adapters/clip/root_motion.h"
 #include "adapters/common/text_file.h"
+#include "adapters/mesh/gltf_census.h"
 #include "adapters/mesh/obj_text.h"
 #include "core/os.h"
 #include "core/vec.h"
@@ -51,23 +51,21 @@ static void read_bvh(const char *path) {
 }
 
 /* What is left for assimp is OBJ with nothing more to leave out. */
-static void read_obj(const char *path) {
-    size_t size;
-    char *text = gait_read_text_file(NULL, path, GAIT_MAX_LEVEL_BYTES, &size, &last_error);
-    char *reduced = text ? gait_reduce_obj_text(NULL, path, text, &size, &last_error) : NULL;
+static void read_obj(const char *path, const char *text, size_t size) {
+    char *reduced = gait_reduce_obj_text(path, text, &size, &last_error);
     if (reduced) {
-        char *again = gait_reduce_obj_text(NULL, path, reduced, &size, &last_error);
+        char *again = gait_reduce_obj_text(path, reduced, &size, &last_error);
         EXPECT(again && strcmp(again, reduced) == 0);
         gait_free(NULL, again);
     }
     gait_free(NULL, reduced);
-    gait_free(NULL, text);
 }
 
-static void read_gltf(const char *path) {
+static void read_gltf(const char *path, const char *text) {
     gait_arena arena = {0};
     gait_gltf_outline outline;
-    const bool is_read = gait_read_gltf_outline(&arena, path, &outline, &last_error);
+    const bool is_read = gait_check_gltf_size(path, text, &last_error) &&
+                         gait_read_gltf_outline(&arena, path, text, &outline, &last_error);
     for (uint32_t i = 0; is_read && i < outline.animation_count; i++) {
         for (uint32_t channel = 0; channel < outline.animations[i].channel_count; channel++) {
             EXPECT(outline.animations[i].channels[channel].node < outline.nodes.count);
@@ -79,7 +77,11 @@ static void read_gltf(const char *path) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const char *path = file_holding(data, size);
     read_bvh(path);
-    read_obj(path);
-    read_gltf(path);
+    char *text = gait_read_text_file(NULL, path, GAIT_MAX_LEVEL_BYTES, &size, &last_error);
+    if (text) {
+        read_obj(path, text, size);
+        read_gltf(path, text);
+    }
+    gait_free(NULL, text);
     return 0;
 }
