@@ -33,14 +33,28 @@ local function refuse(parser, message)
   error(("%s\n\n%s"):format(message, parser:get_usage()), 0)
 end
 
+---@param text string
+local function show_and_exit(text)
+  local is_written, problem = io.stdout:write(text)
+  if is_written then
+    is_written, problem = io.stdout:flush()
+  end
+  if not is_written then
+    error("cannot write the output: " .. problem, 0)
+  end
+  os.exit(0, true)
+end
+
 ---@param args string[]
 ---@return integer
 local function dispatch(args)
   local parser = argparse("gait", "Runs and examines character movement."):command_target "command"
   parser:help_max_width(100):usage_max_width(100)
   parser:flag("--version", "Show the version and exit."):action(function()
-    io.stdout:write("gait ", native.version, "\n")
-    os.exit(0, true)
+    show_and_exit("gait " .. native.version .. "\n")
+  end)
+  parser:flag("--manual", "Write the manual page, as roff, and exit."):action(function()
+    show_and_exit(require("tools.manual").page(parser))
   end)
   for _, name in ipairs(COMMANDS) do
     local command = require("tools.commands." .. name)
