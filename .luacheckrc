@@ -16,10 +16,10 @@ stds.level = { read_globals = words "level box ramp stairs cylinder mesh water t
 stds.scenario = { read_globals = { "scenario" } }
 stds.premake = {
   -- These it defines or replaces for Premake 4.
-  globals = words "workspace filter symbols premake path",
+  globals = words "workspace dependson filter symbols premake path",
   read_globals = words [[
     _ACTION _OPTIONS newoption solution configuration configurations project kind language location files flags
-    includedirs buildoptions linkoptions links targetdir targetname objdir
+    includedirs buildoptions linkoptions links targetdir targetname objdir postbuildcommands
   ]],
 }
 

@@ -6,19 +6,33 @@ export BUILD CONFIG CC CXX
 
 OUTPUT = $(abspath $(BUILD))$(if $(filter release,$(CONFIG)),,/$(CONFIG))
 C_TESTS = $(basename $(notdir $(wildcard tests/c/*_test.c)))
+SHIPPED = gait gait-play public-gait public-gait-lua
 export GAIT = $(OUTPUT)/bin/gait
 
 # The quick ones come first, to fail early, and then the longest, so that all end at about the same time.
-CHECKS = check-format lint sanitize determinism tidy fuzz races types strict test-window browser
+CHECKS = check-format lint sanitize determinism tidy fuzz races types strict test-install test-window browser
 
-.PHONY: all library deps demo window play test test-c $(C_TESTS) bench check $(CHECKS) pin-hashes format clean
+.PHONY: all library install uninstall package deps demo window play test test-c $(C_TESTS) bench check $(CHECKS) pin-hashes format clean
 MAKEFLAGS += --silent --no-print-directory
 
 all:
 	.ci/build gait
 
 library:
-	.ci/build libgait libgait_adapters
+	.ci/build public-gait public-gait-lua
+
+install:
+	.ci/install build play
+	.ci/build $(SHIPPED)
+	.ci/stage
+
+uninstall:
+	.ci/stage --remove
+
+package:
+	.ci/install build play package
+	.ci/build $(SHIPPED)
+	.ci/package
 
 deps:
 	.ci/install build test
@@ -55,7 +69,7 @@ bench:
 
 # Two at a time, because each has stretches that use one core.
 check:
-	.ci/install build test format lint tidy clang fuzz aarch64 play xvfb $(if $(CHROMIUM),,web)
+	.ci/install build test format lint tidy clang fuzz aarch64 play xvfb package hosts $(if $(CHROMIUM),,web)
 	$(MAKE) --jobs=2 --keep-going --output-sync=target $(CHECKS)
 	echo "All checks passed"
 
@@ -66,6 +80,11 @@ strict:
 test-window:
 	.ci/install build test play xvfb
 	output=$$(.ci/variant gcc gait gait-play) && GAIT="$$output/bin/gait" lua5.4 tests/window/play_test.lua
+
+test-install:
+	.ci/install build test play package clang hosts
+	.ci/build $(SHIPPED)
+	lua5.4 tests/install/install_test.lua
 
 browser:
 	.ci/install build test $(if $(CHROMIUM),,web)
@@ -97,4 +116,4 @@ check-format:
 
 clean:
 	cd "$(BUILD)" 2>/dev/null || exit 0; \
-	rm -rf bin lib obj tests make generated debug sanitize check fuzz compile_flags.txt
+	rm -rf bin lib obj tests make generated debug sanitize check fuzz compile_flags.txt gait_*.deb

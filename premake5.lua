@@ -24,6 +24,9 @@ if not workspace then
     flags "Symbols"
   end
 
+  -- A link to a sibling that is not a library only orders the two.
+  dependson = links
+
   local write_makefile = premake.make_cpp
   function premake.make_cpp(prj)
     -- It names an object after its source's base name, so collision/level.c and world/level.c would clash.
@@ -124,6 +127,8 @@ end
 local FLOAT_FLAGS = { "-ffp-contract=off", "-fno-tree-vectorize", "-fno-math-errno" }
 local C_FLAGS = { "-std=c17", "-D_POSIX_C_SOURCE=200809L", "-Wall", "-Wextra", "-Wshadow", "-Wstrict-prototypes" }
 local SANITIZERS = { "-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all" }
+-- One set of objects serves the programs and the shared libraries. The second flag keeps calls open to inlining.
+local PIC_FLAGS = { "-fPIC", "-fno-semantic-interposition" }
 local INCLUDES = { "runtime", "runtime/include" }
 local BINDINGS = { "bindings", "bindings/tools" }
 local RUNTIME = { "libgait_adapters", "libgait", "assimp", "ode", "enet", "sodium", "m", "pthread" }
@@ -190,6 +195,7 @@ end
 local function library(name, sources)
   c_target("lib" .. name, "StaticLib", "lib", sources)
   targetname(name)
+  buildoptions(PIC_FLAGS)
 end
 
 library("gait", glob("runtime/**.c", { "^runtime/adapters/" }))
@@ -268,3 +274,77 @@ if os.isfile("tests/bench/bullet.cpp") then
   buildoptions { "-std=c++17", "-Wall", "-Wextra", "-isystem/usr/include/bullet" }
   links { RUNTIME, "BulletDynamics", "BulletCollision", "LinearMath" }
 end
+
+-- Public libraries ----------------------------------------------------------------------------------------------------
+
+local VERSION = read("runtime/include/gait.h"):match '#define GAIT_VERSION "(.-)"'
+local ABI = 0 -- in the sonames; it rises when a program linked with the last release would break
+
+-- When it merges objects, gcc must be told to finish link-time optimization. clang always does, and refuses the flag.
+local function machine_code_flags()
+  local status = os.execute((os.getenv "CC" or "cc") .. " -dM -E -x c /dev/null | grep -q __clang__")
+  return (status == 0 or status == true) and {} or { "-flinker-output=nolto-rel" }
+end
+
+-- Merges the project's archives into one object of machine code in which only `exports` are global. The static and the
+-- shared library in lib/public are both made of that object. `needs` is what it leaves undefined.
+local function public_library(library_def)
+  local name = library_def.name
+  c_target("public-" .. name, "ConsoleApp", "lib/public", library_def.sources or {})
+  targetname(name .. ".o")
+  buildoptions(PIC_FLAGS)
+  linkoptions { "-r", "-nostdlib", PIC_FLAGS, machine_code_flags() }
+
+  local stem, needs = "$(TARGETDIR)/lib" .. name, table.concat(library_def.needs, " ")
+  local base = library_def.base and "$(TARGETDIR)/lib" .. library_def.base .. ".so." .. VERSION or ""
+  local kept = "-G '" .. table.concat(library_def.exports, "' -G '") .. "'"
+  local soname = ("lib%s.so.%d"):format(name, ABI)
+  local shared_flags = "-Wl,-soname," .. soname .. ",-z,defs,--as-needed " .. (os.getenv "LDFLAGS" or "")
+  local steps = {
+    ("`$(CC) -print-prog-name=objcopy` --localize-hidden --wildcard %s $(TARGET)"):format(kept),
+    ("rm -f %s.a && $(AR) -rcs %s.a $(TARGET)"):format(stem, stem),
+    ("$(CC) -shared -o %s.so.%s %s $(TARGET) %s %s"):format(stem, VERSION, shared_flags, base, needs),
+  }
+  postbuildcommands("$(SILENT) (" .. table.concat(steps, " && ") .. ") || (rm -f $(TARGET) && false)")
+
+  -- Installing puts the folders' variables above these lines.
+  write(
+    OUTPUT .. "/generated/" .. name .. ".pc",
+    table.concat({
+      "Name: " .. name,
+      "Description: " .. library_def.description,
+      "Version: " .. VERSION,
+      "Requires:" .. (library_def.base and (" %s = %s"):format(library_def.base, VERSION) or ""),
+      "Cflags: -I${includedir}",
+      "Libs: -L${libdir} ${rpath} -l" .. name,
+      "Libs.private: " .. needs .. "\n",
+    }, "\n")
+  )
+end
+
+public_library {
+  name = "gait",
+  description = "A deterministic character-movement runtime",
+  exports = { "gait_*" },
+  needs = { "-lm", "-lpthread" },
+}
+linkoptions "-Wl,--whole-archive"
+links "libgait"
+
+local LUA_EXPORTS = {}
+for name in read("runtime/include/gait_lua.h"):gmatch "\n%a[%w_ ]* %*?(gait_[%w_]+)%(" do
+  table.insert(LUA_EXPORTS, name)
+end
+
+public_library {
+  name = "gait-lua",
+  description = "Lua scripts for Gait",
+  base = "gait",
+  sources = glob "bindings/public/*.c",
+  exports = LUA_EXPORTS,
+  needs = { "-lassimp", "-lm", "-lpthread" },
+}
+linkoptions "-Wl,--wrap=pow,--wrap=stdin,--wrap=stdout,--wrap=stderr"
+linkoptions("-Wl,-u," .. table.concat(LUA_EXPORTS, ",-u,"))
+links { "libgait_lua", "libgait_adapters", ":lib" .. LUA .. ".a" }
+dependson "public-gait"

@@ -1,0 +1,228 @@
+-- Installs and packages the release build, then uses the copies as a newcomer would, away from the checkout.
+local lu = require "luaunit"
+local support = require "tests.cli.support"
+
+local quote = support.quote
+local MAKE = "env -u MAKEFLAGS -u MAKELEVEL make -C " .. quote(support.root)
+
+---Runs a script, in a new folder unless given one, and returns its output. It must succeed.
+local function shell(script, folder)
+  local result = (folder or support.folder()):shell("set -o pipefail\n" .. script)
+  support.expect(result, 0)
+  return result.output
+end
+
+local function words_of(text)
+  local words = {}
+  for word in text:gmatch "%S+" do
+    words[#words + 1] = word
+  end
+  return words
+end
+
+local VERSION = support.read("runtime/include/gait.h"):match '#define GAIT_VERSION "(.-)"'
+local prefix = support.folder().path .. "/prefix"
+shell(("%s install PREFIX=%s"):format(MAKE, prefix))
+
+---Like `shell`, with only the installed copy in reach.
+local function as_user(script, folder)
+  local settings = "unset GAIT LD_LIBRARY_PATH; export PATH=%s/bin:/usr/bin:/bin PKG_CONFIG_PATH=%s/lib/pkgconfig\n"
+  return shell(settings:format(prefix, prefix) .. script, folder)
+end
+
+local function needed_by(file)
+  return words_of(shell(("objdump -p %s | awk '$1 == \"NEEDED\" { print $2 }'"):format(file)))
+end
+
+TestPrograms = {}
+
+function TestPrograms.test_a_new_project_passes()
+  lu.assertStrMatches(as_user "gait new project demo && gait run demo", ".*[1-9]%d* passed, 0 failed.*")
+end
+
+function TestPrograms.test_a_shipped_scenario_finds_its_level()
+  as_user(("gait run %s/share/gait/scripts/scenarios/tour.lua"):format(prefix))
+  as_user(("gait check %s/share/gait/scripts/scenarios"):format(prefix))
+end
+
+function TestPrograms.test_both_give_their_version()
+  lu.assertEquals(as_user "gait --version; gait-play --version", ("gait " .. VERSION .. "\n"):rep(2))
+end
+
+function TestPrograms.test_the_manual_page_has_no_faults()
+  lu.assertEquals(shell(("groff -man -ww -z -Tutf8 %s/share/man/man1/gait-play.1"):format(prefix)), "")
+end
+
+function TestPrograms.test_links_in_the_docs_lead_somewhere()
+  local docs, count = prefix .. "/share/doc/gait/", 0
+  for target in shell("cat " .. docs .. "*.md"):gmatch "%]%(([%w_./-]+)[#)]" do
+    lu.assertNotNil(io.open(docs .. target), target)
+    count = count + 1
+  end
+  lu.assertTrue(count > 50)
+end
+
+TestLibraries = {}
+
+local function exports_of(file)
+  local option = file:find "%.so$" and "--dynamic" or "--extern-only"
+  local command = "nm --defined-only %s %s/lib/%s | awk 'NF == 3 { print $3 }'"
+  return words_of(shell(command:format(option, prefix, file)))
+end
+
+function TestLibraries.test_they_export_their_headers_functions_and_only_gait_names()
+  for library, header in pairs { libgait = "gait.h", ["libgait-lua"] = "gait_lua.h" } do
+    for _, file in ipairs { library .. ".a", library .. ".so" } do
+      local exports = exports_of(file)
+      for _, name in ipairs(exports) do
+        lu.assertStrMatches(name, "gait_[%w_]+", nil, nil, file)
+      end
+      for start, name in support.read(prefix .. "/include/" .. header):gmatch "\n(%a+)[%w_ ]* %*?(gait_[%w_]+)%(" do
+        if start ~= "typedef" then
+          lu.assertTableContains(exports, name, file)
+        end
+      end
+    end
+  end
+end
+
+function TestLibraries.test_the_archives_hold_only_machine_code()
+  local sections = shell(("objdump -h %s/lib/*.a"):format(prefix))
+  lu.assertStrContains(sections, ".text")
+  lu.assertNotStrContains(sections, ".gnu.lto_")
+end
+
+function TestLibraries.test_the_core_needs_only_the_c_library()
+  for _, name in ipairs(needed_by(prefix .. "/lib/libgait.so")) do
+    lu.assertTableContains({ "libc", "libm", "libpthread", "ld" }, name:match "^%a+")
+  end
+end
+
+TestHosts = {}
+
+local COMPILERS = { "gcc -std=c11", "clang -std=c11", "g++ -x c++ -std=c++11" }
+local SHARED = "$(pkg-config --cflags --libs NAME)"
+local STATIC = "-Wl,-Bstatic $(pkg-config --cflags --libs NAME) -Wl,-Bdynamic,--as-needed"
+  .. " $(pkg-config --static --libs NAME)"
+
+---Builds an example in every way, and checks what each build prints.
+local function each_build(example, name, check)
+  for _, compiler in ipairs(COMPILERS) do
+    for _, flags in ipairs { SHARED, STATIC } do
+      local folder = support.folder()
+      local command = "%s -Wall -Wextra -Werror %s/share/doc/gait/examples/%s -o host %s && ./host"
+      check(as_user(command:format(compiler, prefix, example, (flags:gsub("NAME", name))), folder))
+      local needed = table.concat(needed_by(folder.path .. "/host"), " ") .. " "
+      lu.assertEquals(needed:find("lib" .. name .. ".so.0 ", 1, true) ~= nil, flags == SHARED, needed)
+      lu.assertEquals(needed:find "libgait" ~= nil, flags == SHARED, needed)
+    end
+  end
+end
+
+local JETPACK = "jetpack at x = 400, z = 300\n" -- a second at 400 cm/s forward and 300 up
+
+function TestHosts.test_the_core_example()
+  each_build("core_host.c", "gait", function(output)
+    lu.assertEquals(output, JETPACK)
+  end)
+end
+
+function TestHosts.test_the_core_example_with_no_shared_library_at_all()
+  local command = "gcc -static %s/share/doc/gait/examples/core_host.c $(pkg-config --static --cflags --libs gait)"
+  lu.assertEquals(as_user(command:format(prefix) .. " && ./a.out"), JETPACK)
+end
+
+function TestHosts.test_the_lua_example()
+  local seconds = 1000 / 400 -- its height over its sink speed
+  each_build("lua_host.c", "gait-lua", function(output)
+    lu.assertStrContains(output, "wings_opened")
+    lu.assertAlmostEquals(tonumber(output:match "tick (%d+): mode_changed walking"), seconds * 60, 2)
+    lu.assertAlmostEquals(tonumber(output:match "landed (%d+) m away"), seconds * 9, 0.6) -- a glide covers 9 m/s
+  end)
+end
+
+function TestHosts.test_the_archives_link_into_a_shared_module()
+  local command = "gcc -shared -fPIC -Wl,-z,defs %s/share/doc/gait/examples/lua_host.c %s"
+  as_user(command:format(prefix, (STATIC:gsub("NAME", "gait-lua"))))
+end
+
+local POWERS = [[
+local powers = {}
+for i = 1, 200 do powers[i] = ("%.17g"):format((i / 7) ^ (i / 13)) end
+print("<" .. table.concat(powers, " ") .. ">")
+]]
+
+local USES_POWERS = [[
+scenario "loads the script" {
+  level = level { box { min = { 0, 0, 0 }, max = { 1, 1, 1 } } }, use = { "powers.lua" }, run = function() end,
+}
+]]
+
+function TestHosts.test_powers_are_gaits_in_scripts_and_the_c_librarys_in_the_hosts_own_lua()
+  local folder = support.folder { ["powers.lua"] = POWERS, ["powers_test.lua"] = USES_POWERS }
+  local from_gait = assert(as_user("gait run powers_test.lua", folder):match "%b<>")
+  local from_libm = as_user("lua5.4 powers.lua", folder):match "%b<>"
+  lu.assertNotEquals(from_gait, from_libm) -- or the rest would prove nothing
+  for _, flags in ipairs { SHARED, STATIC } do
+    for _, own_lua in ipairs { "-llua5.4", "-l:liblua5.4.a" } do
+      local command =
+        "gcc %s/tests/install/own_lua_host.c %s $(pkg-config --cflags lua5.4) %s -lm && ./a.out powers.lua"
+      local output = as_user(command:format(quote(support.root), flags:gsub("NAME", "gait-lua"), own_lua), folder)
+      lu.assertEquals({ output:match "(%b<>)%s+(%b<>)" }, { from_gait, from_libm })
+    end
+  end
+end
+
+TestFolders = {}
+
+function TestFolders.test_destdir_and_libdir_and_removing_only_its_own_files()
+  local folder = support.folder { ["a stage/opt/my gait/share/gait/levels/mine.lua"] = "" }
+  local settings = (" DESTDIR=%s PREFIX='/opt/my gait' LIBDIR=lib64"):format(quote(folder.path .. "/a stage"))
+  shell(MAKE .. " install" .. settings)
+  local flags = shell("PKG_CONFIG_PATH='a stage/opt/my gait/lib64/pkgconfig' pkg-config --libs gait-lua", folder)
+  lu.assertStrContains(flags, [[-L/opt/my\ gait/lib64]])
+  lu.assertNotStrContains(flags, "stage")
+  shell(MAKE .. " uninstall" .. settings)
+  lu.assertEquals(shell("find 'a stage' ! -type d", folder), "a stage/opt/my gait/share/gait/levels/mine.lua\n")
+  support.expect(folder:shell(MAKE .. " uninstall" .. settings), 2, "Nothing to remove")
+end
+
+function TestFolders.test_a_relative_prefix_is_refused()
+  support.expect(support.folder():shell(MAKE .. " install PREFIX=here"), 2, "PREFIX must be an absolute path")
+end
+
+TestPackage = {}
+
+function TestPackage.test_its_contents_and_dependencies()
+  local package = quote(shell(MAKE .. " package"):match "Built ([^\n]*%.deb)")
+  local folder = support.folder()
+  shell(("dpkg-deb --raw-extract %s root && cd root && md5sum --quiet --check DEBIAN/md5sums"):format(package), folder)
+  lu.assertEquals(shell(("dpkg-deb --contents %s | awk '$2 != \"root/root\"'"):format(package)), "")
+  shell(
+    [[cd root/usr
+    ls -L bin/gait{,-play} include/gait{,_lua}.h lib/*/libgait{,-lua}.{a,so,so.0} lib/*/pkgconfig/gait{,-lua}.pc
+    cd share
+    ls -L man/man1/gait{,-play}.1.gz gait/{levels/gym,scripts/modes/glide,scripts/meta/character}.lua
+    ls doc/gait/README.md]],
+    folder
+  )
+  shell("root/usr/bin/gait new project demo && root/usr/bin/gait run demo", folder)
+
+  local control = folder:read "root/DEBIAN/control"
+  lu.assertStrContains(control, "\nVersion: " .. VERSION .. "\n")
+  local depends = control:match("\nDepends: ([^\n]*)"):gsub("%b()", ""):gsub(",", " ")
+  local files = shell("dpkg-query --listfiles " .. depends)
+  for _, library in ipairs(needed_by(folder.path .. "/root/usr/{bin/*,lib/*/*.so}")) do
+    lu.assertNotNil(library:find "^libgait" or files:find("/" .. library .. "\n", 1, true), library)
+  end
+
+  local copyright = folder:read "root/usr/share/doc/gait/copyright"
+  lu.assertStrContains(copyright, support.read "LICENSE")
+  local embedded = support.read("docs/notices.md"):match "## Compiled in(.-)\n## "
+  lu.assertStrContains(embedded, "`liblua5.4-dev`")
+  for name in embedded:gmatch "| `([%w.-]+)` |\n" do
+    lu.assertStrContains(copyright, support.read("/usr/share/doc/" .. name .. "/copyright"))
+  end
+end
+
+support.main()
