@@ -27,7 +27,7 @@ scenario "crosses" {
   ["NAME helper.lua"] = "return 3\n",
   ["NAME script.lua"] = 'montage "stride" {\n  clip = { file = "NAME.bvh", scale = 1 },\n}\n',
   ["NAME level.lua"] = 'return level {\n  mesh { file = "NAME.obj" },\n  mesh { file = "NAME.map" },\n}\n',
-  ["NAME.obj"] = "# Café\no slope\nv 3 0 -9\nv 30 -3 -9\nv 30 -3 9\nv 3 0 9\nv -9 0 9\nv -9 0 -9\nf 1 2 3 4\nf 1 4 5 6\n",
+  ["NAME.obj"] = "# Café\nv 3 0 -9\nv 30 -3 -9\nv 30 -3 9\nv 3 0 9\nv -9 0 9\nv -9 0 -9\nf 1 2 3 4\nf 1 4 5 6\n",
   ["NAME.map"] = [[
 // Café
 {
