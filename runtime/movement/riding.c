@@ -26,9 +26,19 @@ static void ride_character(gait_character *character) {
     state->base_top = top;
 }
 
+/* A mover that outruns any character was put there. Sweeping along with it could take a tick seconds. */
+static bool has_teleported(const gait_character *character, const gait_mover *mover, gait_vec3 at) {
+    return v3_distance(gait_mover_carry(mover, at), at) > GAIT_MAX_SPEED * character->dt;
+}
+
 /* Returns whether something held the character back. */
 static bool ride_mover(gait_character *character, const gait_mover *mover) {
     gait_state *state = character->state;
+    if (has_teleported(character, mover, state->position)) {
+        state->base = 0;
+        state->unsettled = true;
+        return false;
+    }
     state->base_turn = gait_wrap_degrees(mover->now.yaw - mover->before.yaw);
     if (state->base_turn != 0) {
         gait_vec3 turn = gait_heading(state->base_turn);
@@ -115,7 +125,8 @@ static void meet_movers(gait_character *character, gait_vec3 tick_start, bool wa
         if (box_overlaps(scene->movers[i].bounds, own) && owner != state->base &&
             gait_collider_meets(collider, owner)) {
             is_near = true;
-            is_pushed |= be_pushed(character, owner, &scene->movers[i], tick_start);
+            is_pushed |= !has_teleported(character, &scene->movers[i], tick_start) &&
+                         be_pushed(character, owner, &scene->movers[i], tick_start);
         }
     }
     const gait_vec3 pushed_to = state->position;

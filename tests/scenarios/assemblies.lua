@@ -245,3 +245,15 @@ offline("an impulse adds at most 200 m/s", {
     check.near(heavy.velocity.x, 1e6 / 100, 1, "the heavy one's speed")
   end,
 })
+
+offline("a body that is placed far away leaves its rider and a bystander behind", {
+  level = one_assembly { cube("raft", { 0, 0, 50 }, 100) },
+  run = function(s)
+    local rider, bystander = s:spawn { at = { 0, 0, 100 } }, s:spawn { at = { 500, 0, 0 } }
+    s:wait(0.5)
+    s:assembly("it"):body("raft"):place { at = { 100000, 0, 50 } }
+    s:wait(1)
+    check.near(rider.position:length(), 0, 1, "the rider's distance from the floor below it")
+    check.near(bystander.position.x, 500, 0.01, "the bystander's place")
+  end,
+})
