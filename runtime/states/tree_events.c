@@ -1,6 +1,7 @@
 /* Events on their way to a tree. They wait in the state block, so they roll back with it. */
 #include <string.h>
 
+#include "core/vec.h"
 #include "states/tags.h"
 #include "states/tree_internal.h"
 
@@ -63,16 +64,18 @@ void gait_drop_visible_events(gait_walker *walker) {
     }
 }
 
+/* A payload that came in a correction has passed no other check. */
 static bool store_value(gait_value value, gait_type type, void *stored) {
-    if (type == GAIT_NUMBER && (value.kind == GAIT_VALUE_NUMBER || value.kind == GAIT_VALUE_INTEGER)) {
+    if (type == GAIT_NUMBER &&
+        ((value.kind == GAIT_VALUE_NUMBER && isfinite(value.number)) || value.kind == GAIT_VALUE_INTEGER)) {
         *(double *)stored = value.kind == GAIT_VALUE_NUMBER ? value.number : (double)value.integer;
     } else if (type == GAIT_INTEGER && value.kind == GAIT_VALUE_INTEGER) {
         *(int64_t *)stored = value.integer;
     } else if (type == GAIT_BOOLEAN && value.kind == GAIT_VALUE_BOOLEAN) {
         *(bool *)stored = value.integer != 0;
-    } else if (type == GAIT_VEC3 && value.kind == GAIT_VALUE_VEC3) {
+    } else if (type == GAIT_VEC3 && value.kind == GAIT_VALUE_VEC3 && v3_is_finite(value.vector)) {
         *(gait_vec3 *)stored = value.vector;
-    } else if (type == GAIT_CHARACTER && value.kind == GAIT_VALUE_CHARACTER) {
+    } else if (type == GAIT_CHARACTER && value.kind == GAIT_VALUE_CHARACTER && (uint64_t)value.integer <= UINT16_MAX) {
         *(int32_t *)stored = (int32_t)value.integer;
     } else {
         return false;

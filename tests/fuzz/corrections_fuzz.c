@@ -116,6 +116,7 @@ static void change_field(gait_bytes *input, uint8_t *state, const gait_character
     const uint32_t size = gait_type_size(field->type) < 8 ? (uint32_t)gait_type_size(field->type) : 8;
     const uint32_t offset = place * size % (uint32_t)gait_field_size(field);
     const bool is_number = field->type == GAIT_NUMBER || field->type == GAIT_VEC3 ||
+                           (field->type == GAIT_BITS64 && place >= 128) || /* as in a task's memory */
                            (field->type == GAIT_ANCHOR && offset % sizeof(gait_anchor) < sizeof(gait_vec3));
     const double number = odd_number(choice);
     const uint64_t integer = field->type == GAIT_BOOLEAN ? choice % 2 : odd_integer(choice, size);

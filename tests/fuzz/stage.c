@@ -55,10 +55,14 @@ static void build_level(void) {
     EXPECT(gait_level_add_solid(stage_level, &line, &last_error) &&
            gait_level_add_line(stage_level, v3(150, 300, 550), v3(1500, 300, 400), &last_error));
     add_assembly("crates", GAIT_TIER_CRITICAL, v3(-600, 600, 50), 3);
-    add_assembly("door", GAIT_TIER_NORMAL, v3(-600, 900, 60), 1);
+    add_assembly("door", GAIT_TIER_NORMAL, v3(-600, 900, 80), 3);
     const gait_joint_def hinge = {
-        .kind = GAIT_JOINT_HINGE, .bodies = {3, -1}, .at = {-550, 900, 60}, .axis = {0, 0, 1}};
-    EXPECT(gait_level_add_joint(stage_level, &hinge, &last_error) && gait_level_finish(stage_level, &last_error));
+        .kind = GAIT_JOINT_HINGE, .bodies = {3, -1}, .at = {-550, 900, 80}, .axis = {0, 0, 1}};
+    const gait_joint_def ball = {.kind = GAIT_JOINT_BALL, .bodies = {3, 4}, .at = {-660, 900, 80}};
+    const gait_joint_def weld = {.kind = GAIT_JOINT_FIXED, .bodies = {4, 5}};
+    EXPECT(gait_level_add_joint(stage_level, &hinge, &last_error) &&
+           gait_level_add_joint(stage_level, &ball, &last_error) &&
+           gait_level_add_joint(stage_level, &weld, &last_error) && gait_level_finish(stage_level, &last_error));
 }
 
 void load_stage(const char *script) {
