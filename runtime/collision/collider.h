@@ -17,7 +17,10 @@ typedef struct gait_collider {
     bool found_overlap;     /* a sweep began deep in the skin of the level; stays set until cleared */
     bool ran_out_of_memory; /* likewise; sweeps then block at once, so nothing is passed through */
     uint64_t moving_version;
+    /* Caches, which change no result */
     gait_pack still, moving;
+    gait_triangle unpacked; /* the level's triangle that was last asked for; none while its owner is 0 */
+    float floor_normal[3];  /* of the last upward contact, or zero */
 } gait_collider;
 
 typedef struct gait_hit {

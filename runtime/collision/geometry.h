@@ -5,19 +5,10 @@
 #include "collision/kernels.h"
 #include "collision/level.h"
 
-/* Vertices are whole numbers of 1/1024 cm: as small as floats, and as precise 20 km out as at the origin. */
-#define GAIT_GRID 1024.0
-
 enum { GAIT_MAX_CHANNELS = 32, GAIT_CHANNEL_STATIC = 0, GAIT_CHANNEL_DYNAMIC, GAIT_CHANNEL_PAWN };
 
 /* What a surface belongs to: a solid's index + 1, a character's negated id, or 0 for nothing. */
 typedef int32_t gait_owner;
-
-typedef struct gait_stored_triangle {
-    int32_t corner[3][3];
-    uint32_t owner : 31;
-    uint32_t faces_outward : 1; /* part of a hull; otherwise it has two sides */
-} gait_stored_triangle;
 
 typedef GAIT_ARRAY(gait_stored_triangle) gait_stored_triangles;
 

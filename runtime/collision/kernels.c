@@ -1,8 +1,9 @@
-#include "collision/kernel_bodies.h"
-
 #include <stdlib.h>
 
-const gait_kernels gait_portable_kernels = {"portable", visit_box, find_candidates};
+#include "collision/gathering_kernels.h"
+#include "collision/sweep_kernel.h"
+
+const gait_kernels gait_portable_kernels = {"portable", visit_box, list_triangles, fill_blocks, time_triangles};
 
 const gait_kernels *gait_best_kernels(void) {
 #if defined(__x86_64__)

@@ -6,6 +6,27 @@
 
 enum { GAIT_BLOCK = 8 };
 
+/* The `earliest` of a triangle that cannot block a sweep; that of any other is below GAIT_LATEST. */
+#define GAIT_NEVER 4.0F
+#define GAIT_LATEST 2.0F
+/* Float error allowed for, as a share of the largest coordinate. */
+#define GAIT_FLOAT_SHARE 2e-6F
+
+/* Vertices are whole numbers of 1/1024 cm: as small as floats, and as precise 20 km out as at the origin. */
+#define GAIT_GRID 1024.0
+
+typedef struct gait_stored_triangle {
+    int32_t corner[3][3];
+    uint32_t owner : 31;
+    uint32_t faces_outward : 1; /* part of a hull; otherwise it has two sides */
+} gait_stored_triangle;
+
+/* A box, for a tree and for the triangles in its leaves. */
+typedef struct gait_region {
+    gait_float_box box;
+    int32_t low[4], high[4]; /* on the grid; the last of each only fills the register */
+} gait_region;
+
 /* Eight triangles, relative to their pack's origin. */
 typedef struct gait_triangle_block {
     float min[3][GAIT_BLOCK], max[3][GAIT_BLOCK]; /* inverted in unused lanes */
@@ -19,20 +40,25 @@ typedef struct gait_sweep_query {
     float base[3]; /* the low end of the axis */
     float axis_length;
     float delta[3];
+    float floor_normal[3]; /* any unit vector that does not point down; what lies behind that plane is ruled out early */
     float touch_radius, block_radius; /* both include the float error */
 } gait_sweep_query;
-
-typedef struct gait_candidate {
-    uint32_t index;
-    float earliest; /* the triangle is not touched before this fraction of the sweep */
-} gait_candidate;
 
 typedef struct gait_kernels {
     const char *name;
     void (*visit_box)(const gait_bvh *tree, gait_float_box box, gait_leaf_visitor *visit, void *context);
-    /* Lists the triangles that may come within `block_radius` of the axis, and returns their number. */
-    uint32_t (*find_candidates)(const gait_triangle_block *blocks, uint32_t block_count, const gait_sweep_query *query,
-                                gait_candidate *candidates);
+    /* Lists the indices of the triangles whose bounds touch the region, and returns their number. Unless that is below
+     * `capacity`, the list is not complete. */
+    uint32_t (*list_triangles)(const gait_bvh *tree, const gait_stored_triangle *triangles, const gait_region *region,
+                               uint32_t *indices, uint32_t capacity);
+    /* `indices` is padded to a whole number of blocks. */
+    void (*fill_blocks)(gait_triangle_block *blocks, const gait_stored_triangle *triangles, const uint32_t *indices,
+                        uint32_t count, const gait_vec3 *origin);
+    /* Gives each triangle the fraction of the sweep before which it is not touched, or GAIT_NEVER if it does not come
+     * within `block_radius` of the axis. Returns the index of the least; or -1 if all are ruled out, and then `earliest`
+     * means nothing. */
+    int32_t (*time_triangles)(const gait_triangle_block *blocks, uint32_t block_count, const gait_sweep_query *query,
+                              float *earliest);
 } gait_kernels;
 
 extern const gait_kernels gait_portable_kernels;

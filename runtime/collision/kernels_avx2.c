@@ -2,6 +2,7 @@
 #include "collision/kernels.h"
 
 #if defined(__x86_64__)
+#include <float.h>
 #include <immintrin.h>
 #include <string.h>
 
@@ -12,11 +13,12 @@
 #endif
 
 #define GAIT_LANES_AVX2
-#include "collision/kernel_bodies.h"
+#include "collision/gathering_kernels.h"
+#include "collision/sweep_kernel.h"
 
 #if defined(__clang__)
 #pragma clang attribute pop
 #endif
 
-const gait_kernels gait_avx2_kernels = {"avx2", visit_box, find_candidates};
+const gait_kernels gait_avx2_kernels = {"avx2", visit_box, list_triangles, fill_blocks, time_triangles};
 #endif

@@ -6,10 +6,14 @@
 
 #if defined(GAIT_LANES_AVX2)
 #include <immintrin.h>
-enum { LANES = 8 };
 #elif defined(__SSE2__)
 #include <emmintrin.h>
-enum { LANES = 4 };
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#endif
+
+#if defined(GAIT_LANES_AVX2)
+enum { LANES = 8 };
 #else
 enum { LANES = 4 };
 #endif
@@ -27,8 +31,16 @@ static inline lanes splat(float value) {
     return value - (lanes){0};
 }
 
+static inline void store(float *values, lanes stored) {
+    memcpy(values, &stored, sizeof stored);
+}
+
 static inline lanes choose(lane_mask mask, lanes where_set, lanes elsewhere) {
+#if defined(GAIT_LANES_AVX2)
+    return _mm256_blendv_ps(elsewhere, where_set, (lanes)mask);
+#else
     return (lanes)(((lane_mask)where_set & mask) | ((lane_mask)elsewhere & ~mask));
+#endif
 }
 
 #if defined(GAIT_LANES_AVX2)
@@ -41,6 +53,11 @@ static inline lanes choose(lane_mask mask, lanes where_set, lanes elsewhere) {
 #define lanes_max _mm_max_ps
 #define lanes_sqrt _mm_sqrt_ps
 #define mask_bits(mask) ((unsigned)_mm_movemask_ps((lanes)(mask)))
+#elif defined(__aarch64__)
+#define lanes_min vminq_f32
+#define lanes_max vmaxq_f32
+#define lanes_sqrt vsqrtq_f32
+#define mask_bits(mask) ((unsigned)vaddvq_s32((mask) & (lane_mask){1, 2, 4, 8}))
 #else
 static inline lanes lanes_min(lanes a, lanes b) {
     return choose(a < b, a, b);
@@ -58,6 +75,18 @@ static inline unsigned mask_bits(lane_mask mask) {
     return (unsigned)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
 }
 #endif
+
+/* The least lane, in every lane. */
+static inline lanes lanes_least(lanes v) {
+#if defined(GAIT_LANES_AVX2)
+    v = lanes_min(v, __builtin_shufflevector(v, v, 4, 5, 6, 7, 0, 1, 2, 3));
+    v = lanes_min(v, __builtin_shufflevector(v, v, 2, 3, 0, 1, 6, 7, 4, 5));
+    return lanes_min(v, __builtin_shufflevector(v, v, 1, 0, 3, 2, 5, 4, 7, 6));
+#else
+    v = lanes_min(v, __builtin_shufflevector(v, v, 2, 3, 0, 1));
+    return lanes_min(v, __builtin_shufflevector(v, v, 1, 0, 3, 2));
+#endif
+}
 
 typedef struct lanes3 {
     lanes x, y, z;
@@ -77,4 +106,13 @@ static inline lanes dot3(lanes3 a, lanes3 b) {
 
 static inline lanes3 choose3(lane_mask mask, lanes3 a, lanes3 b) {
     return (lanes3){choose(mask, a.x, b.x), choose(mask, a.y, b.y), choose(mask, a.z, b.z)};
+}
+
+static inline lanes3 load3(const float rows[3][8], int lane) {
+    return (lanes3){load(&rows[0][lane]), load(&rows[1][lane]), load(&rows[2][lane])};
+}
+
+static inline lane_mask boxes_overlap(lanes3 a_min, lanes3 a_max, lanes3 b_min, lanes3 b_max) {
+    return (a_min.x <= b_max.x) & (a_max.x >= b_min.x) & (a_min.y <= b_max.y) & (a_max.y >= b_min.y) &
+           (a_min.z <= b_max.z) & (a_max.z >= b_min.z);
 }

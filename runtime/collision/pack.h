@@ -7,9 +7,12 @@
 typedef struct gait_pack {
     gait_box region;
     gait_vec3 origin;
-    gait_triangle_block *blocks; /* one allocation holds all three arrays */
-    gait_triangle *triangles;
-    gait_candidate *candidates;
+    double slack; /* cm of float error that a query allows for */
+    gait_triangle_block *blocks;
+    float *earliest;
+    uint32_t *indices;        /* among the level's triangles, or those of the mover being gathered */
+    gait_triangle *triangles; /* only in a pack of what moves; the other unpacks one when it is asked for */
+    void *memory;             /* holds all four arrays */
     uint32_t count, capacity;
     bool is_complete; /* false before the first gathering, and after one that ran out of memory */
 } gait_pack;
@@ -17,7 +20,4 @@ typedef struct gait_pack {
 void gait_pack_still(gait_pack *pack, const gait_scene *scene, gait_box region);
 /* Movers, and the blocking characters other than `self`. */
 void gait_pack_moving(gait_pack *pack, const gait_scene *scene, gait_box region, gait_owner self);
-/* Fills `pack->candidates` with the triangles that may block the sweep, and returns their number. */
-uint32_t gait_pack_candidates(const gait_pack *pack, const gait_kernels *kernels, gait_axis axis, gait_vec3 delta,
-                              double radius);
 void gait_pack_free(gait_pack *pack, const gait_allocator *allocator);

@@ -1,38 +1,8 @@
-/* The kernels, written once and compiled at each lane count. */
+/* The kernel that rules triangles out of a sweep, written once and compiled at each lane count. */
 #pragma once
 
 #include "collision/kernels.h"
 #include "collision/lanes.h"
-
-static inline lanes3 load3(const float rows[3][GAIT_BLOCK], int lane) {
-    return (lanes3){load(&rows[0][lane]), load(&rows[1][lane]), load(&rows[2][lane])};
-}
-
-static inline lane_mask boxes_overlap(lanes3 a_min, lanes3 a_max, lanes3 b_min, lanes3 b_max) {
-    return (a_min.x <= b_max.x) & (a_max.x >= b_min.x) & (a_min.y <= b_max.y) & (a_max.y >= b_min.y) &
-           (a_min.z <= b_max.z) & (a_max.z >= b_min.z);
-}
-
-static inline void visit_box(const gait_bvh *tree, gait_float_box box, gait_leaf_visitor *visit, void *context) {
-    const lanes3 low = splat3(box.min), high = splat3(box.max);
-    uint32_t stack[GAIT_BVH_STACK];
-    stack[0] = 0;
-    for (int pending = tree->count > 0; pending > 0;) {
-        const gait_bvh_node *node = &tree->items[stack[--pending]];
-        unsigned overlapping = 0;
-        for (int lane = 0; lane < GAIT_BVH_WIDTH; lane += LANES) {
-            overlapping |= mask_bits(boxes_overlap(load3(node->min, lane), load3(node->max, lane), low, high)) << lane;
-        }
-        for (; overlapping; overlapping &= overlapping - 1) {
-            uint32_t child = node->child[__builtin_ctz(overlapping)];
-            if (child > GAIT_LEAF_FIRST_MASK) {
-                visit(context, child & GAIT_LEAF_FIRST_MASK, child >> GAIT_LEAF_COUNT_SHIFT);
-            } else {
-                stack[pending++] = child;
-            }
-        }
-    }
-}
 
 /* How far apart the axis and a triangle are along some direction, and how much of that the sweep takes away.
  * Whatever the direction, the true distance is no smaller. */
@@ -65,8 +35,11 @@ static inline lanes3 nearest_on_edge(lanes3 from, lanes3 to) {
     return (lanes3){from.x + edge.x * along, from.y + edge.y * along, from.z + edge.z * along};
 }
 
-static inline lanes3 nearer(lanes3 a, lanes3 b) {
-    return choose3(dot3(a, a) < dot3(b, b), a, b);
+static inline lanes3 nearest_on_outline(lanes3 a, lanes3 b, lanes3 c) {
+    const lanes3 first = nearest_on_edge(a, b), second = nearest_on_edge(b, c);
+    const lanes first_squared = dot3(first, first), second_squared = dot3(second, second);
+    const lanes3 nearer = choose3(first_squared < second_squared, first, second), third = nearest_on_edge(c, a);
+    return choose3(dot3(third, third) < lanes_min(first_squared, second_squared), third, nearer);
 }
 
 static inline separation toward_nearest_edge(const gait_triangle_block *block, int lane,
@@ -78,7 +51,7 @@ static inline separation toward_nearest_edge(const gait_triangle_block *block, i
     lanes3 a = sub3(load3(block->corner[0], lane), eye);
     lanes3 b = sub3(load3(block->corner[1], lane), eye);
     lanes3 c = sub3(load3(block->corner[2], lane), eye);
-    lanes3 toward = nearer(nearer(nearest_on_edge(a, b), nearest_on_edge(b, c)), nearest_on_edge(c, a));
+    lanes3 toward = nearest_on_outline(a, b, c);
     lanes triangle_starts = lanes_min(lanes_min(dot3(toward, a), dot3(toward, b)), dot3(toward, c));
     lanes axis_ends = lanes_max(toward.z * above, -toward.z * below);
     lanes scale = splat(1) / lanes_sqrt(dot3(toward, toward) + splat(1e-12F));
@@ -86,30 +59,52 @@ static inline separation toward_nearest_edge(const gait_triangle_block *block, i
                         dot3(toward, splat3(query->delta)) * scale};
 }
 
-static inline uint32_t find_candidates(const gait_triangle_block *blocks, uint32_t block_count,
-                                       const gait_sweep_query *query, gait_candidate *candidates) {
-    const lanes3 base = splat3(query->base), delta = splat3(query->delta);
-    const lanes zero = splat(0), radius = splat(query->block_radius);
+/* A walk along a floor passes close over its neighbors, and no direction taken at the start shows that it clears them.
+ * `highest` is how far along the floor's normal a triangle may reach and still be clear of the whole sweep. */
+static inline lane_mask rises_above_floor(const gait_triangle_block *block, int lane, const gait_sweep_query *query,
+                                          lanes highest) {
+    const lanes3 normal = splat3(query->floor_normal);
+    const lanes reach = lanes_max(dot3(normal, load3(block->corner[0], lane)), dot3(normal, load3(block->corner[1], lane)));
+    return lanes_max(reach, dot3(normal, load3(block->corner[2], lane))) + load(&block->padding[lane]) > highest;
+}
+
+static inline int32_t index_of_least(const float *earliest, lanes least) {
+    for (int32_t first = 0;; first += LANES) {
+        const unsigned bits = mask_bits(load(&earliest[first]) == least);
+        if (bits) {
+            return first + __builtin_ctz(bits);
+        }
+    }
+}
+
+static inline int32_t time_triangles(const gait_triangle_block *blocks, uint32_t block_count,
+                                     const gait_sweep_query *query, float *earliest) {
+    const lanes3 base = splat3(query->base), delta = splat3(query->delta), floor = splat3(query->floor_normal);
+    const lanes zero = splat(0), radius = splat(query->block_radius), never = splat(GAIT_NEVER);
     const lanes3 low = {base.x + lanes_min(delta.x, zero) - radius, base.y + lanes_min(delta.y, zero) - radius,
                         base.z + lanes_min(delta.z, zero) - radius};
     const lanes3 high = {base.x + lanes_max(delta.x, zero) + radius, base.y + lanes_max(delta.y, zero) + radius,
                          base.z + lanes_max(delta.z, zero) + radius + splat(query->axis_length)};
-    uint32_t count = 0;
+    const lanes highest = dot3(floor, base) + lanes_min(dot3(floor, delta), zero) - radius;
+    const bool is_upright = query->delta[0] == 0 && query->delta[1] == 0;
+    lanes least = never;
     for (uint32_t first = 0; first < block_count * GAIT_BLOCK; first += LANES) {
         const gait_triangle_block *block = &blocks[first / GAIT_BLOCK];
-        int lane = (int)(first % GAIT_BLOCK);
-        separation plane = across_plane(block, lane, query);
+        const int lane = (int)(first % GAIT_BLOCK);
+        const separation plane = across_plane(block, lane, query);
         lane_mask kept = boxes_overlap(load3(block->min, lane), load3(block->max, lane), low, high);
         kept &= may_block(plane, query);
-        if (!mask_bits(kept)) {
-            continue;
+        if (!is_upright) {
+            kept &= rises_above_floor(block, lane, query, highest);
         }
-        separation edge = toward_nearest_edge(block, lane, query);
-        lanes earliest = lanes_max(earliest_touch(plane, query), earliest_touch(edge, query));
-        for (unsigned bits = mask_bits(kept & may_block(edge, query)); bits; bits &= bits - 1) {
-            int index = __builtin_ctz(bits);
-            candidates[count++] = (gait_candidate){first + (uint32_t)index, earliest[index]};
+        lanes time = never;
+        if (mask_bits(kept)) {
+            const separation edge = toward_nearest_edge(block, lane, query);
+            time = lanes_max(earliest_touch(plane, query), earliest_touch(edge, query));
+            time = choose(kept & may_block(edge, query), lanes_min(time, splat(1)), never);
+            least = lanes_min(least, time);
         }
+        store(&earliest[first], time);
     }
-    return count;
+    return mask_bits(least < never) ? index_of_least(earliest, lanes_least(least)) : -1;
 }
