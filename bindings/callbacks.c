@@ -210,7 +210,6 @@ gait_handler gait_check_handler(lua_State *L, int index, const gait_scope *scope
         if (lua_getfield(L, index, KINDS[kind].name) == LUA_TFUNCTION) {
             definition->functions[kind] = luaL_ref(L, LUA_REGISTRYINDEX);
             handler.callbacks[kind] = call_script;
-            scripts->library->reads_others |= !scope->task_memory; /* a task counts once a character runs it */
         } else {
             lua_pop(L, 1);
         }

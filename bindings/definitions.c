@@ -91,18 +91,21 @@ static int button_names(lua_State *L) {
     return 1;
 }
 
-/* add_mode(scope, callbacks, { from, button, priority, crouch, turn }) */
+/* add_mode(scope, callbacks, { from, button, near, near_wall, priority, crouch, turn }) */
 static int add_mode(lua_State *L) {
     const gait_scope *owner = lua_touserdata(L, 1);
     bool always_crouches = gait_get_flag(L, 3, "crouch", false), may_crouch = gait_get_flag(L, 3, "crouch", true);
     gait_mode mode = {.name = owner->name,
                       .from = (uint64_t)gait_get_integer(L, 3, "from", 0),
                       .button = (uint32_t)gait_get_integer(L, 3, "button", 0),
+                      .near_wall = gait_get_flag(L, 3, "near_wall", false),
                       .priority = gait_get_number(L, 3, "priority", 0),
                       .stance = always_crouches ? GAIT_STANCE_CROUCHED
                                 : may_crouch    ? GAIT_STANCE_BY_BUTTON
                                                 : GAIT_STANCE_STANDING,
                       .keeps_yaw = !gait_get_flag(L, 3, "turn", true)};
+    const char *near = gait_get_text(L, 3, "near");
+    mode.near = near ? gait_arena_format(&gait_library_of(L)->arena, "%s", near) : NULL;
     gait_error error;
     return gait_finish_definition(
         L, gait_library_add_mode(gait_library_of(L), mode, check_mode_handler(L), &error) >= 0, &error);
@@ -117,18 +120,30 @@ static int hook_mode(lua_State *L) {
                                   &error);
 }
 
-/* add_behavior(scope, callbacks, button) */
+/* add_behavior(scope, callbacks, button, waits_for_input) */
 static int add_behavior(lua_State *L) {
-    gait_behavior behavior = {gait_check_handler(L, 2, lua_touserdata(L, 1), NULL), (uint32_t)luaL_optinteger(L, 3, 0)};
+    gait_behavior behavior = {.button = (uint32_t)luaL_optinteger(L, 3, 0), .waits_for_input = lua_toboolean(L, 4)};
+    behavior.handler = gait_check_handler(L, 2, lua_touserdata(L, 1), NULL);
     gait_error error;
     return gait_finish_definition(L, gait_library_add_behavior(gait_library_of(L), behavior, &error), &error);
 }
 
+static int publish_states(lua_State *L) {
+    gait_library_of(L)->reads_others = true;
+    return 0;
+}
+
 void gait_open_definitions(lua_State *L) {
-    static const luaL_Reg FUNCTIONS[] = {
-        {"scope", scope},           {"declare", declare},           {"add_button", add_button},
-        {"mode_names", mode_names}, {"button_names", button_names}, {"add_mode", add_mode},
-        {"hook_mode", hook_mode},   {"add_behavior", add_behavior}, {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {{"scope", scope},
+                                         {"declare", declare},
+                                         {"add_button", add_button},
+                                         {"mode_names", mode_names},
+                                         {"button_names", button_names},
+                                         {"add_mode", add_mode},
+                                         {"hook_mode", hook_mode},
+                                         {"add_behavior", add_behavior},
+                                         {"publish_states", publish_states},
+                                         {NULL, NULL}};
     const luaL_Reg *const lists[] = {FUNCTIONS, gait_montage_definitions, gait_logic_definitions,
                                      gait_tree_definitions};
     for (size_t i = 0; i < GAIT_COUNT_OF(lists); i++) {

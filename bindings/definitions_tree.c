@@ -184,9 +184,6 @@ static void read_state(lua_State *L, int item, void *into, void *context) {
     for (uint32_t i = 0; i < state->transition_count; i++) {
         state->is_watchful |= state->transitions[i].on == GAIT_WHEN_TICK || state->transitions[i].delay > 0;
     }
-    for (uint32_t i = 0; i < state->task_count; i++) {
-        tree->has_scripted_tasks |= state->tasks[i].handler.user != NULL;
-    }
     tree->memory_size = state->memory_end > tree->memory_size ? state->memory_end : tree->memory_size;
 }
 

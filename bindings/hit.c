@@ -2,6 +2,7 @@
 
 #include "character.h"
 #include "vec3.h"
+#include "world/world.h"
 
 typedef struct boxed_hit {
     gait_lua_tag tag;
@@ -98,8 +99,9 @@ static void push_solid_member(lua_State *L, uint32_t host, gait_owner owner, mem
     } else if (solid && solid->is_line) {
         gait_push_vec3(L, solid->line[wanted == TO]);
     } else if (owner < 0 && wanted == NAME) {
-        gait_push_character(L, host, -owner);
-        lua_getfield(L, -1, "name");
+        const gait_world *world = gait_world_of(L, host);
+        lua_pushstring(L,
+                       (uint32_t)-owner <= world->characters.count ? world->characters.items[-owner - 1]->name : NULL);
     } else {
         lua_pushnil(L);
     }

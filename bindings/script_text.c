@@ -93,7 +93,7 @@ int gait_push_script_text(lua_State *L, const char *path) {
         return gait_return_error(L, &error);
     }
     size_t start = strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    start += text[start] == '#' ? strcspn(text + start, "\n") : 0;
+    start += text[start] == '#' ? strcspn(text + start, "\r\n") : 0;
     if (start > 0) {
         lua_pushlstring(L, text + start, size - start);
         lua_remove(L, -2);

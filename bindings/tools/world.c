@@ -109,7 +109,7 @@ static int spawn(lua_State *L) {
     luaL_checktype(L, 2, LUA_TTABLE);
     gait_spawn_def def;
     host->world->tick = gait_get_integer(L, 2, "tick", host->world->tick); /* a server follows its clients */
-    gait_charge(L, host->world->characters.count / 8);                     /* on one spot, each meets all the others */
+    gait_charge(L, host->world->characters.count / 64);                     /* on one spot, each meets all the others */
     gait_error error;
     bool ok = read_spawn(L, host->scripts->library, &def, &error) &&
               ((GAIT_RESERVE(NULL, host->controllers, host->world->characters.count + 1) &&

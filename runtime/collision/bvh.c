@@ -2,6 +2,7 @@
 
 #include <float.h>
 
+#include "collision/lanes.h"
 #include "core/glm.h"
 
 enum {
@@ -210,12 +211,15 @@ void gait_bvh_visit_ray(const gait_bvh *tree, gait_vec3 from, gait_vec3 delta, c
                         gait_leaf_visitor *visit, void *context) {
     const double origin[3] = {from.x, from.y, from.z};
     const double inverse[3] = {finite_inverse(delta.x), finite_inverse(delta.y), finite_inverse(delta.z)};
+    const gait_float_box bounds = gait_round_outward(box_swept((gait_box){from, from}, delta));
+    const lanes3 low = splat3(bounds.min), high = splat3(bounds.max);
     uint32_t stack[GAIT_BVH_STACK];
     stack[0] = 0;
     for (int pending = tree->count > 0; pending > 0;) {
         const gait_bvh_node *node = &tree->items[stack[--pending]];
-        for (int i = 0; i < GAIT_BVH_WIDTH; i++) {
-            uint32_t child = node->child[i];
+        for (unsigned near = children_in_box(node, low, high); near; near &= near - 1) {
+            const int i = __builtin_ctz(near);
+            const uint32_t child = node->child[i];
             if (!ray_crosses_child(node, i, origin, inverse, *fraction)) {
                 continue;
             }

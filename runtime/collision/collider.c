@@ -6,8 +6,8 @@
 
 /* Packs are gathered beyond a query, so that the next queries reuse them. In cm: */
 #define SIDE_MARGIN 10.0
-#define HEADROOM 45.0    /* for a step up */
-#define FOOTROOM 80.0    /* for a floor probe */
+#define HEADROOM 45.0     /* for a step up */
+#define FOOTROOM 80.0     /* for a floor probe */
 #define LONGEST_LEAD 50.0 /* the level's pack reaches ahead by some more moves like this one, up to this far */
 #define MOVES_AHEAD 6.0
 
@@ -40,7 +40,8 @@ static gait_box with_room(gait_box box) {
                       v3_add(box.max, v3(SIDE_MARGIN, SIDE_MARGIN, HEADROOM))};
 }
 
-/* Makes the packs cover the box of a move. Returns how many of them matter: the still one, or both; none without memory. */
+/* Makes the packs cover the box of a move. Returns how many of them matter: the still one, or both; none without
+ * memory. */
 static inline int cover(gait_collider *collider, gait_box box, gait_vec3 move) {
     const gait_scene *scene = collider->scene;
     if (!collider->still.is_complete || !box_contains(collider->still.region, box)) {
@@ -114,11 +115,14 @@ static bool comes_first(const gait_triangle *triangle, const sweep *job) {
     return triangle->owner != job->hit->owner ? triangle->owner < job->hit->owner : triangle->index < job->best_index;
 }
 
-static void record(sweep *job, const gait_triangle *triangle, const gait_impact *impact) {
-    gait_hit hit = {impact->contact.point, impact->contact.normal,
-                    surface_normal(triangle, impact->contact.normal, job->delta), impact->fraction, triangle->owner};
+static void record(sweep *job, const gait_triangle *triangle, const gait_impact *impact, bool is_still) {
+    gait_hit hit = {
+        impact->contact.point, impact->contact.normal, surface_normal(triangle, impact->contact.normal, job->delta),
+        impact->fraction,      triangle->owner,        0};
+    const bool is_on_face = gait_hit_is_on_face(&hit);
+    hit.face = is_on_face && is_still ? triangle->index + 1U : 0;
     double opposition = 0.5 - 0.5 * v3_dot(hit.surface_normal, job->delta) / job->length;
-    double rank = impact->fraction * job->length - TIE * (opposition + gait_hit_is_on_face(&hit));
+    double rank = impact->fraction * job->length - TIE * (opposition + is_on_face);
     job->first_fraction = gait_min(job->first_fraction, impact->fraction);
     if (!job->has_hit || rank < job->best_rank || (rank == job->best_rank && comes_first(triangle, job))) {
         job->has_hit = true;
@@ -137,7 +141,7 @@ static void sweep_triangle(gait_collider *collider, const gait_pack *pack, uint3
     gait_impact impact;
     double start_distance;
     if (gait_sweep_triangle(triangle, job->axis, job->delta, job->radius, &impact, &start_distance)) {
-        record(job, triangle, &impact);
+        record(job, triangle, &impact, pack == &collider->still);
     }
     collider->found_overlap |= pack == &collider->still && start_distance < job->radius - GAIT_SKIN / 2;
 }
@@ -182,7 +186,7 @@ static bool sweep_piece(gait_collider *collider, gait_vec3 from, gait_vec3 delta
                  .length = length,
                  .radius = collider->radius + GAIT_SKIN,
                  .latest = GAIT_LATEST,
-.first_fraction = 1,
+                 .first_fraction = 1,
                  .hit = hit};
     sweep_pack(collider, &collider->still, &job);
     if (pack_count == 2) {
@@ -212,11 +216,35 @@ bool gait_sweep(gait_collider *collider, gait_vec3 from, gait_vec3 delta, gait_h
     return false;
 }
 
+/* Twice the area between a point and an edge, as seen from above; its sign tells the side. */
+static inline double side_of(gait_vec3 from, gait_vec3 to, gait_vec3 point) {
+    return (to.x - from.x) * (point.y - from.y) - (to.y - from.y) * (point.x - from.x);
+}
+
+bool gait_rests_on_face(const gait_collider *collider, uint32_t face, gait_vec3 at, gait_vec3 normal, gait_hit *hit) {
+    const gait_level *level = collider->scene->level;
+    if (face == 0 || face > level->triangles.count) {
+        return false;
+    }
+    const gait_stored_triangle *stored = &level->triangles.items[face - 1];
+    const gait_vec3 a = gait_stored_corner(stored, 0), b = gait_stored_corner(stored, 1),
+                    c = gait_stored_corner(stored, 2);
+    const gait_vec3 center = v3_raised(at, collider->radius);
+    const double distance = v3_dot(normal, v3_sub(center, a)), gap = distance - collider->radius;
+    const gait_vec3 point = v3_add_scaled(center, normal, -distance);
+    const double ab = side_of(a, b, point), bc = side_of(b, c, point), ca = side_of(c, a, point);
+    *hit = (gait_hit){point, normal, normal, 0, (gait_owner)stored->owner, face};
+    /* Where two solids are flush a sweep reports the earlier, and a mover must get its chance to carry the capsule. */
+    const bool may_yield = level->movers.count > 0 && level->movers.items[0] < hit->owner;
+    return (ab * bc > 0) & (bc * ca > 0) & (gap > GAIT_SKIN - GAIT_GRAZE) & (gap < GAIT_SKIN + 1e-6) & !may_yield;
+}
+
 void gait_visit_contacts(gait_collider *collider, gait_vec3 at, double gap, gait_contact_visitor *visit,
                          void *context) {
     gait_axis axis = gait_capsule_axis(at, collider->radius, collider->half_height);
     double radius = collider->radius + gap;
-    int pack_count = cover(collider, box_grown(gait_capsule_box(at, collider->radius, collider->half_height), gap), GAIT_ZERO);
+    int pack_count =
+        cover(collider, box_grown(gait_capsule_box(at, collider->radius, collider->half_height), gap), GAIT_ZERO);
     for (int i = 0; i < pack_count; i++) {
         const gait_pack *pack = i == 0 ? &collider->still : &collider->moving;
         const bool has_any = time_triangles(collider, pack, &axis, &GAIT_ZERO, radius + GAIT_GRAZE) >= 0;

@@ -29,6 +29,7 @@ typedef struct gait_hit {
     gait_vec3 surface_normal; /* of the face */
     double fraction;          /* of the move that is free */
     gait_owner owner;
+    uint32_t face; /* of a sweep that met the inside of a still triangle: its index + 1; otherwise 0 */
 } gait_hit;
 
 static inline bool gait_hit_is_on_face(const gait_hit *hit) {
@@ -39,6 +40,10 @@ void gait_collider_free(gait_collider *collider);
 bool gait_collider_meets(const gait_collider *collider, gait_owner owner);
 
 bool gait_sweep(gait_collider *collider, gait_vec3 from, gait_vec3 delta, gait_hit *hit);
+
+/* Whether a capsule that has moved along a hit's face, whose `normal` points up, still rests on it; and if so, where.
+ */
+bool gait_rests_on_face(const gait_collider *collider, uint32_t face, gait_vec3 at, gait_vec3 normal, gait_hit *hit);
 
 typedef void gait_contact_visitor(void *context, const gait_triangle *triangle, const gait_contact *contact);
 /* Visits, in no fixed order, each triangle that is less than `gap` from the capsule. */

@@ -1,4 +1,4 @@
-/* The characters' capsules, and a hash grid that finds those in a box. */
+/* The characters' capsules, and a grid that finds those in a box. */
 #pragma once
 
 #include "collision/triangle.h"
@@ -10,9 +10,14 @@ typedef struct gait_body {
     bool blocks;
 } gait_body;
 
+/* The grid is a square of cells that repeats over the plane. Its entries are sorted by cell, row after row. */
 typedef struct gait_crowd {
-    GAIT_ARRAY(gait_body) bodies;                         /* by character id - 1 */
-    GAIT_ARRAY(uint32_t) first_in_bucket, next_in_bucket; /* ids; 0 ends a chain */
+    GAIT_ARRAY(gait_body) bodies; /* by character id - 1 */
+    GAIT_ARRAY(float) xs, ys;     /* by entry */
+    GAIT_ARRAY(uint32_t) ids;     /* likewise */
+    GAIT_ARRAY(uint32_t) starts;  /* each cell's first entry, and then their number */
+    uint32_t side;                /* in cells; a power of two */
+    uint32_t indexed_count;       /* later bodies have been appended, and are in no cell yet */
     double widest_radius;
     uint32_t blocking_count;
 } gait_crowd;
@@ -27,8 +32,9 @@ static inline gait_box gait_capsule_box(gait_vec3 feet, double radius, double ha
 
 bool gait_crowd_reserve(const gait_allocator *allocator, gait_crowd *crowd, uint32_t count);
 void gait_crowd_free(const gait_allocator *allocator, gait_crowd *crowd);
-/* Call after changing the bodies. */
-void gait_crowd_index(gait_crowd *crowd);
+/* Call after changing the bodies. When none blocks, the grid is built only if searches are expected; they work either
+ * way. */
+void gait_crowd_index(gait_crowd *crowd, bool will_be_searched);
 /* Adds one body to those already indexed. */
 void gait_crowd_append(gait_crowd *crowd, gait_body body);
 void gait_crowd_replace_last(gait_crowd *crowd, gait_body body);

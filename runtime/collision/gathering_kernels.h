@@ -20,11 +20,7 @@ static inline __attribute__((always_inline)) void walk_tree(const gait_bvh *tree
     stack[0] = 0;
     for (int pending = tree->count > 0; pending > 0;) {
         const gait_bvh_node *node = &tree->items[stack[--pending]];
-        unsigned overlapping = 0;
-        for (int lane = 0; lane < GAIT_BVH_WIDTH; lane += LANES) {
-            overlapping |= mask_bits(boxes_overlap(load3(node->min, lane), load3(node->max, lane), low, high)) << lane;
-        }
-        for (; overlapping; overlapping &= overlapping - 1) {
+        for (unsigned overlapping = children_in_box(node, low, high); overlapping; overlapping &= overlapping - 1) {
             uint32_t child = node->child[__builtin_ctz(overlapping)];
             if (child > GAIT_LEAF_FIRST_MASK) {
                 visit(context, child & GAIT_LEAF_FIRST_MASK, child >> GAIT_LEAF_COUNT_SHIFT);
@@ -144,7 +140,8 @@ static inline void finish_lanes(gait_triangle_block *block, int lane) {
     store(&block->normal[1][lane], normal.y * scale);
     store(&block->normal[2][lane], normal.z * scale);
     store(&block->offset[lane], load(&block->offset[lane]) * scale);
-    const lanes largest = lanes_max(lanes_max(fill_bounds(block, lane, 0), fill_bounds(block, lane, 1)), fill_bounds(block, lane, 2));
+    const lanes largest =
+        lanes_max(lanes_max(fill_bounds(block, lane, 0), fill_bounds(block, lane, 1)), fill_bounds(block, lane, 2));
     store(&block->padding[lane], largest * splat(GAIT_FLOAT_SHARE));
 }
 
@@ -152,7 +149,8 @@ static inline void fill_blocks(gait_triangle_block *blocks, const gait_stored_tr
                                const uint32_t *indices, uint32_t count, const gait_vec3 *origin) {
     const uint32_t block_count = (count + GAIT_BLOCK - 1) / GAIT_BLOCK;
     for (uint32_t first = 0; first < block_count * GAIT_BLOCK; first += QUAD) {
-        fill_corners_and_planes(&blocks[first / GAIT_BLOCK], (int)(first % GAIT_BLOCK), triangles, &indices[first], origin);
+        fill_corners_and_planes(&blocks[first / GAIT_BLOCK], (int)(first % GAIT_BLOCK), triangles, &indices[first],
+                                origin);
     }
     for (uint32_t first = 0; first < block_count * GAIT_BLOCK; first += LANES) {
         finish_lanes(&blocks[first / GAIT_BLOCK], (int)(first % GAIT_BLOCK));

@@ -40,3 +40,17 @@ void gait_visit_indices(const gait_level *level, const gait_index_tree *tree, ga
     index_visit each = {tree->indices.items, visit, context};
     level->kernels->visit_box(&tree->tree, gait_round_outward(box), visit_leaf, &each);
 }
+
+static void to_grid(gait_vec3 point, double outward, int32_t grid[4]) {
+    grid[0] = (int32_t)gait_clamp(point.x * GAIT_GRID + outward, INT32_MIN, INT32_MAX);
+    grid[1] = (int32_t)gait_clamp(point.y * GAIT_GRID + outward, INT32_MIN, INT32_MAX);
+    grid[2] = (int32_t)gait_clamp(point.z * GAIT_GRID + outward, INT32_MIN, INT32_MAX);
+    grid[3] = outward < 0 ? INT32_MIN : INT32_MAX;
+}
+
+gait_region gait_region_of(gait_box box) {
+    gait_region region = {.box = gait_round_outward(box)};
+    to_grid(box.min, -1, region.low);
+    to_grid(box.max, 1, region.high);
+    return region;
+}

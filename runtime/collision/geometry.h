@@ -67,7 +67,7 @@ struct gait_level {
     gait_box bounds;
     double kill_z;
     size_t triangles_added;
-    bool has_kill_z, finished;
+    bool has_water, has_tags, has_kill_z, finished;
 };
 
 /* NULL unless the owner is a solid. */
@@ -84,6 +84,12 @@ static inline gait_vec3 gait_stored_corner(const gait_stored_triangle *triangle,
     return v3_scale(v3(grid[0], grid[1], grid[2]), 1 / GAIT_GRID);
 }
 
+static inline gait_box gait_stored_bounds(const gait_stored_triangle *triangle) {
+    const gait_vec3 a = gait_stored_corner(triangle, 0), b = gait_stored_corner(triangle, 1);
+    return box_including((gait_box){v3_min(a, b), v3_max(a, b)}, gait_stored_corner(triangle, 2));
+}
+
+gait_region gait_region_of(gait_box box);
 /* Whether it has this tag or one under it, ignoring case. */
 bool gait_solid_has_tag(const gait_level *level, gait_owner owner, const char *tag);
 /* -1 when the level has no such channel. */

@@ -40,7 +40,8 @@ typedef struct gait_sweep_query {
     float base[3]; /* the low end of the axis */
     float axis_length;
     float delta[3];
-    float floor_normal[3]; /* any unit vector that does not point down; what lies behind that plane is ruled out early */
+    float
+        floor_normal[3]; /* any unit vector that does not point down; what lies behind that plane is ruled out early */
     float touch_radius, block_radius; /* both include the float error */
 } gait_sweep_query;
 
@@ -55,8 +56,8 @@ typedef struct gait_kernels {
     void (*fill_blocks)(gait_triangle_block *blocks, const gait_stored_triangle *triangles, const uint32_t *indices,
                         uint32_t count, const gait_vec3 *origin);
     /* Gives each triangle the fraction of the sweep before which it is not touched, or GAIT_NEVER if it does not come
-     * within `block_radius` of the axis. Returns the index of the least; or -1 if all are ruled out, and then `earliest`
-     * means nothing. */
+     * within `block_radius` of the axis. Returns the index of the least; or -1 if all are ruled out, and then
+     * `earliest` means nothing. */
     int32_t (*time_triangles)(const gait_triangle_block *blocks, uint32_t block_count, const gait_sweep_query *query,
                               float *earliest);
 } gait_kernels;

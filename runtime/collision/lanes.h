@@ -4,6 +4,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "collision/bvh.h"
+
 #if defined(GAIT_LANES_AVX2)
 #include <immintrin.h>
 #elif defined(__SSE2__)
@@ -108,11 +110,20 @@ static inline lanes3 choose3(lane_mask mask, lanes3 a, lanes3 b) {
     return (lanes3){choose(mask, a.x, b.x), choose(mask, a.y, b.y), choose(mask, a.z, b.z)};
 }
 
-static inline lanes3 load3(const float rows[3][8], int lane) {
+static inline lanes3 load3(const float rows[3][GAIT_BVH_WIDTH], int lane) {
     return (lanes3){load(&rows[0][lane]), load(&rows[1][lane]), load(&rows[2][lane])};
 }
 
 static inline lane_mask boxes_overlap(lanes3 a_min, lanes3 a_max, lanes3 b_min, lanes3 b_max) {
     return (a_min.x <= b_max.x) & (a_max.x >= b_min.x) & (a_min.y <= b_max.y) & (a_max.y >= b_min.y) &
            (a_min.z <= b_max.z) & (a_max.z >= b_min.z);
+}
+
+/* A bit for each child that overlaps the box. */
+static inline unsigned children_in_box(const gait_bvh_node *node, lanes3 low, lanes3 high) {
+    unsigned overlapping = 0;
+    for (int lane = 0; lane < GAIT_BVH_WIDTH; lane += LANES) {
+        overlapping |= mask_bits(boxes_overlap(load3(node->min, lane), load3(node->max, lane), low, high)) << lane;
+    }
+    return overlapping;
 }

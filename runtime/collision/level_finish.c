@@ -12,11 +12,7 @@ static bool index_triangles(const gait_allocator *allocator, gait_stored_triangl
     gait_bvh_item *items = gait_resize(allocator, NULL, count * sizeof *items);
     gait_stored_triangle *ordered = gait_resize(allocator, NULL, count * sizeof *ordered);
     for (uint32_t i = 0; items && i < count; i++) {
-        gait_box box = GAIT_EMPTY_BOX;
-        for (int corner = 0; corner < 3; corner++) {
-            box = box_including(box, gait_stored_corner(&triangles->items[i], corner));
-        }
-        items[i] = (gait_bvh_item){gait_round_outward(box), i};
+        items[i] = (gait_bvh_item){gait_round_outward(gait_stored_bounds(&triangles->items[i])), i};
     }
     bool ok = items && ordered && gait_bvh_build(allocator, tree, items, count);
     for (uint32_t i = 0; ok && i < count; i++) {
@@ -57,6 +53,8 @@ static bool index_solids(gait_level *level) {
         if (!solid->motion.has_pivot) {
             solid->motion.pivot = box_center(solid->bounds);
         }
+        level->has_water |= solid->kind == GAIT_SOLID_WATER;
+        level->has_tags |= solid->tags.count > 0;
         bool is_volume = solid->kind == GAIT_SOLID_WATER || solid->kind == GAIT_SOLID_TRIGGER;
         ok = index_triangles(allocator, &solid->triangles, &solid->tree) &&
              list_if(is_volume, allocator, &volumes, solid->bounds, i + 1) &&

@@ -34,19 +34,10 @@ static bool make_room(gait_pack *pack, const gait_allocator *allocator, size_t w
     return pack->is_complete;
 }
 
-static void to_grid(gait_vec3 point, double outward, int32_t grid[4]) {
-    grid[0] = (int32_t)gait_clamp(point.x * GAIT_GRID + outward, INT32_MIN, INT32_MAX);
-    grid[1] = (int32_t)gait_clamp(point.y * GAIT_GRID + outward, INT32_MIN, INT32_MAX);
-    grid[2] = (int32_t)gait_clamp(point.z * GAIT_GRID + outward, INT32_MIN, INT32_MAX);
-    grid[3] = outward < 0 ? INT32_MIN : INT32_MAX;
-}
-
 /* Returns their number, which is below the capacity if the list is complete. */
 static uint32_t list_triangles(const gait_pack *pack, const gait_kernels *kernels, const gait_bvh *tree,
                                const gait_stored_triangle *triangles, gait_box box) {
-    gait_region region = {.box = gait_round_outward(box)};
-    to_grid(box.min, -1, region.low);
-    to_grid(box.max, 1, region.high);
+    const gait_region region = gait_region_of(box);
     return kernels->list_triangles(tree, triangles, &region, pack->indices, pack->capacity);
 }
 

@@ -10,7 +10,11 @@ typedef struct ray {
 
 static void trace_leaf(void *context, uint32_t first, uint32_t count) {
     ray *job = context;
+    const gait_box bounds = box_grown(box_swept((gait_box){job->from, job->from}, job->delta), 1 / GAIT_GRID);
     for (uint32_t i = first; i < first + count; i++) {
+        if (!box_overlaps(gait_stored_bounds(&job->source[i]), bounds)) {
+            continue;
+        }
         gait_triangle triangle = gait_unpack_triangle(&job->source[i], i);
         double fraction = job->hit->fraction;
         if (!gait_ray_triangle(&triangle, job->from, job->delta, &fraction) ||

@@ -102,7 +102,7 @@ static void sound_volume(void *context, uint32_t owner) {
 
 double gait_immersion(const gait_level *level, gait_vec3 feet, double half_height, double *surface_z) {
     sounding job = {level, feet, 2 * half_height, {HUGE_VAL, 0}};
-    if (level->volumes.indices.count > 0) {
+    if (level->has_water) {
         gait_visit_indices(level, &level->volumes, (gait_box){feet, v3_raised(feet, job.height)}, sound_volume, &job);
     }
     *surface_z = feet.z + job.wet.leave;
@@ -179,7 +179,48 @@ bool gait_nearest_point(const gait_scene *scene, gait_owner owner, gait_vec3 fro
     }
     gait_vec3 normal = v3_is_zero(job.best.normal) ? GAIT_UP : job.best.normal;
     normal = mover ? gait_pose_turn(&mover->now, normal) : normal;
-    *nearest = (gait_hit){mover ? gait_pose_apply(&mover->now, job.best.point) : job.best.point, normal, normal,
-                          radius > 0 ? job.best.distance / radius : 0, owner};
+    *nearest = (gait_hit){mover ? gait_pose_apply(&mover->now, job.best.point) : job.best.point,
+                          normal,
+                          normal,
+                          radius > 0 ? job.best.distance / radius : 0,
+                          owner,
+                          0};
     return job.found;
+}
+
+typedef struct tag_search {
+    const gait_level *level;
+    const gait_box *box;
+    const char *tag;
+    bool is_found;
+} tag_search;
+
+static void test_tagged(void *context, uint32_t owner) {
+    tag_search *job = context;
+    job->is_found |= box_overlaps(gait_solid_of(job->level, (gait_owner)owner)->bounds, *job->box) &&
+                     gait_solid_has_tag(job->level, (gait_owner)owner, job->tag);
+}
+
+bool gait_has_tagged_in(const gait_scene *scene, gait_box box, const char *tag) {
+    const gait_level *level = scene->level;
+    tag_search job = {level, &box, tag, false};
+    if (level->tagged.indices.count > 0) {
+        gait_visit_indices(level, &level->tagged, box, test_tagged, &job);
+    }
+    for (uint32_t i = 0; i < level->movers.count; i++) {
+        job.is_found |=
+            box_overlaps(scene->movers[i].bounds, box) && gait_solid_has_tag(level, level->movers.items[i], tag);
+    }
+    return job.is_found;
+}
+
+bool gait_has_surface_in(const gait_scene *scene, gait_box box) {
+    const gait_level *level = scene->level;
+    const gait_region region = gait_region_of(box);
+    bool is_found =
+        level->kernels->list_triangles(&level->tree, level->triangles.items, &region, &(uint32_t){0}, 1) > 0;
+    for (uint32_t i = 0; i < level->movers.count; i++) {
+        is_found |= box_overlaps(scene->movers[i].bounds, box);
+    }
+    return is_found;
 }

@@ -18,3 +18,7 @@ bool gait_touches_volume(const gait_level *level, const gait_solid *volume, gait
 
 /* The point of a solid or a volume that is nearest to `from`, if one is within `radius`. Inside, that is `from`. */
 bool gait_nearest_point(const gait_scene *scene, gait_owner owner, gait_vec3 from, double radius, gait_hit *nearest);
+/* Whether the bounds of a solid with this tag overlap the box. */
+bool gait_has_tagged_in(const gait_scene *scene, gait_box box, const char *tag);
+/* Whether the bounds of a mover, or of a triangle that blocks, do. */
+bool gait_has_surface_in(const gait_scene *scene, gait_box box);

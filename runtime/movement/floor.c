@@ -32,7 +32,8 @@ bool gait_floor_from_hit(gait_character *character, gait_vec3 at, const gait_hit
                           .normal = hit->surface_normal.z >= character->walkable_z ? hit->surface_normal : hit->normal,
                           .slope = hit->normal.z >= character->walkable_z ? hit->normal : GAIT_UP,
                           .owner = hit->owner,
-                          .is_edge = !gait_hit_is_on_face(hit)};
+                          .is_edge = !gait_hit_is_on_face(hit),
+                          .face = hit->face};
     return params->perch_radius_threshold == 0 ||
            gait_has_floor_inside_rim(character, floor, params->perch_radius_threshold,
                                      params->max_step_height + params->perch_additional_height);
@@ -44,7 +45,7 @@ bool gait_floor_from_wedge(const gait_character *character, gait_vec3 at, const 
         return false;
     }
     gait_vec3 support = v3_normalized(v3_add(GAIT_UP, gait_planes_clip(planes, v3(0, 0, -1))));
-    *floor = (gait_floor){at, at, support, support, owner, false};
+    *floor = (gait_floor){at, at, support, support, owner, false, 0};
     return support.z >= character->walkable_z;
 }
 
@@ -75,12 +76,12 @@ bool gait_find_floor(gait_character *character, gait_vec3 from, double distance,
 }
 
 gait_floor gait_current_floor(const gait_state *state) {
-    return (gait_floor){state->position,    state->floor_point, state->floor_normal,
-                        state->floor_slope, state->floor_owner, state->floor_is_edge};
+    return (gait_floor){state->position,    state->floor_point,   state->floor_normal, state->floor_slope,
+                        state->floor_owner, state->floor_is_edge, state->floor_face};
 }
 
 gait_hit gait_floor_hit(const gait_floor *floor) {
-    return (gait_hit){floor->point, floor->normal, floor->normal, 0, floor->owner};
+    return (gait_hit){floor->point, floor->normal, floor->normal, 0, floor->owner, floor->face};
 }
 
 void gait_stand_on(gait_character *character, const gait_floor *floor) {
@@ -91,6 +92,7 @@ void gait_stand_on(gait_character *character, const gait_floor *floor) {
     state->floor_slope = floor->slope;
     state->floor_is_edge = floor->is_edge;
     state->floor_owner = floor->owner;
+    state->floor_face = floor->face;
     if (floor->owner < 0) {
         const gait_body *body = &character->scene->crowd.bodies.items[-floor->owner - 1];
         state->base_top = v3_raised(body->position, 2 * body->half_height);

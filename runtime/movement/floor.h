@@ -13,6 +13,7 @@ typedef struct gait_floor {
     gait_vec3 slope;  /* the normal of the plane to walk along from here */
     gait_owner owner;
     bool is_edge;
+    uint32_t face; /* as in a hit */
 } gait_floor;
 
 /* Whether it can be stood on: a gentle contact, or the edge of a gentle face from above. */

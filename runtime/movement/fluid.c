@@ -120,6 +120,7 @@ const gait_native_mode gait_swimming = {
     .mode = {.name = "swimming",
              .from = 1U << GAIT_WALKING | 1U << GAIT_FALLING | 1U << GAIT_WALL_RUN,
              .stance = GAIT_STANCE_STANDING,
+             .needs_water = true,
              .allows_jump = is_at_surface,
              .jump_velocity = jump_velocity},
     .handler.callbacks = {[GAIT_CAN_ENTER] = can_swim, [GAIT_TICK] = swim},

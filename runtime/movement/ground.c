@@ -60,6 +60,7 @@ static void advance(gait_character *character, stride *walk, gait_vec3 wanted) {
         if (is_ramp(character, walk, &hit)) {
             floor->slope = hit.normal;
             floor->is_edge = !gait_hit_is_on_face(&hit);
+            floor->face = hit.face;
             floor->point.z = gait_max(floor->point.z, hit.point.z);
             walk->is_resting = false;
             continue;
@@ -74,6 +75,14 @@ static void advance(gait_character *character, stride *walk, gait_vec3 wanted) {
             gait_planes_add(&walk->walls, character, wall_normal(hit.normal, floor->slope));
         }
     }
+}
+
+/* Most strides end on the face that they followed, which spares them the probe. */
+static bool stays_on_face(gait_character *character, gait_floor *floor) {
+    gait_hit hit;
+    return character->params->perch_radius_threshold == 0 &&
+           gait_rests_on_face(&character->collider, floor->face, floor->position, floor->slope, &hit) &&
+           gait_floor_from_hit(character, floor->position, &hit, floor);
 }
 
 /* Finds the floor under the end of a stride: one that slopes away gently, or lies at most a step lower. */
@@ -111,13 +120,14 @@ static bool take_stride(gait_character *character, stride *walk, gait_vec3 delta
     if (walk->touched.count > 1 && has_not_moved(walk, before.position) &&
         gait_floor_from_wedge(character, before.position, &walk->touched, before.owner, &gutter)) {
         walk->floor.slope = gutter.slope;
+        walk->floor.face = 0;
         walk->walls.count = guarded_ledges;
         advance(character, walk, delta);
     }
     if (walk->is_resting && has_not_moved(walk, before.position)) {
         walk->floor = before;
     }
-    return walk->is_resting || snap(character, walk, length);
+    return walk->is_resting || stays_on_face(character, &walk->floor) || snap(character, walk, length);
 }
 
 static bool guards_ledges(const gait_character *character) {

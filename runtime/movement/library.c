@@ -185,6 +185,13 @@ static void order_entries(gait_library *library) {
             order[at - 1] = added;
         }
     }
+    for (uint32_t i = 0; i < library->entry_order.count; i++) {
+        const int32_t index = library->entry_order.items[i];
+        library->entry_buttons |= library->modes[index].button;
+        if (!library->modes[index].button) {
+            (void)GAIT_PUSH(&library->allocator, library->unprompted_order, index);
+        }
+    }
 }
 
 gait_library *gait_library_twin(const gait_library *library, gait_library_extent extent, gait_error *error) {

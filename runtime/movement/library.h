@@ -10,6 +10,8 @@
 
 enum { GAIT_MAX_MODES = 64, GAIT_MAX_STATE_BYTES = 65536 };
 
+#define GAIT_NEAR 100.0 /* cm between the bounds of a capsule and of a solid */
+
 /* The native modes come first, in this order. */
 enum { GAIT_WALKING, GAIT_FALLING, GAIT_SWIMMING, GAIT_FLYING, GAIT_WALL_RUN, GAIT_CLIMBING };
 
@@ -18,8 +20,11 @@ typedef enum gait_stance { GAIT_STANCE_BY_BUTTON, GAIT_STANCE_CROUCHED, GAIT_STA
 typedef struct gait_mode {
     const char *name;
     gait_handlers handlers;
-    uint64_t from;   /* a bit for each mode that it may enter from by itself; 0 for any */
-    uint32_t button; /* must be held for that */
+    uint64_t from;    /* a bit for each mode that it may enter from by itself; 0 for any */
+    uint32_t button;  /* must be held for that */
+    const char *near; /* a solid with this tag must be within GAIT_NEAR for that; or NULL */
+    bool near_wall;   /* something solid must be that near, no lower than the center */
+    bool needs_water; /* and the level must have some */
     double priority;
     gait_stance stance;
     bool keeps_yaw;                       /* the character does not turn by itself */
@@ -32,7 +37,8 @@ typedef struct gait_mode {
 
 typedef struct gait_behavior {
     gait_handler handler;
-    uint32_t button; /* when set, it ticks only while that is held and on the tick of its release */
+    uint32_t button;      /* when set, it ticks only while that is held and on the tick of its release */
+    bool waits_for_input; /* it ticks only when the move axes or the buttons have changed */
 } gait_behavior;
 
 typedef struct gait_library_extent {
@@ -49,7 +55,9 @@ struct gait_library {
     gait_mode modes[GAIT_MAX_MODES];
     const char *mode_names[GAIT_MAX_MODES];
     uint32_t mode_count;
-    GAIT_ARRAY(int32_t) entry_order; /* the modes that enter by themselves, the winner of a tie first */
+    GAIT_ARRAY(int32_t) entry_order;      /* the modes that enter by themselves, the winner of a tie first */
+    GAIT_ARRAY(int32_t) unprompted_order; /* those of them that need no button */
+    uint32_t entry_buttons;               /* what the others need */
     GAIT_ARRAY(gait_behavior) behaviors;
     gait_handlers jump_judges;       /* behaviors with can_jump */
     gait_handlers correction_judges; /* whatever has should_correct */
@@ -58,7 +66,7 @@ struct gait_library {
     uint32_t button_count;
     gait_montages montages;
     gait_logic logic;
-    bool reads_others; /* a definition that every character runs may look at other characters */
+    bool reads_others; /* a script may look at other characters */
     bool sealed;
     uint32_t vm_count;            /* how many threads can run its scripts at once; 0 without scripts */
     struct gait_scripts *scripts; /* or NULL */

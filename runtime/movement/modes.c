@@ -1,5 +1,6 @@
 #include "movement/modes.h"
 
+#include "collision/volumes.h"
 #include "montage/playback.h"
 #include "movement/moving.h"
 #include "states/abilities.h"
@@ -76,6 +77,23 @@ static bool button_is_held(const gait_character *character, const gait_mode *mod
     return (character->state->buttons & mode->button) == mode->button;
 }
 
+static gait_box surroundings(const gait_character *character) {
+    const gait_collider *collider = &character->collider;
+    return box_grown(gait_capsule_box(character->state->position, collider->radius, collider->half_height), GAIT_NEAR);
+}
+
+static bool is_near_wall(const gait_character *character) {
+    gait_box box = surroundings(character);
+    box.min.z = character->state->position.z + character->collider.half_height;
+    return gait_has_surface_in(character->scene, box);
+}
+
+static bool is_in_the_right_place(const gait_character *character, const gait_mode *mode) {
+    const gait_scene *scene = character->scene;
+    return (!mode->needs_water || scene->level->has_water) && (!mode->near_wall || is_near_wall(character)) &&
+           (!mode->near || (scene->level->has_tags && gait_has_tagged_in(scene, surroundings(character), mode->near)));
+}
+
 void gait_enter_modes(gait_character *character) {
     const gait_library *library = character->library;
     if (character->state->mode > GAIT_FALLING && !tags_allow(character, gait_mode_of(character))) {
@@ -87,11 +105,15 @@ void gait_enter_modes(gait_character *character) {
     }
     const int32_t current = character->state->mode;
     bool is_outranked = false;
-    for (uint32_t i = 0; i < library->entry_order.count; i++) {
-        int32_t index = library->entry_order.items[i];
+    const bool is_prompted = character->state->buttons & library->entry_buttons;
+    const int32_t *order = is_prompted ? library->entry_order.items : library->unprompted_order.items;
+    const uint32_t count = is_prompted ? library->entry_order.count : library->unprompted_order.count;
+    for (uint32_t i = 0; i < count; i++) {
+        const int32_t index = order[i];
         const gait_mode *mode = &library->modes[index];
         is_outranked |= index == current;
-        if (index == current || !button_is_held(character, mode) || (mode->from && !(mode->from >> current & 1))) {
+        if (index == current || !button_is_held(character, mode) || (mode->from && !(mode->from >> current & 1)) ||
+            !is_in_the_right_place(character, mode)) {
             continue;
         }
         /* The current mode competes too, or two modes with open gates would take turns every tick. A mode that names

@@ -26,6 +26,7 @@
     X(VEC3, floor_normal)                                                                                              \
     X(VEC3, floor_slope)                                                                                               \
     X(INT32, floor_owner)                                                                                              \
+    X(BITS, floor_face)                                                                                                \
     X(BOOLEAN, floor_is_edge)                                                                                          \
     X(BOOLEAN, grounded)                                                                                               \
     X(BOOLEAN, crouched)                                                                                               \

@@ -3,8 +3,17 @@
 #include "movement/native_modes.h"
 #include "movement/velocity.h"
 
+static bool is_at_rest(const gait_character *character) {
+    const gait_state *state = character->state;
+    return v3_is_zero(state->velocity) && v3_is_zero(state->move_input) && !character->drive.is_active &&
+           state->base == state->floor_owner && state->base > 0 && !gait_is_mover(character->scene->level, state->base);
+}
+
 void gait_tick_walking(gait_character *character) {
     gait_state *state = character->state;
+    if (is_at_rest(character)) {
+        return;
+    }
     gait_pace pace = gait_walking_pace(character);
     state->velocity = gait_step_velocity(character->params, v3_flat(state->velocity), &pace, character->dt);
     gait_slide(character, character->dt, 0);

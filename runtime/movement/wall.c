@@ -25,7 +25,7 @@ static void keep_if_nearer(void *context, const gait_triangle *triangle, const g
     double rank = contact->distance - 1e-3 * fabs(alignment); /* of two faces on an edge, the one in front */
     uint64_t order = (uint64_t)triangle->owner << 32 | triangle->index;
     if (rank < best->rank || (rank == best->rank && order < best->order)) {
-        best->hit = (gait_hit){contact->point, normal, normal, 0, triangle->owner};
+        best->hit = (gait_hit){contact->point, normal, normal, 0, triangle->owner, 0};
         best->distance = contact->distance;
         best->rank = rank;
         best->order = order;

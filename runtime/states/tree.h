@@ -86,7 +86,6 @@ typedef struct gait_tree {
     uint32_t state_count;
     gait_tag_list events;
     uint32_t memory_size;
-    bool has_scripted_tasks; /* which may look at other characters */
 } gait_tree;
 
 #define GAIT_TREE_RUN_FIELDS(X)                                                                                        \

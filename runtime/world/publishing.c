@@ -14,7 +14,7 @@ void gait_place_noted_bodies(gait_world *world) {
     if (crowd->bodies.count > 0) {
         memcpy(crowd->bodies.items, world->noted_bodies.items, crowd->bodies.count * sizeof(gait_body));
     }
-    gait_crowd_index(crowd);
+    gait_crowd_index(crowd, world->def.library->reads_others);
     world->scene.version++;
 }
 
@@ -31,14 +31,15 @@ static void publish_states(gait_world *world, gait_worker *worker, uint32_t firs
 
 void gait_publish_noted(gait_world *world) {
     gait_place_noted_bodies(world);
-    if (world->publishes_states) {
+    world->has_states = world->def.library->reads_others;
+    if (world->has_states) {
         gait_run_pass(world, publish_states);
     }
     world->is_published = true;
 }
 
 void gait_world_publish(gait_world *world) {
-    if (!world->is_published) {
+    if (!world->is_published || world->has_states != world->def.library->reads_others) {
         gait_note_all_bodies(world);
         gait_publish_noted(world);
     }

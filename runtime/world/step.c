@@ -1,11 +1,11 @@
 /* A world's tick: every character's own, then separation, mail and publishing. */
-#include <string.h>
-
 #include "world/assemblies.h"
 #include "world/mail.h"
 #include "world/publishing.h"
 #include "world/separation.h"
 #include "world/tick.h"
+
+enum { CACHED_CROWD = 256 }; /* so many characters stay in a 1 MB cache from tick to tick */
 
 void gait_world_begin_tick(gait_world *world) {
     gait_world_publish(world);
@@ -40,13 +40,14 @@ bool gait_world_end_tick(gait_world *world, gait_error *error) {
 
 /* Always inlined, since the compiler takes a function that only prefetches for one that does nothing. */
 static inline __attribute__((always_inline)) void prefetch(const void *start, size_t size) {
+#pragma GCC unroll 16
     for (size_t at = 0; at < size; at += GAIT_CACHE_LINE) {
         __builtin_prefetch((const uint8_t *)start + at);
     }
 }
 
-/* A crowd does not fit in the cache, so each character is fetched while those before it tick: first its own block, and
- * a turn later the triangles that this points to. */
+/* A larger crowd does not fit in the cache, so each character is fetched while those before it tick: first its own
+ * block, and a turn later the triangles that this points to. */
 static inline __attribute__((always_inline)) void prefetch_ahead(const gait_world *world, uint32_t index) {
     const gait_library *library = world->def.library;
     const gait_character *next = world->characters.items[index + 1], *after = world->characters.items[index + 2];
@@ -59,13 +60,18 @@ static inline __attribute__((always_inline)) void prefetch_ahead(const gait_worl
         prefetch(block + library->logic.tree_offset, 4 * (size_t)GAIT_CACHE_LINE); /* and the task memory after it */
     }
     const gait_pack *pack = &next->collider.still;
-    prefetch(pack->blocks, (pack->count > GAIT_BLOCK ? 2 : pack->count > 0) * sizeof(gait_triangle_block));
+    if (pack->count > 0 && !v3_is_zero(next->state->velocity)) {
+        prefetch(pack->blocks, sizeof(gait_triangle_block));
+        if (pack->count > GAIT_BLOCK) {
+            prefetch(pack->blocks + 1, sizeof(gait_triangle_block));
+        }
+    }
 }
 
 static void tick_characters(gait_world *world, gait_worker *worker, uint32_t first, uint32_t end) {
     for (uint32_t i = first; i < end; i++) {
         gait_character *character = world->characters.items[i];
-        if (i + 2 < end) {
+        if (i + 2 < end && world->characters.count > CACHED_CROWD) {
             prefetch_ahead(world, i);
         }
         if (!gait_is_vacated(character)) {

@@ -70,12 +70,13 @@ static void age(gait_character *character) {
     }
 }
 
-static void tick_behaviors(gait_character *character) {
+static void tick_behaviors(gait_character *character, bool has_new_steering) {
     const gait_library *library = character->library;
+    const gait_state *state = character->state;
     for (uint32_t i = 0; i < library->behaviors.count; i++) {
         const gait_behavior *behavior = &library->behaviors.items[i];
-        if (!behavior->button ||
-            ((character->state->buttons | character->state->previous_buttons) & behavior->button)) {
+        if ((!behavior->button || ((state->buttons | state->previous_buttons) & behavior->button)) &&
+            (!behavior->waits_for_input || has_new_steering || state->buttons != state->previous_buttons)) {
             gait_call_handler(&behavior->handler, &character->actor,
                               &(gait_call){.kind = GAIT_TICK, .dt = character->dt});
         }
@@ -142,13 +143,15 @@ void gait_finish_changes(gait_character *character) {
 }
 
 void gait_tick_character(gait_character *character) {
+    const gait_state *state = character->state;
+    const double forward = state->input_forward, right = state->input_right;
     begin_tick(character);
     take_input(character);
     gait_turn(character);
     gait_tell_events(character);
     tick_logic(character);
     gait_tell_events(character);
-    tick_behaviors(character);
+    tick_behaviors(character, state->input_forward != forward || state->input_right != right);
     gait_tell_events(character);
     if (!character->state->fell_out) {
         move(character);

@@ -29,7 +29,6 @@ gait_world *gait_world_create(const gait_world_def *def, gait_error *error) {
         world->allocator = def->allocator ? *def->allocator : (gait_allocator){0};
         world->def = *def;
         world->is_published = true;
-        world->publishes_states = def->library->reads_others;
     }
     if (!world || !gait_scene_init(&world->scene, &world->allocator, def->level, def->tick_rate)) {
         gait_world_destroy(world);
@@ -160,10 +159,6 @@ static void place(gait_world *world, gait_character *character, const gait_spawn
     state->mode = def->mode;
     if (def->tree > 0) {
         gait_tree_run_in(&world->def.library->logic, state)->tree = def->tree;
-        if (!world->publishes_states && gait_tree_in(&world->def.library->logic, state)->has_scripted_tasks) {
-            world->publishes_states = true;
-            world->is_published = false;
-        }
     }
     state->look_heading = gait_heading(0);
     character->next_input = gait_quantize_input(0, 0, def->yaw, 0, 0);

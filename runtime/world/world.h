@@ -34,7 +34,7 @@ struct gait_world {
     GAIT_ARRAY(gait_vec3) move_starts;  /* likewise */
     double longest_travel;              /* cm; of any character in this tick */
     bool is_published;                  /* the crowd and the published states are up to date */
-    bool publishes_states;              /* only scripts read those, and copying them is dear */
+    bool has_states;   /* they include states, which are dear to copy and so wait until a script may read them */
     bool is_networked; /* its characters may be at ticks of their own, each with the movers elsewhere */
     bool is_in_step;   /* they are not, and the movers are in place; so threads can share the scene */
     atomic_bool has_mail;

@@ -22,6 +22,8 @@ local mode = {
   check = definitions.body({
     from = schema.list(schema.string),
     button = schema.name,
+    near = schema.string,
+    near_wall = schema.boolean,
     priority = schema.number,
     crouch = schema.boolean,
     turn = schema.boolean,
@@ -36,6 +38,7 @@ local mode = {
       from = from | 1 << definitions.find(names, name, "mode", place) - 1
     end
     local gates = { from = from, priority = body.priority, crouch = body.crouch, turn = body.turn }
+    gates.near, gates.near_wall = body.near, body.near_wall
     gates.button = definitions.button(definition, body.button)
     schema.succeed(definition.place, native.add_mode(definitions.scope(definition), body, gates))
     add_tag_gates(definition, #native.mode_names())
@@ -45,10 +48,17 @@ local mode = {
 ---@type Kind
 local behavior = {
   name = "behavior",
-  check = definitions.body({ button = schema.name }, { "tick", "can_jump", "on_event", "should_correct" }),
+  check = definitions.body(
+    { button = schema.name, waits_for_input = schema.boolean },
+    { "tick", "can_jump", "on_event", "should_correct" }
+  ),
   build = function(definition)
-    local button = definitions.button(definition, definition.body.button)
-    schema.succeed(definition.place, native.add_behavior(definitions.scope(definition), definition.body, button))
+    local body = definition.body
+    local button = definitions.button(definition, body.button)
+    schema.succeed(
+      definition.place,
+      native.add_behavior(definitions.scope(definition), body, button, body.waits_for_input)
+    )
   end,
 }
 

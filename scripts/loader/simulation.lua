@@ -6,6 +6,7 @@ local native = require "gait.native"
 local paths = require "loader.paths"
 local sandbox = require "loader.sandbox"
 local schema = require "loader.schema"
+local standard = require "loader.standard"
 
 local simulation = {}
 
@@ -161,8 +162,18 @@ local function freeze_callbacks(value, name)
   end
 end
 
+---Every character's state is copied each tick for others to read, but only if a script names a way to reach one.
+---@param chunk function
+local function look_for_others(chunk)
+  local code = standard.dump(chunk, true)
+  if code:find("\x87nearby", 1, true) or code:find("\x8acharacter", 1, true) then -- a constant's length comes first
+    native.publish_states()
+  end
+end
+
 ---@param names string[]
 function simulation.load(names)
+  sandbox.inspect = look_for_others
   sandbox.redirect_print(native.write_log)
   for word in pairs(KINDS) do
     by_kind[word] = {}

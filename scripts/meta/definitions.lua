@@ -34,12 +34,15 @@
 ---@field from? string[] the modes from which it enters by itself; any by default
 ---@field button? string must be held for it to enter by itself; naming a button declares it
 ---@field priority? number the highest wins among modes that could enter; 0 by default
+---@field near? string a solid with this tag must be within a meter for it to enter by itself
+---@field near_wall? boolean likewise any surface that reaches as high as the capsule's center
 ---@field crouch? boolean true crouches and false stands; by default the button "crouch" decides
 ---@field turn? boolean false keeps the yaw from following the look or the input
 
 ---@class BehaviorDefinition: ListenerDefinition
 ---@field tick? fun(self: Fields, c: Character, dt: number) runs in every mode, before the mode
 ---@field button? string it then ticks only while this is held, and on its release
+---@field waits_for_input? boolean it then ticks only when the move axes or the buttons have changed
 ---@field should_correct? fun(self: Fields, c: Character, error: PredictionError): boolean? nil leaves the usual test
 
 ---Defines a way to move. One mode is active at a time.

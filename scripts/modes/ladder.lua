@@ -5,13 +5,14 @@ local GAP = 2 -- cm between the capsule and the ladder
 mode "ladder" {
   params = {
     speed = 250.0, -- cm/s
-    reach = 15.0, -- cm from the capsule
+    reach = 15.0, -- cm from the capsule, up to 100
     jump_push = 400.0, -- cm/s away from the ladder
     top_out_speed = 200.0, -- cm/s, up and over the top
     regrab_delay = 0.4, -- seconds
   },
   state = { ready_tick = 0 },
   from = { "walking", "falling" },
+  near = TAG,
   crouch = false,
   turn = false,
 

@@ -15,7 +15,7 @@ end
 
 mode "ledge_hang" {
   params = {
-    reach = 30.0, -- cm from the capsule to the wall
+    reach = 30.0, -- cm from the capsule to the wall, up to 100
     hang = 20.0, -- cm from the eyes up to the lip
     shimmy_speed = 120.0, -- cm/s
     settle_speed = 400.0, -- cm/s at which it moves into place
@@ -24,6 +24,7 @@ mode "ledge_hang" {
   },
   state = { ready_tick = integer(0) },
   from = { "falling", "wall_run" },
+  near_wall = true,
   blocked_by = { "State.Status.Stunned", "State.Status.Dead" },
   crouch = false,
   turn = false,

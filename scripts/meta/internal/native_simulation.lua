@@ -44,6 +44,8 @@ function native.mode_names() end
 ---@field priority? number
 ---@field crouch? boolean
 ---@field turn? boolean
+---@field near? string
+---@field near_wall? boolean
 
 ---@param scope lightuserdata
 ---@param callbacks table
@@ -60,11 +62,15 @@ function native.hook_mode(scope, callbacks, index) end
 ---@param scope lightuserdata
 ---@param callbacks table
 ---@param button? integer a bit
+---@param waits_for_input? boolean
 ---@return true? ok, string? message
-function native.add_behavior(scope, callbacks, button) end
+function native.add_behavior(scope, callbacks, button, waits_for_input) end
 
 ---@class native.Library
 local Library = {}
 
 ---@return integer # bytes in use by its VM; 0 when it has no scripts
 function Library:memory() end
+
+---Lets scripts read other characters.
+function native.publish_states() end

@@ -1,0 +1,82 @@
+-- What spares scripts their calls and copies.
+local lu = require "luaunit"
+
+local RADIUS, NEAR = 34, 100
+
+local function yard(thing)
+  return level { box { min = { -2000, -2000, -100 }, max = { 2000, 2000, 0 } }, thing }
+end
+
+local function enters_only_within_a_meter(name, mode, thing)
+  scenario(name) {
+    level = yard(thing),
+    use = { "scripting/waiting.lua" },
+    run = function(s)
+      local inside = s:spawn { at = { 500 - RADIUS - NEAR + 1, -100, 0 } }
+      local outside = s:spawn { at = { 500 - RADIUS - NEAR - 1, 100, 0 } }
+      inside:hold "lean"
+      outside:hold "lean"
+      s:step(2)
+      lu.assertEquals({ inside.mode, outside.mode }, { mode, "walking" })
+    end,
+  }
+end
+
+local function block(height, more)
+  more.min, more.max = { 500, -300, 0 }, { 600, 300, height }
+  return box(more)
+end
+
+local SIDEWAYS = { velocity = { 0, 1, 0 } }
+enters_only_within_a_meter("near finds a tag", "by_rope", block(50, { tags = { "Prop.Rope.Thick" } }))
+enters_only_within_a_meter("near finds a mover", "by_rope", block(50, { tags = { "Prop.Rope" }, motion = SIDEWAYS }))
+enters_only_within_a_meter("near passes over other tags", "walking", block(50, { tags = { "Prop.Ropes" } }))
+enters_only_within_a_meter("near_wall finds what reaches the center", "by_wall", block(90, {}))
+enters_only_within_a_meter("near_wall finds a mover", "by_wall", block(90, { motion = SIDEWAYS }))
+enters_only_within_a_meter("near_wall passes over what is lower", "walking", block(86, {}))
+
+scenario "a behavior that waits for input ticks once for each change" {
+  level = yard(),
+  use = { "scripting/waiting.lua" },
+  run = function(s)
+    local hero = s:spawn { at = { 0, 0, 0 } }
+    local function calls_after(change, ...)
+      change(hero, ...)
+      s:step(5)
+      return hero.state.watch.calls
+    end
+    lu.assertEquals(calls_after(hero.look, 90), 0)
+    lu.assertEquals(calls_after(hero.steer, 1, 0), 1)
+    lu.assertEquals(calls_after(hero.steer, 1, 0.5), 2)
+    lu.assertEquals(calls_after(hero.tap, "crouch"), 4)
+  end,
+}
+
+scenario "a character in a payload can be read by a script that names no other way" {
+  level = yard(),
+  use = { "scripting/strangers.lua" },
+  net = false,
+  run = function(s)
+    local hero, other = s:spawn { at = { 0, 0, 0 } }, s:spawn { at = { 300, 0, 0 } }
+    other:steer(1, 0)
+    s:wait(0.5)
+    lu.assertErrorMsgContains("write 'nearby' or 'character' out", hero.emit, hero, "pry", { method = "nearby" })
+    hero:emit("look", { at = other })
+    lu.assertEquals(hero.state.stranger.seen_x, other.position.x)
+  end,
+}
+
+scenario "a flush mover that was defined first carries whoever walks onto it" {
+  level = level {
+    cylinder { at = { 600, 0, -20 }, radius = 300, height = 20, motion = { spin = 90 }, name = "disc" },
+    box { min = { -9000, -2000, -100 }, max = { 2000, 9000, 0 }, name = "floor" },
+  },
+  run = function(s)
+    local hero = s:spawn { at = { 0, 0, 0 } }
+    hero:steer(1, 0)
+    s:wait(0.3)
+    lu.assertEquals(hero.floor.name, "floor")
+    s:wait(0.5)
+    lu.assertEquals(hero.floor.name, "disc")
+  end,
+}
