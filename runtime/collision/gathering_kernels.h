@@ -88,10 +88,10 @@ static inline quad3 gather_corner(const gait_stored_triangle *triangles, const u
                                   const gait_vec3 *origin) {
     const int_quad a = load_corner(&triangles[indices[0]], corner), b = load_corner(&triangles[indices[1]], corner);
     const int_quad c = load_corner(&triangles[indices[2]], corner), d = load_corner(&triangles[indices[3]], corner);
-    const int_quad ab = __builtin_shufflevector(a, b, 0, 4, 1, 5), cd = __builtin_shufflevector(c, d, 0, 4, 1, 5);
-    const int_quad ab_z = __builtin_shufflevector(a, b, 2, 6, 3, 7), cd_z = __builtin_shufflevector(c, d, 2, 6, 3, 7);
-    const int_quad x = __builtin_shufflevector(ab, cd, 0, 1, 4, 5), y = __builtin_shufflevector(ab, cd, 2, 3, 6, 7);
-    const int_quad z = __builtin_shufflevector(ab_z, cd_z, 0, 1, 4, 5);
+    const int_quad ab = SHUFFLE(int_quad, a, b, 0, 4, 1, 5), cd = SHUFFLE(int_quad, c, d, 0, 4, 1, 5);
+    const int_quad ab_z = SHUFFLE(int_quad, a, b, 2, 6, 3, 7), cd_z = SHUFFLE(int_quad, c, d, 2, 6, 3, 7);
+    const int_quad x = SHUFFLE(int_quad, ab, cd, 0, 1, 4, 5), y = SHUFFLE(int_quad, ab, cd, 2, 3, 6, 7);
+    const int_quad z = SHUFFLE(int_quad, ab_z, cd_z, 0, 1, 4, 5);
     return (quad3){__builtin_convertvector(x, double_quad) * (1 / GAIT_GRID) - origin->x,
                    __builtin_convertvector(y, double_quad) * (1 / GAIT_GRID) - origin->y,
                    __builtin_convertvector(z, double_quad) * (1 / GAIT_GRID) - origin->z};

@@ -23,6 +23,13 @@ enum { LANES = 4 };
 typedef float lanes __attribute__((vector_size(LANES * sizeof(float))));
 typedef int32_t lane_mask __attribute__((vector_size(LANES * sizeof(int32_t))));
 
+/* Picks lanes by number from `a` and then `b`. `indices` is the type of integer vector that is as long. */
+#if defined(__clang__)
+#define SHUFFLE(indices, a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define SHUFFLE(indices, a, b, ...) __builtin_shuffle(a, b, (indices){__VA_ARGS__})
+#endif
+
 static inline lanes load(const float *values) {
     lanes loaded;
     memcpy(&loaded, values, sizeof loaded);
@@ -81,12 +88,12 @@ static inline unsigned mask_bits(lane_mask mask) {
 /* The least lane, in every lane. */
 static inline lanes lanes_least(lanes v) {
 #if defined(GAIT_LANES_AVX2)
-    v = lanes_min(v, __builtin_shufflevector(v, v, 4, 5, 6, 7, 0, 1, 2, 3));
-    v = lanes_min(v, __builtin_shufflevector(v, v, 2, 3, 0, 1, 6, 7, 4, 5));
-    return lanes_min(v, __builtin_shufflevector(v, v, 1, 0, 3, 2, 5, 4, 7, 6));
+    v = lanes_min(v, SHUFFLE(lane_mask, v, v, 4, 5, 6, 7, 0, 1, 2, 3));
+    v = lanes_min(v, SHUFFLE(lane_mask, v, v, 2, 3, 0, 1, 6, 7, 4, 5));
+    return lanes_min(v, SHUFFLE(lane_mask, v, v, 1, 0, 3, 2, 5, 4, 7, 6));
 #else
-    v = lanes_min(v, __builtin_shufflevector(v, v, 2, 3, 0, 1));
-    return lanes_min(v, __builtin_shufflevector(v, v, 1, 0, 3, 2));
+    v = lanes_min(v, SHUFFLE(lane_mask, v, v, 2, 3, 0, 1));
+    return lanes_min(v, SHUFFLE(lane_mask, v, v, 1, 0, 3, 2));
 #endif
 }
 

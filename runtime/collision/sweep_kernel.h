@@ -64,7 +64,8 @@ static inline separation toward_nearest_edge(const gait_triangle_block *block, i
 static inline lane_mask rises_above_floor(const gait_triangle_block *block, int lane, const gait_sweep_query *query,
                                           lanes highest) {
     const lanes3 normal = splat3(query->floor_normal);
-    const lanes reach = lanes_max(dot3(normal, load3(block->corner[0], lane)), dot3(normal, load3(block->corner[1], lane)));
+    const lanes reach =
+        lanes_max(dot3(normal, load3(block->corner[0], lane)), dot3(normal, load3(block->corner[1], lane)));
     return lanes_max(reach, dot3(normal, load3(block->corner[2], lane))) + load(&block->padding[lane]) > highest;
 }
 
