@@ -248,6 +248,7 @@ target("libgait_ui", "StaticLib", "lib", glob("runtime/adapters/window/*.cpp"))
 targetname "gait_ui"
 language "C++"
 buildoptions { "-std=c++17", "-Wall", "-Wextra", "-isystem/usr/include/imgui" }
+buildoptions "-fno-lto" -- CC links it, and may not read the intermediate code of CXX
 
 program(
   "gait-play",
