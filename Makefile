@@ -63,9 +63,9 @@ $(C_TESTS): deps
 	"$(OUTPUT)/tests/$@"
 
 bench:
-	.ci/install build bench
+	.ci/install build test bench
 	.ci/build gait bench-bullet
-	BENCH_BULLET="$(OUTPUT)/bin/bench-bullet" tests/bench/run
+	BENCH_BULLET="$(OUTPUT)/bin/bench-bullet" lua5.4 tests/bench/table.lua
 
 # Two at a time, because each has stretches that use one core.
 check:

@@ -216,3 +216,22 @@ gait_handler gait_check_handler(lua_State *L, int index, const gait_scope *scope
     }
     return handler;
 }
+
+const char *gait_call_name(gait_call_kind kind) {
+    return KINDS[kind].name;
+}
+
+const char *gait_locate_callback(const gait_handler *handler, gait_call_kind kind, char *place, size_t size) {
+    if (handler->callbacks[kind] != call_script) {
+        return NULL;
+    }
+    const script_definition *definition = handler->user;
+    lua_State *L = definition->scripts->vm->L;
+    lua_Debug function;
+    if (lua_checkstack(L, 1)) {
+        lua_rawgeti(L, LUA_REGISTRYINDEX, definition->functions[kind]);
+        lua_getinfo(L, ">S", &function);
+        (void)snprintf(place, size, "%s:%d", function.source + 1, function.linedefined);
+    }
+    return definition->scope->title;
+}

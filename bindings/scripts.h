@@ -74,5 +74,8 @@ typedef struct gait_answers {
 
 /* Makes a handler of the callbacks in the table at `index`, whose `self` is the scope. `answers` may be NULL. */
 gait_handler gait_check_handler(lua_State *L, int index, const gait_scope *scope, const gait_answers *answers);
+const char *gait_call_name(gait_call_kind kind);
+/* Writes "file:line" and returns the title of the callback's definition; NULL for one that is not a script's. */
+const char *gait_locate_callback(const gait_handler *handler, gait_call_kind kind, char *place, size_t size);
 /* Calls a function of the loader that reports on the library, and pushes the string that it returns onto `L`. */
 int gait_ask_loader(lua_State *L, const gait_scripts *scripts, const char *question, const char *argument);

@@ -7,3 +7,4 @@
 void gait_open_bench(lua_State *L);
 void gait_open_bench_workload(lua_State *L);
 void gait_open_bench_snapshots(lua_State *L);
+void gait_open_bench_costs(lua_State *L);

@@ -14,6 +14,7 @@
 #include "net.h"
 #include "picture.h"
 #include "play.h"
+#include "profile.h"
 #include "snapshots.h"
 #include "soak.h"
 #include "system.h"
@@ -82,6 +83,7 @@ static int open_tools(lua_State *L) {
     gait_open_system(L);
     gait_open_picture(L);
     gait_open_bench(L);
+    gait_open_profile(L);
     luaL_requiref(L, LUA_IOLIBNAME, luaopen_io, 1);
     luaL_requiref(L, LUA_OSLIBNAME, luaopen_os, 1);
     return 0;

@@ -6,6 +6,7 @@
 #include "character.h"
 #include "host.h"
 #include "level.h"
+#include "profile.h"
 #include "tables.h"
 #include "values.h"
 #include "vec3.h"
@@ -46,13 +47,16 @@ static int create(lua_State *L) {
         return gait_return_error(L, &error);
     }
     vm->newest_host = host;
+    lua_getfield(L, 1, "profiler");
+    host->world->observer = gait_opt_profiler(L, 6);
     lua_newtable(L);
-    const char *const kept[] = {"level", "library", "body_channel", "world"};
-    for (int i = 0; i < 4; i++) {
+    const char *const kept[] = {"level", "library", "body_channel", "world", "profiler"};
+    for (int i = 0; i < (int)GAIT_COUNT_OF(kept); i++) {
         lua_pushvalue(L, 2 + i);
         lua_setfield(L, -2, kept[i]);
     }
     host->objects = luaL_ref(L, LUA_REGISTRYINDEX);
+    lua_settop(L, 5);
     const gait_params *defaults = (const void *)def.library->params.defaults.items;
     const double gravity_z = gait_get_number(L, 1, "gravity_z", defaults->gravity_z);
     if (!gait_choose_physics(host->world, gait_get_text(L, 1, "physics"), gravity_z, &error)) {
@@ -109,7 +113,7 @@ static int spawn(lua_State *L) {
     luaL_checktype(L, 2, LUA_TTABLE);
     gait_spawn_def def;
     host->world->tick = gait_get_integer(L, 2, "tick", host->world->tick); /* a server follows its clients */
-    gait_charge(L, host->world->characters.count / 64);                     /* on one spot, each meets all the others */
+    gait_charge(L, host->world->characters.count / 64);                    /* on one spot, each meets all the others */
     gait_error error;
     bool ok = read_spawn(L, host->scripts->library, &def, &error) &&
               ((GAIT_RESERVE(NULL, host->controllers, host->world->characters.count + 1) &&

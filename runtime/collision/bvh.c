@@ -8,6 +8,9 @@
 enum {
     BINS = 12,
     LARGEST_LEAF = 8,
+    /* A large level trades 5% of a tick for a third fewer nodes. A leaf's count has four bits. */
+    LARGE_LEVEL = 500000,
+    LARGEST_LEAF_OF_LARGE_LEVEL = 14,
     SMALLEST_SPLIT = 5,
     /* Below this depth ranges are halved, which bounds the depth for any input and so the traversal stack. */
     DEEPEST_SAH = 24,
@@ -131,11 +134,11 @@ static void split(gait_bvh_item *items, range whole, int depth, range halves[2])
 }
 
 /* Ranges too big for a leaf go first, then the one with the largest area. Returns -1 when none is worth splitting. */
-static int next_to_split(const range *children, int count) {
+static int next_to_split(const range *children, int count, uint32_t largest_leaf) {
     int best = -1;
     float best_score = -1;
     for (int i = 0; i < count; i++) {
-        float score = children[i].count > LARGEST_LEAF ? 1 + half_area(children[i].box) : 0;
+        float score = children[i].count > largest_leaf ? 1 + half_area(children[i].box) : 0;
         if (children[i].count >= SMALLEST_SPLIT && score > best_score) {
             best = i;
             best_score = score;
@@ -144,17 +147,26 @@ static int next_to_split(const range *children, int count) {
     return best;
 }
 
-static bool build_node(const gait_allocator *allocator, gait_bvh *tree, gait_bvh_item *items, range whole, int depth) {
+typedef struct builder {
+    const gait_allocator *allocator;
+    gait_bvh *tree;
+    gait_bvh_item *items;
+    uint32_t largest_leaf;
+} builder;
+
+static bool build_node(const builder *job, range whole, int depth) {
+    gait_bvh *tree = job->tree;
     range children[GAIT_BVH_WIDTH] = {whole};
     int count = 1;
-    for (int chosen; count < GAIT_BVH_WIDTH && (chosen = next_to_split(children, count)) >= 0; count++) {
+    for (int chosen; count < GAIT_BVH_WIDTH && (chosen = next_to_split(children, count, job->largest_leaf)) >= 0;
+         count++) {
         range halves[2];
-        split(items, children[chosen], depth, halves);
+        split(job->items, children[chosen], depth, halves);
         children[chosen] = halves[0];
         children[count] = halves[1];
     }
     uint32_t index = tree->count;
-    if (!GAIT_PUSH(allocator, *tree, (gait_bvh_node){0})) {
+    if (!GAIT_PUSH(job->allocator, *tree, (gait_bvh_node){0})) {
         return false;
     }
     for (int i = 0; i < GAIT_BVH_WIDTH; i++) {
@@ -164,12 +176,12 @@ static bool build_node(const gait_allocator *allocator, gait_bvh *tree, gait_bvh
             node->min[axis][i] = box.min[axis];
             node->max[axis][i] = box.max[axis];
         }
-        if (children[i].count <= LARGEST_LEAF) {
+        if (children[i].count <= job->largest_leaf) {
             node->child[i] = children[i].count << GAIT_LEAF_COUNT_SHIFT | children[i].first;
             continue;
         }
         node->child[i] = tree->count;
-        if (!build_node(allocator, tree, items, children[i], depth + 1)) {
+        if (!build_node(job, children[i], depth + 1)) {
             return false;
         }
     }
@@ -180,7 +192,8 @@ bool gait_bvh_build(const gait_allocator *allocator, gait_bvh *tree, gait_bvh_it
     if (count == 0) {
         return true;
     }
-    if (!build_node(allocator, tree, items, range_of(items, 0, count), 0)) {
+    const builder job = {allocator, tree, items, count < LARGE_LEVEL ? LARGEST_LEAF : LARGEST_LEAF_OF_LARGE_LEVEL};
+    if (!build_node(&job, range_of(items, 0, count), 0)) {
         return false;
     }
     gait_bvh_node *fitted = gait_resize(allocator, tree->items, tree->count * sizeof *fitted);

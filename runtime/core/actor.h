@@ -36,6 +36,7 @@ typedef struct gait_actor {
     gait_event_log events;
     const gait_allocator *allocator;
     gait_fault *fault;
+    struct gait_call_observer *observer; /* or NULL */
 } gait_actor;
 
 typedef enum gait_call_kind {
@@ -90,8 +91,18 @@ typedef struct gait_handler {
 /* A definition's own handler, then its hooks in load order. */
 typedef GAIT_ARRAY(gait_handler) gait_handlers;
 
+/* Makes each call in the runtime's place, so that it can time it. */
+typedef struct gait_call_observer {
+    void (*call)(struct gait_call_observer *observer, const gait_handler *handler, gait_actor *actor, gait_call *call);
+} gait_call_observer;
+
 static inline void gait_call_handler(const gait_handler *handler, gait_actor *actor, gait_call *call) {
-    if (handler->callbacks[call->kind]) {
+    if (!handler->callbacks[call->kind]) {
+        return;
+    }
+    if (actor->observer) {
+        actor->observer->call(actor->observer, handler, actor, call);
+    } else {
         handler->callbacks[call->kind](handler->user, actor->character, call);
     }
 }

@@ -13,8 +13,11 @@ void gait_character_refresh(gait_character *character) {
     const gait_state *state = character->state;
     character->params = state->modifier_count > 0 ? gait_apply_modifiers(character) : character->base_params;
     const gait_params *params = character->params;
-    character->walkable_z = gait_max(gait_heading(params->walkable_floor_angle).x - WALKABLE_TOLERANCE, 0.01);
-    character->walkable_slope = sqrt(1 - character->walkable_z * character->walkable_z) / character->walkable_z;
+    if (character->walkable_z == 0 || character->walkable_angle != params->walkable_floor_angle) {
+        character->walkable_angle = params->walkable_floor_angle;
+        character->walkable_z = gait_max(gait_heading(params->walkable_floor_angle).x - WALKABLE_TOLERANCE, 0.01);
+        character->walkable_slope = sqrt(1 - character->walkable_z * character->walkable_z) / character->walkable_z;
+    }
     character->collider.radius = params->capsule_radius;
     character->collider.half_height = gait_half_height(params, state->crouched);
     uint32_t pawns = params->collides_with_characters ? 0 : 1U << GAIT_CHANNEL_PAWN;

@@ -31,6 +31,7 @@ struct gait_character {
     uint32_t switched_off;
 
     /* Derived from the state by gait_character_refresh */
+    double walkable_angle; /* from which the next two were last worked out */
     double walkable_z;     /* the least normal.z of a floor */
     double walkable_slope; /* rise over run */
     gait_collider collider;

@@ -134,7 +134,8 @@ static gait_character *allocate_character(gait_world *world, const gait_spawn_de
                                     .logic = &library->logic,
                                     .tick_rate = world->def.tick_rate,
                                     .allocator = &world->allocator,
-                                    .fault = &world->fault};
+                                    .fault = &world->fault,
+                                    .observer = world->observer};
     character->name = gait_copy_text(&world->allocator, def->name ? def->name : "");
     if (!character->name || !GAIT_RESERVE(&world->allocator, character->actor.events.records, RESERVED_EVENTS) ||
         !GAIT_RESERVE(&world->allocator, character->actor.events.bytes, RESERVED_EVENT_BYTES)) {

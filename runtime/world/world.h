@@ -38,7 +38,8 @@ struct gait_world {
     bool is_networked; /* its characters may be at ticks of their own, each with the movers elsewhere */
     bool is_in_step;   /* they are not, and the movers are in place; so threads can share the scene */
     atomic_bool has_mail;
-    uint32_t switched_off; /* GAIT_WITHOUT_..., for the characters spawned next */
+    uint32_t switched_off;        /* GAIT_WITHOUT_..., for the characters spawned next */
+    gait_call_observer *observer; /* likewise; only for a world with one thread */
     gait_fault fault;
     gait_worker *workers;
     struct gait_pool *pool;  /* or NULL */

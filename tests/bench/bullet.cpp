@@ -181,8 +181,11 @@ int main(int argc, char **argv) {
     }
     btTriangleMesh mesh;
     fill_mesh(mesh, workload.corners);
+    const auto build_start = std::chrono::steady_clock::now();
     // The quantized tree numbers its triangles with 21 bits.
     btBvhTriangleMeshShape level_shape(&mesh, workload.header.triangles < (1U << 21));
+    const std::chrono::duration<double, std::milli> build_time = std::chrono::steady_clock::now() - build_start;
+    std::printf("tree_ms %.1f\n", build_time.count());
 
     std::vector<Figures> results;
     for (int i = 0; i < runs; i++) {

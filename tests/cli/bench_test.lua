@@ -45,6 +45,20 @@ function test_runs_end_in_the_same_state()
   lu.assertEquals(figures("--runs", "2").hash, figures().hash)
 end
 
+function test_threads_end_in_the_same_state()
+  lu.assertEquals(figures("--collide", "--lua", "--threads", "2").hash, figures("--collide", "--lua").hash)
+end
+
+function test_the_costs_count_the_state_and_the_tree()
+  local function costs(...)
+    return json.decode(folder:run("bench", "costs", "--triangles", "10k", "--json", ...).stdout)
+  end
+  local plain, gliding = costs(), costs("--use", "glide")
+  lu.assertEquals(gliding.state_bytes - plain.state_bytes, 8) -- its stamina
+  lu.assertAlmostEquals(1e6 * plain.tree_mb / plain.triangles, 50, 10) -- 40 for a triangle, and its share of the nodes
+  lu.assertTrue(plain.rollback_ns > 0 and plain.tree_ms > 0)
+end
+
 function test_an_idle_crowd_stays_on_its_floor()
   local result = figures "--idle"
   lu.assertAlmostEquals(result.mean_distance_cm, 0, 1)

@@ -116,6 +116,7 @@ function Library:report(name, argument) end
 ---@field snapshots? SnapshotSettings with every field of every tier; the defaults if omitted
 ---@field body_channel? string another name for the bodies' collision channel
 ---@field threads? integer that share a step; 1
+---@field profiler? native.Profiler only with one thread
 ---@field check_rollback? boolean run every tick twice, and raise an error that names the first field to differ
 
 ---@param def native.WorldDef

@@ -1,5 +1,5 @@
 ---@meta
--- For `gait bench`, in the tools' VM.
+-- For `gait bench` and `gait run --profile`, in the tools' VM.
 
 ---@class gait.native
 ---@field input_size integer the bytes of one gait_input
@@ -57,3 +57,27 @@ function native.time_ticks(world, ticks, input, records) end
 ---@return native.SnapshotTiming? timing
 ---@return string? message
 function native.time_snapshots(request, world, input) end
+
+---@param world native.World
+---@param repeats integer
+---@return number seconds to save and restore it that often
+---@return number copy_seconds to copy as many bytes there and back
+---@return integer state_bytes of one character
+function native.time_rollbacks(world, repeats) end
+
+---Builds the tree of a level's still triangles again.
+---@param level native.Level
+---@return number seconds
+---@return integer bytes that the tree and the triangles keep
+function native.time_tree(level) end
+
+---@class native.Profiler
+
+---@return native.Profiler
+function native.profiler() end
+
+---@alias native.ProfileRow { owner: string, callback: string, place: string, calls: integer, seconds: number }
+
+---@param profiler native.Profiler
+---@return native.ProfileRow[]
+function native.profile_rows(profiler) end

@@ -81,8 +81,15 @@ crowd.percentile = percentile
 ---@return native.World
 function Crowd:spawn(workload)
   local library = workload.library or self.library
-  local world =
-    succeed(native.world { level = self.level, library = library, tick_rate = crowd.TICK_RATE, seed = crowd.SEED })
+  local world = succeed(
+    native.world {
+      level = self.level,
+      library = library,
+      tick_rate = crowd.TICK_RATE,
+      seed = crowd.SEED,
+      threads = self.options.threads,
+    }
+  )
   for id, place in ipairs(self.places) do
     local params = workload.params_at and workload.params_at(place, id) or {}
     params.collides_with_characters = self.options.collide or false
@@ -127,25 +134,45 @@ function Crowd:setup()
   }
 end
 
+---@param runs table<string, number>[]
+---@param result table<string, any> gets each figure's median
+---@return table<string, any> result
+function crowd.medians(runs, result)
+  for name in pairs(runs[1]) do
+    local values = {}
+    for run, figures in ipairs(runs) do
+      values[run] = figures[name]
+    end
+    result[name] = percentile(values, 0.5)
+  end
+  return result
+end
+
 ---@param workload bench.Workload
 ---@return table<string, number|string> # each figure's median over the runs
 function Crowd:measure(workload)
-  local result, samples = self:setup(), {}
+  local result, runs = self:setup(), {}
   for run = 1, self.options.runs do
     local figures, hash = self:run_once(workload)
     if run > 1 and hash ~= result.hash then
       error(("run %d ended with the hash %s, and the first with %s"):format(run, hash, result.hash), 0)
     end
-    result.hash = hash
-    for name, value in pairs(figures) do
-      samples[name] = samples[name] or {}
-      samples[name][run] = value
-    end
+    runs[run], result.hash = figures, hash
   end
-  for name, values in pairs(samples) do
-    result[name] = percentile(values, 0.5)
+  return crowd.medians(runs, result)
+end
+
+---@param result table<string, any>
+---@param as_json? boolean
+---@param rows string[][] each figure's name and format
+function crowd.print(result, as_json, rows)
+  if as_json then
+    io.stdout:write(json.encode(result, ""), "\n")
+    return
   end
-  return result
+  for _, row in ipairs(rows) do
+    io.stdout:write(("%-23s" .. row[2] .. "\n"):format(row[1], result[row[1]]))
+  end
 end
 
 local ROWS = {
@@ -167,14 +194,7 @@ local ROWS = {
 ---Measures, and prints the figures.
 ---@param workload bench.Workload
 function Crowd:report(workload)
-  local result = self:measure(workload)
-  if self.options.json then
-    io.stdout:write(json.encode(result, ""), "\n")
-    return
-  end
-  for _, row in ipairs(ROWS) do
-    io.stdout:write(("%-23s" .. row[2] .. "\n"):format(row[1], result[row[1]]))
-  end
+  crowd.print(self:measure(workload), self.options.json, ROWS)
 end
 
 return crowd

@@ -7,6 +7,7 @@ return {
 
   declare = function(command)
     require("tools.bench.options").declare(command)
+    require("tools.options").declare_threads(command)
     command:flag("--lua", "Walk and jump with a mode written in Lua.")
     command:option("--use", "Load a shipped script, or a file of modes."):argname("SCRIPT"):count "*"
     command:mutex(

@@ -10,6 +10,7 @@ local options = {}
 ---@field ticks integer
 ---@field runs integer
 ---@field collide? boolean
+---@field threads? integer
 ---@field json? boolean
 
 ---Adds an option whose value may be written as 100000, 100k or 0.1M.
@@ -29,7 +30,7 @@ local function declare_count(command, name, about, range)
 end
 
 ---@param command table an argparse command
----@param defaults? { characters: string, ticks: string }
+---@param defaults? { characters: string, ticks?: string } without `ticks`, the benchmark runs none
 function options.declare(command, defaults)
   local characters, ticks = defaults and defaults.characters or "256", defaults and defaults.ticks or "1200"
   command:option("--level", "Use this level in place of the generated one."):argname "FILE"
@@ -40,9 +41,11 @@ function options.declare(command, defaults)
     :convert(require("tools.options").positive_number "--scale")
   declare_count(command, "--triangles", "The generated level's size.", { default = "100k", low = 6000, high = 9900000 })
   declare_count(command, "--characters", "How many characters.", { default = characters, low = 1, high = 65535 })
-  declare_count(command, "--ticks", "How many ticks, at 60 a second.", { default = ticks, low = 1, high = 1000000 })
+  if not defaults or defaults.ticks then
+    declare_count(command, "--ticks", "How many ticks, at 60 a second.", { default = ticks, low = 1, high = 1000000 })
+    command:flag("--collide", "Let the characters collide with each other.")
+  end
   declare_count(command, "--runs", "Repeat, and report the medians.", { default = "1", low = 1, high = 1000 })
-  command:flag("--collide", "Let the characters collide with each other.")
   command:flag("--json", "Print the figures as JSON.")
 end
 

@@ -1,5 +1,6 @@
 -- Each benchmark is a tools.Command of its own, in tools.bench.
 local BENCHMARKS = {
+  "costs",
   "movement",
   "net",
   "snapshots",

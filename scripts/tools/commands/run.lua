@@ -16,15 +16,20 @@ local function run_once(options)
   local trace <close> = options.trace and require("tools.scenario.trace").open(options.trace)
   local report = require("tools.reports." .. options.output)
   local page <close> = options.report and require("tools.html.report").open(options.report, #cases)
+  local profiler = options.profile and require("gait.native").profiler() or nil
   local status, results = runner.run(cases, page and page:beside(report) or report, {
     settings = settings,
     check_rollback = options.check_rollback,
-    threads = options.threads,
+    threads = profiler and 1 or options.threads,
+    profiler = profiler,
     observer = page and page:observer(trace) or trace,
     net = net,
     connect = connect,
     max_corrections = options.max_corrections,
-  }, options.jobs)
+  }, profiler and 1 or options.jobs)
+  if profiler then
+    (options.output == "text" and io.stdout or io.stderr):write(require "tools.scenario.profile"(profiler))
+  end
   if trace then
     trace:finish()
   end
@@ -57,6 +62,7 @@ return {
     command:option("--key-file", "That server's key; without this, GAIT_KEY if it is set."):argname "FILE"
     command:flag("--check-rollback", "Rewind and replay every tick, and fail when the two runs differ.")
     require("tools.options").declare_threads(command)
+    command:flag("--profile", "Show the time and the calls of each mode, task and hook.")
     command:flag("--watch", "Run again whenever a file is saved, and show how the measures changed.")
     require("tools.options").declare_sharing(command, "1")
   end,

@@ -20,6 +20,7 @@ local UNCOUNTED = { instructions = math.maxinteger } -- an observer's work is no
 ---@field settings tools.Settings
 ---@field check_rollback? boolean
 ---@field threads? integer
+---@field profiler? native.Profiler
 ---@field observer? scenario.Observer
 ---@field net? table<string, number> the link's conditions, which win over the scenario's own
 ---@field max_corrections? integer for a scenario with one character, and no limit of its own
@@ -356,6 +357,7 @@ function session.open(scenario, options)
     seed = scenario.seed,
     check_rollback = options.check_rollback,
     threads = options.threads,
+    profiler = options.profiler,
   }
   options.settings:configure(def, scenario)
   local world = schema.succeed(scenario.place, native.world(def))

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "core/actor.h"
+#include "vm.h"
+
+/* Adds `profiler` to the module table on top of the stack. */
+void gait_open_profile(lua_State *L);
+/* NULL for nil. */
+gait_call_observer *gait_opt_profiler(lua_State *L, int index);
