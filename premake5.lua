@@ -104,18 +104,27 @@ local function c_string(text)
   return '"' .. escaped .. '"'
 end
 
+-- Parsing LuaUnit and argparse takes a sixth of a short run. Without lua5.4 on PATH they stay text, which works as well.
+local function bytecode(name, file)
+  local program = ("io.write(string.dump(assert(load(io.read 'a', '=%s'))))"):format(name)
+  local lua = io.popen(('lua5.4 -e "%s" <"%s" 2>/dev/null'):format(program, file))
+  local code = lua:read("*a")
+  lua:close()
+  return code ~= "" and code or nil
+end
+
 -- The C source of the table that bindings/embedded.h declares.
 local function embedded_source(modules, scripts)
   local lines = { '#include "embedded.h"', "const gait_embedded_file gait_embedded_files[] = {" }
-  local function embed(name, file)
-    local text = assert(read(file), file)
+  local function embed(name, text)
     table.insert(lines, ("{%s,\n"):format(c_string(name)) .. c_string(text) .. (", %d},"):format(#text))
   end
   for _, name in ipairs(modules) do
-    embed("lib/" .. name .. ".lua", find_lua_module(name))
+    local own_name, file = "lib/" .. name .. ".lua", find_lua_module(name)
+    embed(own_name, bytecode(own_name, file) or read(file))
   end
   for _, file in ipairs(scripts) do
-    embed(file, file)
+    embed(file, assert(read(file), file))
   end
   table.insert(lines, "{NULL, NULL, 0}};\n")
   return table.concat(lines, "\n")

@@ -4,7 +4,7 @@
 #include <stddef.h>
 
 typedef struct gait_embedded_file {
-    const char *path; /* "scripts/modes/glide.lua", or "lib/luaunit.lua" for a dependency */
+    const char *path; /* "scripts/modes/glide.lua", or "lib/luaunit.lua" for a dependency, which may be bytecode */
     const char *text;
     size_t size;
 } gait_embedded_file;

@@ -34,7 +34,7 @@ static int require_embedded(lua_State *L) {
     if (!file) {
         return luaL_error(L, "module '%s' not found", module);
     }
-    if (luaL_loadbufferx(L, file->text, file->size, lua_pushfstring(L, "=%s", path), "t") != LUA_OK) {
+    if (luaL_loadbufferx(L, file->text, file->size, lua_pushfstring(L, "=%s", path), "bt") != LUA_OK) {
         return lua_error(L);
     }
     lua_call(L, 0, 1);

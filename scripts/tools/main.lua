@@ -2,7 +2,7 @@
 local argparse = require "argparse"
 local native = require "gait.native"
 
----A module of tools.commands. Every one is loaded at start-up, so it requires what it needs inside `run`.
+---A module of tools.commands. Help loads every one, so it requires what it needs inside `run`.
 ---@class tools.Command
 ---@field summary string
 ---@field declare fun(command: table) adds its arguments to an argparse command
@@ -45,6 +45,18 @@ local function show_and_exit(text)
   os.exit(0, true)
 end
 
+---Loading them all would take a tenth of a short run.
+---@param first_word? string
+---@return string[]
+local function needed_commands(first_word)
+  for _, name in ipairs(COMMANDS) do
+    if name == first_word then
+      return { name }
+    end
+  end
+  return COMMANDS
+end
+
 ---@param args string[]
 ---@return integer
 local function dispatch(args)
@@ -56,7 +68,7 @@ local function dispatch(args)
   parser:flag("--manual", "Write the manual page, as roff, and exit."):action(function()
     show_and_exit(require("tools.manual").page(parser))
   end)
-  for _, name in ipairs(COMMANDS) do
+  for _, name in ipairs(needed_commands(args[1])) do
     local command = require("tools.commands." .. name)
     command.declare(parser:command(name, command.summary))
   end
