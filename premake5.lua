@@ -266,9 +266,12 @@ program(
   { "libgait_window", "libgait_ui", "imgui", "stb", "SDL2", "GL", "stdc++" }
 )
 
+library("gait_testing", glob("tests/c/*.c", { "_test%.c$" }))
+uses_lua()
+
 for _, test in ipairs(glob("tests/c/*_test.c")) do
-  c_target(path.getbasename(test), "ConsoleApp", "tests", { test, glob("tests/c/*.c", { "_test%.c$" }) })
-  links_lua { "cmocka" }
+  c_target(path.getbasename(test), "ConsoleApp", "tests", { test })
+  links_lua { "libgait_testing", "cmocka" }
 end
 
 -- These need clang, with -fsanitize=fuzzer-no-link in CFLAGS.
