@@ -70,7 +70,10 @@ static bool run_scripts(gait_scripts *scripts, gait_error *error) {
     scripts->vm->scripts = scripts;
     scripts->library->vm_count = 1;
     lua_pushcfunction(scripts->vm->L, run_loader);
-    return lua_pcall(scripts->vm->L, 0, 0, 0) == LUA_OK || gait_fail(error, "%s", lua_tostring(scripts->vm->L, -1));
+    const locale_t outer_locale = uselocale(scripts->vm->locale);
+    const bool ok = lua_pcall(scripts->vm->L, 0, 0, 0) == LUA_OK;
+    uselocale(outer_locale);
+    return ok || gait_fail(error, "%s", lua_tostring(scripts->vm->L, -1));
 }
 
 static const char *const *copy_names(gait_arena *arena, const char *const *names, uint32_t count) {

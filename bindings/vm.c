@@ -180,7 +180,8 @@ gait_vm *gait_vm_create(const gait_allocator *allocator, size_t memory_limit, lu
     if (vm) {
         vm->allocator = allocator ? *allocator : (gait_allocator){0};
         vm->memory_limit = memory_limit;
-        vm->L = lua_newstate(allocate, vm);
+        vm->locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+        vm->L = vm->locale ? lua_newstate(allocate, vm) : NULL;
     }
     if (!vm || !vm->L) {
         gait_vm_destroy(vm);
@@ -204,6 +205,9 @@ void gait_vm_destroy(gait_vm *vm) {
     }
     if (vm->L) {
         lua_close(vm->L);
+    }
+    if (vm->locale) {
+        freelocale(vm->locale);
     }
     while (vm->pool_pages) {
         void *page = vm->pool_pages;
