@@ -19,7 +19,7 @@ static const gait_vec3 WAYPOINTS[] = {{900, -200, 0}, {-900, 600, 0}, {0, -900, 
 static bool add_cube(gait_level *level, gait_vec3 at, double edge, double mass, double friction, gait_error *error) {
     const gait_rigid_def cube = {
         .size = {edge, edge, edge}, .rest = {at, GAIT_NO_TURN}, .mass = mass, .friction = friction};
-    return gait_level_add_body(level, &cube, &(gait_solid_def){0}, error);
+    return gait_level_add_dynamic_body(level, &cube, &(gait_solid_def){0}, error);
 }
 
 static bool build(gait_level *level, gait_error *error) {

@@ -140,7 +140,7 @@ static int add_body(lua_State *L) {
     const gait_rigid_def body = gait_check_rigid_def(L, 2);
     const gait_solid_def labels = gait_check_solid_def(L, 2);
     gait_error error;
-    return push_outcome(L, gait_level_add_body(level, &body, &labels, &error), &error);
+    return push_outcome(L, gait_level_add_dynamic_body(level, &body, &labels, &error), &error);
 }
 
 static int add_joint(lua_State *L) {

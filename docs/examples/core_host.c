@@ -24,7 +24,7 @@ static bool has_fuel(void *context, const gait_character *character, const void 
 
 static const char *fly(void *context, gait_character *character, void *state, double dt) {
     jetpack *pack = (jetpack *)state;
-    const gait_status status = gait_character_status(character);
+    const gait_character_report status = gait_character_status(character);
     const gait_vec3 velocity = {status.move_input.x * 400, status.move_input.y * 400, 300};
     gait_error refusal; /* the step reports it too */
     gait_character_set_velocity(character, velocity, &refusal);
@@ -75,14 +75,16 @@ int main(void) {
     const gait_character_def hero_def = gait_default_character_def();
     const gait_character_id hero = gait_world_add_character(world, &hero_def, &error);
     require(hero.number != 0);
-    const gait_controls controls = {1, 0, 0, 0, thrust_button};
+    gait_controls controls = gait_default_controls();
+    controls.forward = 1;
+    controls.buttons = thrust_button;
     gait_character_control(gait_world_character(world, hero), controls);
     for (int tick = 0; tick < 60; tick++) {
         require(gait_world_step(world, &error));
         gait_world_take_events(world, NULL, NULL);
     }
 
-    const gait_status status = gait_character_status(gait_world_character(world, hero));
+    const gait_character_report status = gait_character_status(gait_world_character(world, hero));
     printf("%s at x = %.0f, z = %.0f\n", status.mode, status.position.x, status.position.z);
     gait_world_destroy(world);
     gait_library_destroy(library);

@@ -48,7 +48,9 @@ int main(int argc, char **argv) {
     const gait_character_id hero = gait_world_add_character(world, &hero_def, &error);
     require(hero.number != 0);
 
-    const gait_controls controls = {1, 0, 0, 0, gait_library_button(library, "glide")};
+    gait_controls controls = gait_default_controls();
+    controls.forward = 1;
+    controls.buttons = gait_library_button(library, "glide");
     gait_character_control(gait_world_character(world, hero), controls);
     while (!gait_character_status(gait_world_character(world, hero)).grounded && gait_world_tick(world) < 600) {
         require(gait_world_step(world, &error));

@@ -9,13 +9,13 @@ static bool check_pose(gait_transform pose, gait_error *error) {
            ((length_squared > 0.5 && length_squared < 2) || gait_fail(error, "a body's rotation must be of length 1"));
 }
 
-bool gait_level_add_rigid_body(gait_level *level, const gait_body_def *def, gait_error *error) {
+bool gait_level_add_body(gait_level *level, const gait_body_def *def, gait_error *error) {
     if ((uint32_t)def->shape > GAIT_SHAPE_CAPSULE) {
         return gait_fail(error, "a body is a box, a sphere or a capsule");
     }
     const gait_rigid_def body = {.shape = def->shape, .size = def->size, .rest = def->rest, .mass = 1};
     return check_pose(def->rest, error) &&
-           gait_level_add_body(level, &body, &(gait_solid_def){.name = def->name}, error);
+           gait_level_add_dynamic_body(level, &body, &(gait_solid_def){.name = def->name}, error);
 }
 
 bool gait_world_move_body(gait_world *world, uint32_t body, gait_transform to, gait_error *error) {

@@ -7,29 +7,29 @@
 #include "states/tags.h"
 #include "world/world.h"
 
-gait_status gait_character_status(const gait_character *character) {
+gait_character_report gait_character_status(const gait_character *character) {
     const gait_state *state = character->state;
     const gait_montages *montages = &character->library->montages;
     const gait_montage *montage = gait_playing(&character->actor);
-    return (gait_status){.tick = state->tick,
-                         .position = state->position,
-                         .velocity = state->velocity,
-                         .yaw = state->yaw,
-                         .radius = character->collider.radius,
-                         .half_height = character->collider.half_height,
-                         .mode = gait_mode_of(character)->name,
-                         .montage = montage ? montage->name : NULL,
-                         .montage_frame = montage ? gait_playback_in(montages, state)->frame : 0,
-                         .grounded = state->grounded,
-                         .crouched = state->crouched,
-                         .floor_normal = state->grounded ? state->floor_normal : GAIT_ZERO,
-                         .base_turn = state->base_turn,
-                         .move_input = state->move_input,
-                         .look_yaw = state->look_yaw,
-                         .look_pitch = state->look_pitch,
-                         .held = state->buttons,
-                         .pressed = state->buttons & ~state->previous_buttons,
-                         .released = ~state->buttons & state->previous_buttons};
+    return (gait_character_report){.tick = state->tick,
+                                   .position = state->position,
+                                   .velocity = state->velocity,
+                                   .yaw = state->yaw,
+                                   .radius = character->collider.radius,
+                                   .half_height = character->collider.half_height,
+                                   .mode = gait_mode_of(character)->name,
+                                   .montage = montage ? montage->name : NULL,
+                                   .montage_frame = montage ? gait_playback_in(montages, state)->frame : 0,
+                                   .grounded = state->grounded,
+                                   .crouched = state->crouched,
+                                   .floor_normal = state->grounded ? state->floor_normal : GAIT_ZERO,
+                                   .base_turn = state->base_turn,
+                                   .move_input = state->move_input,
+                                   .look_yaw = state->look_yaw,
+                                   .look_pitch = state->look_pitch,
+                                   .held = state->buttons,
+                                   .pressed = state->buttons & ~state->previous_buttons,
+                                   .released = ~state->buttons & state->previous_buttons};
 }
 
 const gait_field *gait_find_declared(const gait_library *library, const char *name) {
@@ -60,13 +60,15 @@ gait_surface_hit gait_describe_hit(const gait_character *character, const gait_h
         return (gait_surface_hit){0};
     }
     const gait_solid *solid = gait_solid_of(character->scene->level, hit->owner);
-    return (gait_surface_hit){.found = true,
-                              .walkable = gait_is_walkable(character, hit),
-                              .point = hit->point,
-                              .normal = hit->normal,
-                              .distance = distance,
-                              .name = solid ? solid->name : NULL,
-                              .character = hit->owner < 0 ? (uint32_t)-hit->owner : 0};
+    return (gait_surface_hit){
+        .found = true,
+        .walkable = gait_is_walkable(character, hit),
+        .point = hit->point,
+        .normal = hit->normal,
+        .distance = distance,
+        .name = solid ? solid->name : NULL,
+        .character = hit->owner < 0 ? gait_character_id_of(character->world->characters.items[-hit->owner - 1])
+                                    : (gait_character_id){0}};
 }
 
 /* Only caches change, and an overlap that it finds somewhere is not the character's. */

@@ -24,6 +24,10 @@ gait_character_def gait_default_character_def(void) {
     return (gait_character_def){0};
 }
 
+gait_controls gait_default_controls(void) {
+    return (gait_controls){0};
+}
+
 gait_body_def gait_default_body_def(void) {
     return (gait_body_def){.shape = GAIT_SHAPE_BOX, .size = {100, 100, 100}, .rest.rotation = GAIT_NO_TURN};
 }

@@ -17,6 +17,16 @@ gait_character *gait_world_character(gait_world *world, gait_character_id id) {
     return (uint32_t)character->serial == id.generation && !gait_is_vacated(character) ? character : NULL;
 }
 
+gait_character_id gait_world_character_id(const gait_world *world, uint32_t number) {
+    const bool is_there =
+        number > 0 && number <= world->characters.count && !gait_is_vacated(world->characters.items[number - 1]);
+    return is_there ? gait_character_id_of(world->characters.items[number - 1]) : (gait_character_id){0};
+}
+
+uint32_t gait_world_highest_number(const gait_world *world) {
+    return world->characters.count;
+}
+
 static int32_t first_vacant_id(gait_world *world) {
     for (; world->occupied_below < world->characters.count; world->occupied_below++) {
         if (gait_is_vacated(world->characters.items[world->occupied_below])) {

@@ -21,10 +21,10 @@ bool gait_read_net_def(const gait_net_def *def, gait_snapshot_settings *settings
     *settings = (gait_snapshot_settings){.remote_mode = GAIT_SNAPSHOT_PLAYBACK, .bandwidth = def->bandwidth};
     for (int tier = 0; tier < GAIT_TIERS; tier++) {
         const gait_policy policy = settings->tiers[tier] = def->tiers[tier];
-        if ((uint32_t)policy.sync_mode > GAIT_ACKED_DELTA ||
+        if ((uint32_t)policy.sync_mode > GAIT_SYNC_ACKED_DELTA ||
             !isfinite(policy.rate_hz + policy.cost_ratio + policy.safety_interval + policy.smoothing_time)) {
-            return gait_fail(error, "a policy needs finite numbers, and the sync mode GAIT_FULL_ONLY, "
-                                    "GAIT_ACCUMULATED_DELTA or GAIT_ACKED_DELTA");
+            return gait_fail(error, "a policy needs finite numbers, and the sync mode GAIT_SYNC_FULL_ONLY, "
+                                    "GAIT_SYNC_ACCUMULATED_DELTA or GAIT_SYNC_ACKED_DELTA");
         }
     }
     return (def->send && def->bandwidth >= 0) ||

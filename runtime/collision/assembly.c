@@ -52,8 +52,8 @@ static bool add_round(gait_level *level, const gait_rigid_def *body, gait_error 
     return gait_level_add_hull(level, vertices, ROUND_VERTICES, indices, GAIT_COUNT_OF(indices) / 3, error);
 }
 
-bool gait_level_add_body(gait_level *level, const gait_rigid_def *body, const gait_solid_def *labels,
-                         gait_error *error) {
+bool gait_level_add_dynamic_body(gait_level *level, const gait_rigid_def *body, const gait_solid_def *labels,
+                                 gait_error *error) {
     const gait_vec3 size = body->size;
     if (level->assemblies.count == 0 || level->bodies.count == GAIT_MAX_BODIES) {
         return gait_fail(error, "a body needs an assembly, and a level holds at most %d bodies", GAIT_MAX_BODIES);

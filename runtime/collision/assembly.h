@@ -36,6 +36,6 @@ typedef struct gait_assembly {
 } gait_assembly;
 
 /* `labels` gives the name and tags of the solid that characters meet. */
-bool gait_level_add_body(gait_level *level, const gait_rigid_def *body, const gait_solid_def *labels,
-                         gait_error *error);
+bool gait_level_add_dynamic_body(gait_level *level, const gait_rigid_def *body, const gait_solid_def *labels,
+                                 gait_error *error);
 bool gait_level_add_joint(gait_level *level, const gait_joint_def *joint, gait_error *error);

@@ -8,6 +8,7 @@
 #include <xxhash.h>
 
 #include "core/error.h"
+#include "core/vec.h"
 
 size_t gait_type_size(gait_type type) {
     switch (type) {
@@ -165,4 +166,20 @@ void gait_remove_slot(void *slots, int32_t *count, int index, size_t slot_size) 
     size_t last = (size_t)-- * count;
     memmove(bytes + index * slot_size, bytes + (index + 1) * slot_size, (last - index) * slot_size);
     memset(bytes + last * slot_size, 0, slot_size);
+}
+
+bool gait_is_storable(const gait_field *field, const void *value) {
+    switch (field->type) {
+    case GAIT_BOOLEAN:
+        return *(const uint8_t *)value <= 1;
+    case GAIT_NUMBER:
+        return isfinite(*(const double *)value);
+    case GAIT_VEC3:
+    case GAIT_ANCHOR:
+        return v3_is_finite(*(const gait_vec3 *)value);
+    case GAIT_CHOICE:
+        return *(const uint32_t *)value < field->choice_count;
+    default:
+        return true;
+    }
 }

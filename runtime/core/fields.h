@@ -65,6 +65,8 @@ typedef struct gait_struct {
 
 size_t gait_type_size(gait_type type);
 size_t gait_field_size(const gait_field *field);
+/* Whether these bytes are a value of the field's type: finite, and within its choices. */
+bool gait_is_storable(const gait_field *field, const void *value);
 
 /* Both append zeroed room and return its offset. When memory runs out they set `arena->failed`. */
 uint32_t gait_table_add(gait_table *table, gait_field field);

@@ -21,6 +21,7 @@ extern "C" {
 #endif
 
 #define GAIT_VERSION "0.1.0"
+#define GAIT_VERSION_NUMBER 100 /* major * 10000 + minor * 100 + patch */
 
 /* The GAIT_VERSION of the library that is running. */
 const char *gait_version(void);
@@ -119,6 +120,7 @@ typedef struct gait_motion {
     gait_path_end path_end;
     gait_vec3 pivot;
     bool has_pivot; /* otherwise the middle of the solid's bounds */
+    gait_reserved reserved;
 } gait_motion;
 
 typedef struct gait_solid_def {
@@ -134,6 +136,7 @@ typedef struct gait_solid_def {
 /* An unnamed blocking solid that stands still. */
 gait_solid_def gait_default_solid_def(void);
 
+/* It uses AVX2 where the CPU has it, unless the environment says GAIT_SIMD=portable; the results are the same. */
 gait_level *gait_level_create(const gait_allocator *allocator, gait_error *error);
 void gait_level_destroy(gait_level *level);
 /* Begins a solid. The geometry added next belongs to it; it may have many parts. */
@@ -236,6 +239,7 @@ typedef struct gait_character_def {
     gait_reserved reserved;
 } gait_character_def;
 
+/* Later releases may add fields at its end. */
 typedef struct gait_event {
     int64_t tick;
     const char *name;
@@ -253,6 +257,9 @@ gait_character_id gait_world_add_character(gait_world *world, const gait_charact
 void gait_world_remove_character(gait_world *world, gait_character_id id);
 /* NULL for a stale id. Keep the id, not the pointer: that lasts until a character is added, removed or restored. */
 gait_character *gait_world_character(gait_world *world, gait_character_id id);
+/* The id that has this number now, or the null id. Numbers run from 1 to gait_world_highest_number. */
+gait_character_id gait_world_character_id(const gait_world *world, uint32_t number);
+uint32_t gait_world_highest_number(const gait_world *world);
 
 /* Runs one tick. After a script's error the tick still completes, with that callback undone. */
 bool gait_world_step(gait_world *world, gait_error *error);
@@ -279,9 +286,10 @@ typedef struct gait_controls {
     double forward, right; /* -1 to 1, relative to the look yaw; together clamped to length 1 */
     double look_yaw, look_pitch;
     uint32_t buttons; /* the bits of those held */
+    gait_reserved reserved;
 } gait_controls;
 
-typedef struct gait_status {
+typedef struct gait_character_report {
     int64_t tick;
     gait_vec3 position, velocity;
     double yaw;
@@ -296,20 +304,22 @@ typedef struct gait_status {
     double look_yaw, look_pitch;
     uint32_t held, pressed, released; /* buttons */
     gait_reserved reserved;
-} gait_status;
+} gait_character_report;
 
 typedef struct gait_surface_hit {
     bool found;
     bool walkable;
     gait_vec3 point, normal;
     double distance;
-    const char *name;   /* of the solid, or NULL */
-    uint32_t character; /* the number of the one that was hit, or 0 */
+    const char *name;            /* of the solid, or NULL */
+    gait_character_id character; /* that was hit, or the null id */
     gait_reserved reserved;
 } gait_surface_hit;
 
+gait_controls gait_default_controls(void);
+
 gait_character_id gait_character_id_of(const gait_character *character);
-gait_status gait_character_status(const gait_character *character);
+gait_character_report gait_character_status(const gait_character *character);
 /* Stays in force until changed. For a host only. */
 void gait_character_control(gait_character *character, gait_controls controls);
 /* A parameter with modifiers applied, or declared state such as "glide.stamina"; END if there is none. */
@@ -371,7 +381,7 @@ typedef struct gait_body_def {
 gait_body_def gait_default_body_def(void);
 /* Begins an assembly; the bodies added next belong to it. Each kind is numbered from 0, in the order of adding. */
 bool gait_level_add_assembly(gait_level *level, const char *name, gait_tier tier, gait_error *error);
-bool gait_level_add_rigid_body(gait_level *level, const gait_body_def *def, gait_error *error);
+bool gait_level_add_body(gait_level *level, const gait_body_def *def, gait_error *error);
 /* Sets the pose that the next step takes the body to, carrying its riders. */
 bool gait_world_move_body(gait_world *world, uint32_t body, gait_transform to, gait_error *error);
 /* On a client, as snapshots play it back. False if there is no such body. */
@@ -379,7 +389,7 @@ bool gait_world_body(const gait_world *world, uint32_t body, gait_transform *pos
 
 /* Prediction and snapshots, over your own transport. Packets may be lost, repeated or reordered. --------------------*/
 
-typedef enum gait_sync_mode { GAIT_FULL_ONLY, GAIT_ACCUMULATED_DELTA, GAIT_ACKED_DELTA } gait_sync_mode;
+typedef enum gait_sync_mode { GAIT_SYNC_FULL_ONLY, GAIT_SYNC_ACCUMULATED_DELTA, GAIT_SYNC_ACKED_DELTA } gait_sync_mode;
 
 /* How often, and in what form, a tier is sent. */
 typedef struct gait_policy {
@@ -452,7 +462,8 @@ bool gait_net_client_step(gait_net_client *client, gait_error *error);
 double gait_net_client_time_scale(const gait_net_client *client);
 /* Where to draw the character, `share` (0 to 1) of the way through the last tick, with corrections eased out. */
 gait_vec3 gait_net_client_drawn_position(const gait_net_client *client, double share);
-/* By the number of its id on the server. False if no snapshot has it, or it has gone. */
+/* By the number of its id on the server, from 1 to 1,024; later ones are not sent.
+ * False if no snapshot has it, or it has gone. */
 bool gait_net_client_replica(const gait_net_client *client, uint32_t number, gait_replica *replica);
 
 #ifdef __cplusplus

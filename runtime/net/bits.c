@@ -41,15 +41,6 @@ uint64_t gait_get_bits(gait_bits *bits, int count) {
     return value;
 }
 
-void gait_append_bits(gait_bits *bits, const gait_bits *written) {
-    gait_bits from = {.data = written->data, .capacity = written->capacity};
-    while (from.position < written->position) {
-        const int count = written->position - from.position < 56 ? (int)(written->position - from.position) : 56;
-        gait_put_bits(bits, gait_get_bits(&from, count), count);
-    }
-    bits->has_overrun |= written->has_overrun;
-}
-
 void gait_put_count(gait_bits *bits, uint64_t count) {
     const int length = 63 - __builtin_clzll(count + 1);
     gait_put_bits(bits, UINT64_C(1) << length, length + 1);

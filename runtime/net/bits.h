@@ -30,7 +30,6 @@ static inline void gait_put_bits(gait_bits *bits, uint64_t value, int count) {
     bits->position += (size_t)count;
 }
 
-void gait_append_bits(gait_bits *bits, const gait_bits *written);
 uint64_t gait_get_bits(gait_bits *bits, int count);
 /* Exponential-Golomb codes: the smaller the number, the fewer the bits. Below 2^62. */
 void gait_put_count(gait_bits *bits, uint64_t count);

@@ -32,29 +32,13 @@ void gait_put_state(gait_bits *bits, const gait_table *table, const void *base, 
     }
 }
 
-static bool is_valid(const gait_field *field, const void *value) {
-    switch (field->type) {
-    case GAIT_BOOLEAN:
-        return *(const uint8_t *)value <= 1;
-    case GAIT_NUMBER:
-        return isfinite(*(const double *)value);
-    case GAIT_VEC3:
-    case GAIT_ANCHOR:
-        return v3_is_finite(*(const gait_vec3 *)value);
-    case GAIT_CHOICE:
-        return *(const uint32_t *)value < field->choice_count;
-    default:
-        return true;
-    }
-}
-
 bool gait_get_state(gait_bits *bits, const gait_table *table, void *block) {
     for (uint32_t i = 0; i < table->fields.count; i++) {
         const gait_field *field = &table->fields.items[i];
         const size_t size = gait_type_size(field->type);
         for (size_t at = field->offset; at < field->offset + gait_field_size(field); at += size) {
             get_bytes(bits, (uint8_t *)block + at, gait_get_bits(bits, 1) ? size : 0);
-            if (!is_valid(field, (uint8_t *)block + at)) {
+            if (!gait_is_storable(field, (uint8_t *)block + at)) {
                 return false;
             }
         }

@@ -29,23 +29,9 @@ static bool is_owner(const gait_level *level, gait_owner owner) {
 }
 
 static bool is_value_sound(const gait_level *level, const gait_field *field, const void *value) {
-    switch (field->type) {
-    case GAIT_BOOLEAN:
-        return *(const uint8_t *)value <= 1;
-    case GAIT_NUMBER:
-        return isfinite(*(const double *)value);
-    case GAIT_VEC3:
-        return v3_is_finite(*(const gait_vec3 *)value);
-    case GAIT_ANCHOR:
-        return v3_is_finite(((const gait_anchor *)value)->local) &&
-               is_owner(level, ((const gait_anchor *)value)->owner);
-    case GAIT_CHOICE:
-        return *(const uint32_t *)value < field->choice_count;
-    case GAIT_CHARACTER:
-        return is_within(*(const int32_t *)value, 0, GAIT_MAX_CHARACTERS);
-    default:
-        return true;
-    }
+    return gait_is_storable(field, value) &&
+           (field->type != GAIT_ANCHOR || is_owner(level, ((const gait_anchor *)value)->owner)) &&
+           (field->type != GAIT_CHARACTER || is_within(*(const int32_t *)value, 0, GAIT_MAX_CHARACTERS));
 }
 
 static bool are_fields_sound(const gait_level *level, const gait_table *table, const uint8_t *block) {

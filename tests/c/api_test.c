@@ -1,4 +1,6 @@
 /* The public API, used as a host would. */
+#include <stdio.h>
+
 #include "host_checks.h"
 
 static void walks_as_far_as_the_velocity_step_says(void **state) {
@@ -29,6 +31,9 @@ static void an_id_goes_stale_and_stays_so(void **state) {
     gait_world_remove_character(game.world, first);
     assert_null(gait_world_character(game.world, first));
     assert_null(gait_world_character(game.world, (gait_character_id){0}));
+    assert_int_equal(gait_world_highest_number(game.world), 2);
+    assert_int_equal(gait_world_character_id(game.world, 1).number, 0);
+    assert_int_equal(gait_world_character_id(game.world, 2).generation, walker.generation);
     assert_null(gait_world_character(game.world, (gait_character_id){99, 1}));
     gait_character_control(gait_world_character(game.world, walker), (gait_controls){.forward = 1});
     run_ticks(&game, 60);
@@ -156,7 +161,7 @@ static void looks_and_moves_between_ticks(void **state) {
     assert_near(ray.distance, WALL_X, 1e-6);
     assert_false(ray.walkable);
     const gait_surface_hit bump = gait_character_sweep(character, (gait_vec3){0, 0, 1}, (gait_vec3){0, 900, 1});
-    assert_int_equal(bump.character, other.number);
+    assert_memory_equal(&bump.character, &other, sizeof other);
     assert_near(bump.distance, 300 - 2 * 34, 0.1);
     assert_false(gait_character_trace(character, (gait_vec3){0, 0, 50}, (gait_vec3){NAN, 0, 0}).found);
 
@@ -256,8 +261,17 @@ static void bad_arguments_are_refused_and_change_nothing(void **state) {
     close_host(&game);
 }
 
+static void the_version_s_number_is_its_text(void **state) {
+    (void)state;
+    char text[32];
+    (void)snprintf(text, sizeof text, "%d.%d.%d", GAIT_VERSION_NUMBER / 10000, GAIT_VERSION_NUMBER / 100 % 100,
+                   GAIT_VERSION_NUMBER % 100);
+    assert_string_equal(gait_version(), text);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_version_s_number_is_its_text),
         cmocka_unit_test(walks_as_far_as_the_velocity_step_says),
         cmocka_unit_test(an_id_goes_stale_and_stays_so),
         cmocka_unit_test(a_mode_in_c_has_state_that_rolls_back),

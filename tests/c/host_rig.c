@@ -55,8 +55,7 @@ static bool build_yard(host *owner) {
            add_box(owner, (gait_solid_def){.motion = &lift}, (gait_vec3){-1400, -900, -20},
                    (gait_vec3){-1000, -500, 10}) &&
            gait_level_add_assembly(owner->level, "raft", GAIT_TIER_CRITICAL, &owner->error) &&
-           gait_level_add_rigid_body(owner->level, &raft, &owner->error) &&
-           gait_level_finish(owner->level, &owner->error);
+           gait_level_add_body(owner->level, &raft, &owner->error) && gait_level_finish(owner->level, &owner->error);
 }
 
 typedef struct hover_state {
@@ -152,7 +151,7 @@ gait_character_id add_at(host *owner, double x, double y, double z) {
     return gait_world_add_character(owner->world, &def, &owner->error);
 }
 
-gait_status status_of(const host *owner, gait_character_id id) {
+gait_character_report status_of(const host *owner, gait_character_id id) {
     return gait_character_status(gait_world_character(owner->world, id));
 }
 

@@ -34,6 +34,6 @@ enum { YARD = 3000, WALL_X = 2500, HOVER_SPEED = 120, HOVER_FUEL_TICKS = 30, RAF
 bool open_host(host *opened, host_def def);
 void close_host(host *closed);
 gait_character_id add_at(host *owner, double x, double y, double z);
-gait_status status_of(const host *owner, gait_character_id id);
+gait_character_report status_of(const host *owner, gait_character_id id);
 /* The same for the same arguments: a heading for half a second, and now and then any of the buttons. */
 gait_controls erratic_controls(uint32_t character, int64_t tick);

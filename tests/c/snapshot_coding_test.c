@@ -61,7 +61,7 @@ static void poses_are_kept_to_a_millimeter_and_a_quarter_degree(void **state) {
 
 static void a_character_comes_with_its_mode_montage_and_tags(void **state) {
     (void)state;
-    for (gait_sync_mode mode = GAIT_FULL_ONLY; mode <= GAIT_ACKED_DELTA; mode++) {
+    for (gait_sync_mode mode = GAIT_SYNC_FULL_ONLY; mode <= GAIT_SYNC_ACKED_DELTA; mode++) {
         rig *self = rig_open((rig_def){rig_settings(mode, 60), .characters = 1});
         gait_actor *actor = &character_of(self, 1)->actor;
         rig_run(self, 10);
@@ -86,7 +86,7 @@ static void a_character_comes_with_its_mode_montage_and_tags(void **state) {
 
 static void a_vacated_character_is_gone(void **state) {
     (void)state;
-    rig *self = rig_open((rig_def){rig_settings(GAIT_ACKED_DELTA, 60), .characters = 1});
+    rig *self = rig_open((rig_def){rig_settings(GAIT_SYNC_ACKED_DELTA, 60), .characters = 1});
     rig_run(self, 2);
     assert_true(seen(self, 1).flags & GAIT_REPLICA_PRESENT);
     gait_world_vacate(character_of(self, 1));
@@ -97,7 +97,7 @@ static void a_vacated_character_is_gone(void **state) {
 /* The rig checks each packet's size. */
 static void the_worst_values_fit_in_packets_and_come_back(void **state) {
     (void)state;
-    for (gait_sync_mode mode = GAIT_FULL_ONLY; mode <= GAIT_ACKED_DELTA; mode++) {
+    for (gait_sync_mode mode = GAIT_SYNC_FULL_ONLY; mode <= GAIT_SYNC_ACKED_DELTA; mode++) {
         rig *self = rig_open((rig_def){rig_settings(mode, 60), .bodies = {3 * GAIT_CHUNK_BODIES, 5}});
         uint64_t random = 2;
         uint32_t largest = 0;
@@ -119,7 +119,7 @@ static void the_worst_values_fit_in_packets_and_come_back(void **state) {
 static void losing_one_part_of_a_snapshot_spoils_no_other(void **state) {
     (void)state;
     enum { PARTS = 5 };
-    for (gait_sync_mode mode = GAIT_FULL_ONLY; mode <= GAIT_ACKED_DELTA; mode++) {
+    for (gait_sync_mode mode = GAIT_SYNC_FULL_ONLY; mode <= GAIT_SYNC_ACKED_DELTA; mode++) {
         rig *self = rig_open((rig_def){rig_settings(mode, 60), .bodies = {PARTS * GAIT_CHUNK_BODIES}});
         uint64_t random = 3;
         for (uint32_t tick = 0; tick < 20; tick++) {
@@ -151,7 +151,7 @@ static void circle(rig *self, int ticks, double loss) {
 
 static void a_lost_baseline_is_recovered_from(void **state) {
     (void)state;
-    for (gait_sync_mode mode = GAIT_ACCUMULATED_DELTA; mode <= GAIT_ACKED_DELTA; mode++) {
+    for (gait_sync_mode mode = GAIT_SYNC_ACCUMULATED_DELTA; mode <= GAIT_SYNC_ACKED_DELTA; mode++) {
         rig *self = rig_open((rig_def){rig_settings(mode, 60), .characters = 1});
         const int losses[] = {1, 90};
         for (size_t i = 0; i < GAIT_COUNT_OF(losses); i++) {
@@ -170,7 +170,7 @@ static void a_lost_baseline_is_recovered_from(void **state) {
 
 static void a_late_snapshot_that_is_acknowledged_still_serves_as_a_baseline(void **state) {
     (void)state;
-    for (gait_sync_mode mode = GAIT_ACCUMULATED_DELTA; mode <= GAIT_ACKED_DELTA; mode++) {
+    for (gait_sync_mode mode = GAIT_SYNC_ACCUMULATED_DELTA; mode <= GAIT_SYNC_ACKED_DELTA; mode++) {
         rig *self = rig_open((rig_def){rig_settings(mode, 15), .characters = 2});
         for (int tick = 0; tick < 3; tick++) { /* puts the snapshots on multiples of 4 */
             assert_true(gait_world_step(self->world, &error));
@@ -199,7 +199,7 @@ static void a_late_snapshot_that_is_acknowledged_still_serves_as_a_baseline(void
 
 static void sequences_wrap_and_survive_a_long_rest(void **state) {
     (void)state;
-    for (gait_sync_mode mode = GAIT_FULL_ONLY; mode <= GAIT_ACKED_DELTA; mode++) {
+    for (gait_sync_mode mode = GAIT_SYNC_FULL_ONLY; mode <= GAIT_SYNC_ACKED_DELTA; mode++) {
         rig_def def = {rig_settings(mode, 60), .characters = 1};
         def.settings.first_sequence = 65500;
         rig *self = rig_open(def);
@@ -215,7 +215,7 @@ static void sequences_wrap_and_survive_a_long_rest(void **state) {
             assert_true(rig_is_current(self, 0));
         }
         assert_int_equal(self->applied_count, 60);
-        assert_true(mode != GAIT_ACKED_DELTA || gait_sender_counts(self->sender, 0).fulls == 2);
+        assert_true(mode != GAIT_SYNC_ACKED_DELTA || gait_sender_counts(self->sender, 0).fulls == 2);
         steer(self, 1, 0, 0, 0);
         rig_run(self, 40000);
         const double rest_x = seen(self, 1).position.x;
@@ -229,7 +229,7 @@ static void sequences_wrap_and_survive_a_long_rest(void **state) {
 
 static void a_predicted_client_is_not_corrected_across_the_wrap(void **state) {
     (void)state;
-    const rig_def def = {rig_settings(GAIT_ACKED_DELTA, 60), .characters = 2};
+    const rig_def def = {rig_settings(GAIT_SYNC_ACKED_DELTA, 60), .characters = 2};
     rig *server = rig_open(def), *clients = rig_open(def);
     gait_session session = {clients->world, server->world, {.rtt_ms = 100, .reorder = 0.5}, .clock_rate = 1};
     gait_snapshot_settings settings = def.settings;
@@ -352,7 +352,7 @@ static void assert_untouched(const rig *self, gait_receiver *receiver) {
 
 static void a_damaged_packet_that_is_refused_leaves_no_trace(void **state) {
     (void)state;
-    for (gait_sync_mode mode = GAIT_FULL_ONLY; mode <= GAIT_ACKED_DELTA; mode++) {
+    for (gait_sync_mode mode = GAIT_SYNC_FULL_ONLY; mode <= GAIT_SYNC_ACKED_DELTA; mode++) {
         rig *self = rig_open((rig_def){rig_settings(mode, 30), .bodies = {6, 3}, .characters = 2});
         rig_set_speed(self, 1, 300);
         rig_set_speed(self, 7, 300);
@@ -418,7 +418,7 @@ static int applied_with(const rig *self, second_chunk second) {
 
 static void one_bad_chunk_stops_the_whole_packet(void **state) {
     (void)state;
-    rig *self = rig_open((rig_def){rig_settings(GAIT_ACKED_DELTA, 60), .characters = 2});
+    rig *self = rig_open((rig_def){rig_settings(GAIT_SYNC_ACKED_DELTA, 60), .characters = 2});
     const gait_chunk_heading sound = {1, .is_kept = true};
     const second_chunk bad[] = {
         {.heading = {0, .is_kept = true}}, /* the first again */

@@ -47,7 +47,7 @@ static gait_snapshot_counts with_all_bodies_jumping(gait_policy policy) {
 
 static void full_only_sends_everything_every_time(void **state) {
     (void)state;
-    const gait_snapshot_counts counts = with_one_body_moving(normal_policy(GAIT_FULL_ONLY));
+    const gait_snapshot_counts counts = with_one_body_moving(normal_policy(GAIT_SYNC_FULL_ONLY));
     assert_int_equal(counts.fulls, 150);
     assert_int_equal(counts.reasons[GAIT_FULL_BY_MODE], 150);
     assert_int_equal(counts.deltas, 0);
@@ -56,7 +56,7 @@ static void full_only_sends_everything_every_time(void **state) {
 
 static void accumulated_deltas_follow_a_baseline_until_the_safety_interval(void **state) {
     (void)state;
-    const gait_snapshot_counts counts = with_one_body_moving(normal_policy(GAIT_ACCUMULATED_DELTA));
+    const gait_snapshot_counts counts = with_one_body_moving(normal_policy(GAIT_SYNC_ACCUMULATED_DELTA));
     assert_int_equal(counts.reasons[GAIT_FULL_NO_BASELINE], 1);
     assert_int_equal(counts.reasons[GAIT_FULL_SAFETY], 2); /* at 4 s and 8 s */
     assert_int_equal(counts.fulls, 3);
@@ -66,16 +66,16 @@ static void accumulated_deltas_follow_a_baseline_until_the_safety_interval(void 
 
 static void acked_deltas_need_one_full_snapshot_and_the_fewest_bits(void **state) {
     (void)state;
-    const gait_snapshot_counts counts = with_one_body_moving(normal_policy(GAIT_ACKED_DELTA));
+    const gait_snapshot_counts counts = with_one_body_moving(normal_policy(GAIT_SYNC_ACKED_DELTA));
     assert_int_equal(counts.fulls, 1);
     assert_int_equal(counts.deltas, 149);
     assert_int_equal(counts.items, BODIES + 149);
-    assert_true(counts.bits < with_one_body_moving(normal_policy(GAIT_ACCUMULATED_DELTA)).bits * 2 / 3);
+    assert_true(counts.bits < with_one_body_moving(normal_policy(GAIT_SYNC_ACCUMULATED_DELTA)).bits * 2 / 3);
 }
 
 static void any_one_accumulated_delta_suffices(void **state) {
     (void)state;
-    rig *self = open_with(normal_policy(GAIT_ACCUMULATED_DELTA));
+    rig *self = open_with(normal_policy(GAIT_SYNC_ACCUMULATED_DELTA));
     rig_run(self, 4);
     self->conditions.loss = 1;
     for (uint32_t body = 0; body < 3; body++) {
@@ -93,7 +93,7 @@ static void any_one_accumulated_delta_suffices(void **state) {
 
 static void the_safety_interval_is_kept_and_zero_turns_it_off(void **state) {
     (void)state;
-    gait_policy policy = normal_policy(GAIT_ACCUMULATED_DELTA);
+    gait_policy policy = normal_policy(GAIT_SYNC_ACCUMULATED_DELTA);
     policy.safety_interval = 1;
     assert_int_equal(with_one_body_moving(policy).reasons[GAIT_FULL_SAFETY], 9);
     policy.safety_interval = 0;
@@ -102,7 +102,7 @@ static void the_safety_interval_is_kept_and_zero_turns_it_off(void **state) {
 
 static void a_dear_delta_gives_way_and_a_ratio_of_zero_turns_that_off(void **state) {
     (void)state;
-    gait_policy policy = normal_policy(GAIT_ACCUMULATED_DELTA);
+    gait_policy policy = normal_policy(GAIT_SYNC_ACCUMULATED_DELTA);
     policy.safety_interval = 0;
     assert_int_equal(with_all_bodies_jumping(policy).reasons[GAIT_FULL_COST_RATIO], 149);
     assert_int_equal(with_one_body_moving(policy).reasons[GAIT_FULL_COST_RATIO], 0);
@@ -114,7 +114,7 @@ static void a_dear_delta_gives_way_and_a_ratio_of_zero_turns_that_off(void **sta
 
 static void the_rate_ratio_and_smoothing_time_are_clamped(void **state) {
     (void)state;
-    gait_policy policy = normal_policy(GAIT_FULL_ONLY);
+    gait_policy policy = normal_policy(GAIT_SYNC_FULL_ONLY);
     const double rates[][2] = {{-3, 1}, {0, 1}, {0.2, 1}, {25, 25}, {60, 60}, {500, 60}};
     gait_snapshot_settings settings = {0};
     for (size_t i = 0; i < GAIT_COUNT_OF(rates); i++) {
@@ -122,7 +122,7 @@ static void the_rate_ratio_and_smoothing_time_are_clamped(void **state) {
         assert_int_equal(with_one_body_moving(policy).fulls, (uint64_t)(10 * rates[i][1]));
         assert_true(gait_resolve_policy(&settings, GAIT_TIER_CRITICAL).rate_hz == rates[i][1]);
     }
-    policy = normal_policy(GAIT_ACCUMULATED_DELTA);
+    policy = normal_policy(GAIT_SYNC_ACCUMULATED_DELTA);
     policy.cost_ratio = 1000;
     assert_int_equal(with_all_bodies_jumping(policy).reasons[GAIT_FULL_COST_RATIO], 149);
     policy.cost_ratio = -1;
@@ -157,8 +157,8 @@ static void each_tier_has_its_rate_and_safety_interval(void **state) {
 static void a_change_of_tier_changes_the_rate_and_the_mode(void **state) {
     (void)state;
     rig_def def = {gait_default_snapshot_settings(), .characters = 1};
-    def.settings.tiers[GAIT_TIER_CRITICAL].sync_mode = GAIT_FULL_ONLY;
-    def.settings.tiers[GAIT_TIER_LOW].sync_mode = GAIT_ACKED_DELTA;
+    def.settings.tiers[GAIT_TIER_CRITICAL].sync_mode = GAIT_SYNC_FULL_ONLY;
+    def.settings.tiers[GAIT_TIER_LOW].sync_mode = GAIT_SYNC_ACKED_DELTA;
     rig *self = rig_open(def);
     self->world->characters.items[0]->next_input = gait_quantize_input(1, 0, 0, 0, 0);
     rig_run(self, 120);
@@ -189,7 +189,7 @@ static rig *open_after_a_body_came_to_rest(gait_sync_mode mode, bool suppresses_
 
 static void a_sleeper_costs_nothing_and_is_sent_as_soon_as_it_wakes(void **state) {
     (void)state;
-    for (gait_sync_mode mode = GAIT_ACCUMULATED_DELTA; mode <= GAIT_ACKED_DELTA; mode++) {
+    for (gait_sync_mode mode = GAIT_SYNC_ACCUMULATED_DELTA; mode <= GAIT_SYNC_ACKED_DELTA; mode++) {
         rig *self = open_after_a_body_came_to_rest(mode, true);
         const uint64_t bytes = self->sent_bytes, items = counts_of(self, 0).items;
         rig_run(self, 120);
@@ -209,7 +209,7 @@ static void a_sleeper_costs_nothing_and_is_sent_as_soon_as_it_wakes(void **state
 
 static void a_resting_pose_is_sent_until_it_is_acknowledged(void **state) {
     (void)state;
-    for (gait_sync_mode mode = GAIT_ACCUMULATED_DELTA; mode <= GAIT_ACKED_DELTA; mode++) {
+    for (gait_sync_mode mode = GAIT_SYNC_ACCUMULATED_DELTA; mode <= GAIT_SYNC_ACKED_DELTA; mode++) {
         rig *self = open_after_a_body_came_to_rest(mode, true);
         const uint64_t items = counts_of(self, 0).items;
         rig_place(self, 3, (gait_transform){{1, 2, 5000}, GAIT_NO_TURN});
@@ -225,19 +225,19 @@ static void a_resting_pose_is_sent_until_it_is_acknowledged(void **state) {
 
 static void without_suppression_deltas_go_on_while_all_sleep(void **state) {
     (void)state;
-    for (gait_sync_mode mode = GAIT_ACCUMULATED_DELTA; mode <= GAIT_ACKED_DELTA; mode++) {
+    for (gait_sync_mode mode = GAIT_SYNC_ACCUMULATED_DELTA; mode <= GAIT_SYNC_ACKED_DELTA; mode++) {
         rig *self = open_after_a_body_came_to_rest(mode, false);
         const gait_snapshot_counts before = counts_of(self, 0);
         rig_run(self, 120);
         assert_int_equal(counts_of(self, 0).deltas - before.deltas, 30);
-        assert_int_equal(counts_of(self, 0).items - before.items, mode == GAIT_ACCUMULATED_DELTA ? 30 : 0);
+        assert_int_equal(counts_of(self, 0).items - before.items, mode == GAIT_SYNC_ACCUMULATED_DELTA ? 30 : 0);
         rig_close(self);
     }
 }
 
 static void under_a_cap_higher_tiers_go_first_and_none_starves(void **state) {
     (void)state;
-    gait_snapshot_settings settings = rig_settings(GAIT_FULL_ONLY, 60);
+    gait_snapshot_settings settings = rig_settings(GAIT_SYNC_FULL_ONLY, 60);
     settings.bandwidth = 3000; /* about a sixth of what they would take */
     rig *self = open_one_for_each_tier(settings);
     rig_run(self, 1);
@@ -254,7 +254,7 @@ static void under_a_cap_higher_tiers_go_first_and_none_starves(void **state) {
 
 static void a_client_is_not_sent_its_own_character(void **state) {
     (void)state;
-    rig *self = rig_open((rig_def){rig_settings(GAIT_FULL_ONLY, 15), .characters = 2});
+    rig *self = rig_open((rig_def){rig_settings(GAIT_SYNC_FULL_ONLY, 15), .characters = 2});
     gait_sender_destroy(self->sender);
     self->sender = gait_sender_create(&self->source, 1, &(gait_error){0});
     rig_run(self, 60);

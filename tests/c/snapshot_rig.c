@@ -26,7 +26,7 @@ static gait_level *build_level(const rig_def *def) {
         for (uint32_t i = 0; i < def->bodies[assembly]; i++) {
             const gait_rigid_def body = {
                 .size = {50, 50, 50}, .rest = {{100.0 * i, 100.0 * assembly, 5000}, GAIT_NO_TURN}, .mass = 1};
-            assert_true(gait_level_add_body(level, &body, &(gait_solid_def){0}, &error));
+            assert_true(gait_level_add_dynamic_body(level, &body, &(gait_solid_def){0}, &error));
         }
     }
     assert_true(gait_level_finish(level, &error));

@@ -133,7 +133,7 @@ static void make_seed(gait_sync_mode sync_mode, bool has_dynamics) {
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
     (void)argc, (void)argv;
     load_stage("tests/fuzz/stage.lua");
-    for (gait_sync_mode mode = GAIT_FULL_ONLY; mode <= GAIT_ACKED_DELTA; mode++) {
+    for (gait_sync_mode mode = GAIT_SYNC_FULL_ONLY; mode <= GAIT_SYNC_ACKED_DELTA; mode++) {
         make_seed(mode, false);
         make_seed(mode, true);
     }

@@ -35,7 +35,7 @@ static void add_assembly(const char *name, gait_tier tier, gait_vec3 at, int bod
                                      .rest = {v3_add(at, v3(-120.0 * i, 0, 0)), GAIT_NO_TURN},
                                      .mass = 10,
                                      .friction = 1};
-        EXPECT(gait_level_add_body(stage_level, &body, &(gait_solid_def){.name = name}, &last_error));
+        EXPECT(gait_level_add_dynamic_body(stage_level, &body, &(gait_solid_def){.name = name}, &last_error));
     }
 }
 

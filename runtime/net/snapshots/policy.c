@@ -1,9 +1,9 @@
 #include "net/snapshots/policy.h"
 
 gait_snapshot_settings gait_default_snapshot_settings(void) {
-    return (gait_snapshot_settings){.tiers = {{GAIT_ACCUMULATED_DELTA, 30, 0.85, 2, 0.08, true},
-                                              {GAIT_ACCUMULATED_DELTA, 15, 0.85, 4, 0.12, true},
-                                              {GAIT_ACCUMULATED_DELTA, 5, 0.85, 8, 0.20, true}}};
+    return (gait_snapshot_settings){.tiers = {{GAIT_SYNC_ACCUMULATED_DELTA, 30, 0.85, 2, 0.08, true},
+                                              {GAIT_SYNC_ACCUMULATED_DELTA, 15, 0.85, 4, 0.12, true},
+                                              {GAIT_SYNC_ACCUMULATED_DELTA, 5, 0.85, 8, 0.20, true}}};
 }
 
 gait_policy gait_resolve_policy(const gait_snapshot_settings *settings, gait_tier tier) {

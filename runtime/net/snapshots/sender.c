@@ -140,7 +140,7 @@ static uint64_t changed_since(const gait_source *source, const gait_source_chunk
 /* Whatever has changed since the baseline, less the sleepers whose rest the client is known to have. */
 static uint64_t dirty_items(const gait_source *source, const gait_source_chunk *now, const sent_chunk *own,
                             const gait_policy *policy) {
-    const bool spares_sleepers = policy->suppresses_sleep && policy->sync_mode == GAIT_ACCUMULATED_DELTA;
+    const bool spares_sleepers = policy->suppresses_sleep && policy->sync_mode == GAIT_SYNC_ACCUMULATED_DELTA;
     uint64_t dirty = changed_since(source, now, own->baseline->tick);
     for (uint64_t left = spares_sleepers ? dirty : 0; left; left &= left - 1) {
         const size_t item = (size_t)__builtin_ctzll(left);
@@ -212,10 +212,10 @@ static gait_full_reason reason_for_full(const gait_sender *sender, uint32_t inde
         note_acknowledgements(sender, sender->chunks.items[chunk]);
         has_baselines &= sender->chunks.items[chunk]->baseline != NULL;
     }
-    if (policy->sync_mode == GAIT_FULL_ONLY || !has_baselines) {
-        return policy->sync_mode == GAIT_FULL_ONLY ? GAIT_FULL_BY_MODE : GAIT_FULL_NO_BASELINE;
+    if (policy->sync_mode == GAIT_SYNC_FULL_ONLY || !has_baselines) {
+        return policy->sync_mode == GAIT_SYNC_FULL_ONLY ? GAIT_FULL_BY_MODE : GAIT_FULL_NO_BASELINE;
     }
-    if (policy->sync_mode == GAIT_ACKED_DELTA) {
+    if (policy->sync_mode == GAIT_SYNC_ACKED_DELTA) {
         return GAIT_FULL_REASONS;
     }
     const double since_full =
@@ -279,7 +279,7 @@ static bool send_group(gait_sender *sender, uint32_t group_index) {
         }
         const gait_record *baseline = is_full ? NULL : own->baseline;
         const gait_chunk_heading heading = {index, baseline ? (uint64_t)(source->tick - baseline->tick) : 0,
-                                            group->tier, is_full || policy.sync_mode == GAIT_ACKED_DELTA};
+                                            group->tier, is_full || policy.sync_mode == GAIT_SYNC_ACKED_DELTA};
         uint64_t bits = append(sender, heading, items, baseline);
         bits = !bits && flush(sender) ? append(sender, heading, items, baseline) : bits;
         if (!bits) {
