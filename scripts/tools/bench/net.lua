@@ -82,25 +82,13 @@ return {
   run = function(options)
     local crowd = require "tools.bench.crowd"
     local conditions = require("tools.scenario.network").parse_conditions(options.net)
-    local prepared, samples = crowd.prepare(options, {}), {}
+    local prepared, runs = crowd.prepare(options, {}), {}
     for run = 1, options.runs do
-      for name, value in pairs(run_once(prepared, conditions)) do
-        samples[name] = samples[name] or {}
-        samples[name][run] = value
-      end
+      runs[run] = run_once(prepared, conditions)
     end
-    local result = prepared:setup()
+    local result = crowd.medians(runs, prepared:setup())
     result.link = options.net
-    for name, values in pairs(samples) do
-      result[name] = crowd.percentile(values, 0.5)
-    end
-    if options.json then
-      io.stdout:write(require("tools.json").encode(result, ""), "\n")
-      return 0
-    end
-    for _, row in ipairs(ROWS) do
-      io.stdout:write(("%-23s" .. row[2] .. "\n"):format(row[1], result[row[1]]))
-    end
+    crowd.print(result, options.json, ROWS)
     return 0
   end,
 }
