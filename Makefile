@@ -48,7 +48,7 @@ window:
 
 # The modes are read from their files, so that editing one reloads it.
 play: window
-	"$(GAIT)" play levels/gym.lua --use climbing $(addprefix --use ,$(wildcard scripts/modes/*.lua))
+	"$(GAIT)" play levels/gym.lua --start stairs --use climbing $(addprefix --use ,$(wildcard scripts/modes/*.lua))
 
 test: deps
 	.ci/build gait $(C_TESTS)

@@ -1,11 +1,9 @@
-/* What the window asks about characters and files, beyond what a scenario can. */
-#include <errno.h>
-#include <string.h>
-
+/* What the window asks about characters, beyond what a scenario can. */
 #include "character.h"
 #include "host.h"
 #include "play.h"
 #include "vec3.h"
+#include "world/assemblies.h"
 
 #define CONTACT_GAP 2.0 /* cm; a capsule at rest keeps less than this from what it touches */
 
@@ -61,45 +59,18 @@ static int take_lines(lua_State *L) {
     return 1;
 }
 
-/* The record is a ring. It is doubled just before it would drop a tick. */
 static int keep_poses(lua_State *L) {
-    gait_world *world = gait_check_host(L, 1)->world;
-    gait_pose_record *poses = &world->scene.body_poses;
-    if (!world->physics || poses->newest - poses->oldest + 1 < poses->capacity ||
-        poses->capacity > luaL_checkinteger(L, 2)) {
-        return 0;
-    }
-    const uint32_t bodies = world->def.level->bodies.count;
-    const int64_t capacity = 2 * poses->capacity;
-    gait_transform *transforms = gait_allocate(&world->allocator, (size_t)capacity * bodies, sizeof *transforms);
-    if (!transforms) {
+    if (!gait_keep_poses(gait_check_host(L, 1)->world, luaL_checkinteger(L, 2))) {
         return luaL_error(L, "not enough memory to record the assemblies");
     }
-    for (int64_t tick = poses->oldest; tick <= poses->newest; tick++) {
-        memcpy(transforms + tick % capacity * bodies, poses->transforms + tick % poses->capacity * bodies,
-               bodies * sizeof *transforms);
-    }
-    gait_free(&world->allocator, poses->transforms);
-    poses->transforms = transforms;
-    poses->capacity = capacity;
     return 0;
 }
 
-static int create_file(lua_State *L) {
-    size_t size;
-    const char *path = luaL_checkstring(L, 1), *text = luaL_checklstring(L, 2, &size);
-    FILE *file = fopen(path, "wbx");
-    if (!file && errno == EEXIST) {
-        lua_pushboolean(L, false);
-        return 1;
-    }
-    const bool is_whole = file && fwrite(text, 1, size, file) == size;
-    return luaL_fileresult(L, file && fclose(file) == 0 && is_whole, path);
-}
-
 void gait_open_inspection(lua_State *L) {
-    static const luaL_Reg FUNCTIONS[] = {{"body_of", body_of},         {"contacts_of", contacts_of},
-                                         {"take_lines", take_lines},   {"keep_poses", keep_poses},
-                                         {"create_file", create_file}, {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {{"body_of", body_of},
+                                         {"contacts_of", contacts_of},
+                                         {"take_lines", take_lines},
+                                         {"keep_poses", keep_poses},
+                                         {NULL, NULL}};
     luaL_setfuncs(L, FUNCTIONS, 0);
 }

@@ -1,5 +1,7 @@
 #include "world/assemblies.h"
 
+#include <string.h>
+
 #include "core/error.h"
 
 #define PUSH_REACH 5.0 /* cm; keeps a push steady while the body gives way */
@@ -62,6 +64,27 @@ bool gait_world_set_physics(gait_world *world, gait_physics *physics, gait_error
     world->physics = physics;
     world->scene.body_poses = (gait_pose_record){transforms, capacity, world->tick, world->tick};
     record(world);
+    return true;
+}
+
+/* The record is a ring. It is doubled just before it would drop a tick. */
+bool gait_keep_poses(gait_world *world, int64_t ticks) {
+    gait_pose_record *poses = &world->scene.body_poses;
+    if (!world->physics || poses->newest - poses->oldest + 1 < poses->capacity || poses->capacity > ticks) {
+        return true;
+    }
+    const uint32_t bodies = world->def.level->bodies.count;
+    const int64_t capacity = 2 * poses->capacity;
+    gait_transform *transforms = gait_allocate(&world->allocator, (size_t)capacity * bodies, sizeof *transforms);
+    if (!transforms) {
+        return false;
+    }
+    for (int64_t tick = poses->oldest; tick <= poses->newest; tick++) {
+        memcpy(transforms + tick % capacity * bodies, recorded_at(world, tick), bodies * sizeof *transforms);
+    }
+    gait_free(&world->allocator, poses->transforms);
+    poses->transforms = transforms;
+    poses->capacity = capacity;
     return true;
 }
 

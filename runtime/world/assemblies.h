@@ -9,6 +9,8 @@
 
 /* The world takes over the physics, also on failure. Without this call the bodies stay at rest. */
 bool gait_world_set_physics(gait_world *world, gait_physics *physics, gait_error *error);
+/* Call after every tick, and the record grows until it reaches this many ticks back. False without memory. */
+bool gait_keep_poses(gait_world *world, int64_t ticks);
 /* Gives it the kinematic backend, unless it has one. */
 bool gait_world_need_physics(gait_world *world, gait_error *error);
 /* Brings the bodies up to the world's tick, unless it is a replay. The characters' weight and pushing act on them. */

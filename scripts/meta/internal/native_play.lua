@@ -40,12 +40,6 @@ function native.take_lines(world) end
 ---@param ticks integer
 function native.keep_poses(world, ticks) end
 
----@param path string
----@param text string
----@return boolean? is_written false when the file exists
----@return string? message
-function native.create_file(path, text) end
-
 ---@class native.Window
 local window = {}
 
