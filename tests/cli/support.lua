@@ -3,7 +3,7 @@ local lu = require "luaunit"
 
 local support = {}
 
-local SECONDS_BEFORE_GIVING_UP = 120
+local SECONDS_BEFORE_GIVING_UP = 600 -- only for a hang: under ASan on a busy machine, a sound run can take minutes
 
 ---@param word string
 ---@return string # safe as one word of a shell command
