@@ -70,7 +70,7 @@ static gait_bytes play(observer *self) {
 static void forge(observer *self, gait_bytes *input) {
     const uint32_t tick = take_byte(input), shape = take_byte(input);
     const gait_chunk_heading heading = {.index = shape % (gait_body_chunk_count(stage_level) + CHARACTERS),
-                                        .tier = shape / 16 % GAIT_TIERS,
+                                        .tier = shape / 16 % (GAIT_TIERS + 1),
                                         .is_kept = true};
     const gait_chunk chunk = gait_chunk_at(stage_level, (uint32_t)heading.index);
     const int32_t *newest = gait_newest_snapshots(self->receiver, (uint32_t)heading.index).later;
