@@ -13,6 +13,7 @@
 
 enum { SERVER, CLIENT, ENDS };
 enum { TURN_STEP, PLAIN_STEP, SEALED_STEP, DATAGRAM_STEP, LOSS_STEP, STEP_KINDS };
+enum { NO_KEYS = 0, SAME_KEYS = 4, OTHER_KEYS = 7 }; /* some of the choices */
 enum { MOST_STEPS = 40, MOST_WAITING = 256, LONGEST_MESSAGE = 2048, HANDSHAKE_TURNS = 6 };
 
 /* In place of ENet ------------------------------------------------------------------------------------------------- */
@@ -183,8 +184,8 @@ static void make_seed(uint8_t choice, int turns) {
     for (int turn = 1; turn <= turns; turn++) {
         put_number(&made, TURN_STEP * ENDS + turn % ENDS, 1);
     }
-    EXPECT(turns < HANDSHAKE_TURNS || run((gait_bytes){made.data, made.size}));
-    const gait_greeting greeting = {.has_key = choice != 0};
+    EXPECT(turns < HANDSHAKE_TURNS || run((gait_bytes){made.data, made.size}) == (choice != OTHER_KEYS));
+    const gait_greeting greeting = {.has_key = choice != NO_KEYS};
     const gait_join join = {0};
     const gait_refusal refusal = {.reasons = {GAIT_SERVER_FULL}};
     const uint8_t ping[] = {0, ENET_PROTOCOL_COMMAND_PING, 0, 0, 0};
@@ -203,8 +204,9 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
         EXPECT(gait_derive_key(GAIT_BODY(secret), &keys[i], &last_error));
     }
     for (int turns = 0; turns <= HANDSHAKE_TURNS; turns += 2) {
-        make_seed(0, turns);
-        make_seed(4, turns); /* both have the first key */
+        make_seed(NO_KEYS, turns);
+        make_seed(SAME_KEYS, turns);
+        make_seed(OTHER_KEYS, turns);
     }
     return 0;
 }

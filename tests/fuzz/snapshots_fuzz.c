@@ -3,13 +3,14 @@
  * An input is a choice of physics, then steps. Few changes to a packet's bits leave its length right, so a step can
  * also code a full snapshot of any values. */
 #include "adapters/ode/ode_physics.h"
+#include "core/portable_math.h"
 #include "net/snapshots/remote.h"
 #include "net/snapshots/sender.h"
 #include "stage.h"
 #include "world/assemblies.h"
 
 enum { PACKET_STEP, TICK_STEP, FORGERY_STEP, STEP_KINDS };
-enum { ON_A_CRATE = 6, SEED_TICKS = 14, CHARACTERS = 3 };
+enum { ON_A_CRATE = 6, SEED_TICKS = 14, SEED_CHANGES = 3, FORGERY_SEEDS = 16, CHARACTERS = 3 };
 
 typedef struct observer {
     gait_world *world;
@@ -130,12 +131,30 @@ static void make_seed(gait_sync_mode sync_mode, bool has_dynamics) {
     close_observer(&self);
 }
 
+static void make_forgery_seed(uint64_t random) {
+    seed made = {.data = {(uint8_t)random}, .size = 1};
+    for (uint32_t tick = 1; tick <= 2; tick++) {
+        put_number(&made, FORGERY_STEP, 1);
+        put_number(&made, tick, 1);
+        put_number(&made, (uint32_t)(gait_random(&random) * 256), 1);
+        put_number(&made, SEED_CHANGES, 1);
+        for (int i = 0; i < SEED_CHANGES; i++) {
+            put_number(&made, (uint32_t)(gait_random(&random) * (1 << 20)), 5); /* a place and a modest value */
+        }
+        put_number(&made, TICK_STEP, 1);
+    }
+    save_seed(&made);
+}
+
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
     (void)argc, (void)argv;
     load_stage("tests/fuzz/stage.lua");
     for (gait_sync_mode mode = GAIT_SYNC_FULL_ONLY; mode <= GAIT_SYNC_ACKED_DELTA; mode++) {
         make_seed(mode, false);
         make_seed(mode, true);
+    }
+    for (uint64_t i = 0; i < FORGERY_SEEDS; i++) {
+        make_forgery_seed(i);
     }
     return 0;
 }
