@@ -190,6 +190,7 @@ static void make_seed(uint8_t choice, int turns) {
     const gait_refusal refusal = {.reasons = {GAIT_SERVER_FULL}};
     const uint8_t ping[] = {0, ENET_PROTOCOL_COMMAND_PING, 0, 0, 0};
     put_message(&made, PLAIN_STEP, SERVER, GAIT_MESSAGE_HELLO, GAIT_BODY(greeting));
+    put_message(&made, PLAIN_STEP, SERVER, GAIT_MESSAGE_JOIN, GAIT_BODY(join));
     put_message(&made, SEALED_STEP, SERVER, GAIT_MESSAGE_JOIN, GAIT_BODY(join));
     put_message(&made, SEALED_STEP, SERVER, GAIT_MESSAGE_GAME, GAIT_BODY(ping));
     put_message(&made, DATAGRAM_STEP, SERVER, 0, GAIT_BODY(ping));

@@ -48,6 +48,9 @@ static void look_at_replicas(const observer *self, bool is_smoothed) {
         }
         EXPECT(v3_is_finite(gait_body_state(self->world, i).transform.position));
     }
+    for (uint32_t i = 0; i < gait_body_chunk_count(stage_level) + CHARACTERS; i++) {
+        EXPECT(gait_newest_snapshots(self->receiver, i).tier < GAIT_TIERS);
+    }
     for (int32_t id = 1; id <= CHARACTERS; id++) {
         gait_character_replica other;
         if (gait_remote_character(self->receiver, id, is_smoothed, &other, &tick)) {
