@@ -52,12 +52,34 @@ function Findings:try(path, load, subject)
   return ok and result or nil
 end
 
+---Scripts are all read before their definitions are joined, and reading one depends on no other. A name that no script
+---can have ends the load between the two, so a script is not blamed for lacking what another one defines.
+---@param script string
+---@return boolean
+local function can_be_read(script)
+  return select(2, libraries.load { script, "" }) == select(2, libraries.load { "" })
+end
+
+---Loading stopped at the first error, so this looks for one in each of the scripts.
+---@param scenario scenario.Definition
+function Findings:check_each_script(scenario)
+  for _, script in ipairs(scenario.use) do
+    if not can_be_read(script) then
+      self:try(scenario.place.file, definition.load_library, { use = { script }, place = scenario.place })
+    end
+  end
+end
+
 ---@param scenario scenario.Definition
 function Findings:check_scenario(scenario)
   self:try(scenario.place.file, definition.load_level, scenario)
   self:try(scenario.place.file, definition.load_library, scenario)
   local library = libraries.load(scenario.use) -- it may have loaded, though the scenario's parameters are wrong
-  table.insert(self.libraries, library)
+  if library then
+    table.insert(self.libraries, library)
+  else
+    self:check_each_script(scenario)
+  end
   for _, path in ipairs(library and libraries.lines(library, "files") or scenario.use) do
     self.used[path] = true
   end

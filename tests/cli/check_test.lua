@@ -75,6 +75,18 @@ function test_a_broken_script_does_not_hide_a_broken_level()
   expect(check(files, "."), 2, "2 errors")
 end
 
+function test_a_broken_script_does_not_hide_the_others_or_get_them_blamed()
+  local files = {
+    ["a.lua"] = scenario 'use = { "b.lua", "hooks.lua", "c.lua", "glid", "gone.lua" },',
+    ["b.lua"] = "mode 'm' {",
+    ["hooks.lua"] = 'hook "m" {}',
+    ["c.lua"] = '\nmode "n" { tik = 1 }',
+  }
+  for _, path in ipairs { "a.lua", "." } do
+    expect(check(files, path), 2, "b.lua:1: ", "c.lua:2: ", "a.lua:1: no shipped script 'glid'", "gone.lua", "4 errors")
+  end
+end
+
 function test_a_script_is_checked_with_those_that_its_scenario_uses()
   local files = { ["hooks.lua"] = 'hook "glide" {}', ["tests/floor.lua"] = FLOOR }
   files["tests/a.lua"] = scenario 'use = { "glide", "../hooks.lua" },'
