@@ -6,6 +6,9 @@ export BUILD CONFIG CC CXX
 
 OUTPUT = $(abspath $(BUILD))$(if $(filter release,$(CONFIG)),,/$(CONFIG))
 C_TESTS = $(basename $(notdir $(wildcard tests/c/*_test.c)))
+# They are built apart, since link-time optimization would compile the runtime again for each.
+BUILD_PLAIN = BUILD="$(BUILD)/plain" LTO=0 .ci/build
+PLAIN_TESTS = $(abspath $(BUILD))/plain$(if $(filter release,$(CONFIG)),,/$(CONFIG))/tests
 SHIPPED = gait gait-play public-gait public-gait-lua
 export GAIT = $(OUTPUT)/bin/gait
 
@@ -51,16 +54,17 @@ play: window
 	"$(GAIT)" play levels/gym.lua --start stairs --use climbing $(addprefix --use ,$(wildcard scripts/modes/*.lua))
 
 test: deps
-	.ci/build gait $(C_TESTS)
-	tests/run "$(OUTPUT)"
+	.ci/build gait
+	$(BUILD_PLAIN) $(C_TESTS)
+	C_TESTS_IN="$(PLAIN_TESTS)" tests/run "$(OUTPUT)"
 
 test-c: deps
-	.ci/build $(C_TESTS)
-	tests/run "$(OUTPUT)" c
+	$(BUILD_PLAIN) $(C_TESTS)
+	C_TESTS_IN="$(PLAIN_TESTS)" tests/run . c
 
 $(C_TESTS): deps
-	.ci/build $@
-	"$(OUTPUT)/tests/$@"
+	$(BUILD_PLAIN) $@
+	"$(PLAIN_TESTS)/$@"
 
 bench:
 	.ci/install build test bench
@@ -116,4 +120,4 @@ check-format:
 
 clean:
 	cd "$(BUILD)" 2>/dev/null || exit 0; \
-	rm -rf bin lib obj tests make generated debug sanitize check fuzz compile_flags.txt gait_*.deb
+	rm -rf bin lib obj tests make generated debug sanitize plain check fuzz compile_flags.txt gait_*.deb

@@ -104,7 +104,7 @@ local function c_string(text)
   return '"' .. escaped .. '"'
 end
 
--- Parsing LuaUnit and argparse takes a sixth of a short run. Without lua5.4 on PATH they stay text, which works as well.
+-- Parsing LuaUnit and argparse takes a sixth of a short run. Without lua5.4 on PATH they stay text.
 local function bytecode(name, file)
   local program = ("io.write(string.dump(assert(load(io.read 'a', '=%s'))))"):format(name)
   local lua = io.popen(('lua5.4 -e "%s" <"%s" 2>/dev/null'):format(program, file))

@@ -35,7 +35,7 @@ typedef struct gait_budget {
 typedef struct gait_vm {
     lua_State *L;
     gait_allocator allocator;
-    locale_t locale; /* "C", for scripts to run in: a host's own would change how Lua orders strings and writes numbers */
+    locale_t locale;                /* "C": a host's own would change how scripts order strings and write numbers */
     int metatables[GAIT_LUA_TYPES]; /* registry references */
     gait_budget budget;
     size_t memory_used, memory_limit;

@@ -1,4 +1,5 @@
 /* A world's tick: every character's own, then separation, mail and publishing. */
+#include "core/error.h"
 #include "world/assemblies.h"
 #include "world/mail.h"
 #include "world/publishing.h"
@@ -84,6 +85,9 @@ static void tick_characters(gait_world *world, gait_worker *worker, uint32_t fir
 }
 
 bool gait_world_step(gait_world *world, gait_error *error) {
+    if (world->server) {
+        return gait_fail(error, "a world that has a server steps with gait_net_server_step");
+    }
     gait_world_begin_tick(world);
     if (!world->is_networked) {
         gait_scene_seek(&world->scene, world->tick);

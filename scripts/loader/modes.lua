@@ -34,6 +34,11 @@ local mode = {
     local body, from = definition.body, 0
     local names, place = definitions.names(all.mode, NATIVE_MODES), schema.inside(definition.place, "from")
     schema.succeed(place, not body.from or body.from[1], "'from' is empty; leave it out to enter from any mode")
+    schema.succeed(
+      definition.place,
+      not (body.near or body.near_wall) or body.button or body.can_enter,
+      "'near' and 'near_wall' only narrow where a mode enters by itself; give it a 'button' or a 'can_enter' too"
+    )
     for _, name in ipairs(body.from or {}) do
       from = from | 1 << definitions.find(names, name, "mode", place) - 1
     end

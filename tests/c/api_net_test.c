@@ -184,6 +184,7 @@ static void tiers_change_and_removal_ends_a_client(void **state) {
 
     host *on_server = &running->on_server;
     assert_refused(*on_server, gait_net_server_add_client(server, running->player, &on_server->error), "already");
+    assert_refused(*on_server, gait_world_step(on_server->world, &on_server->error), "gait_net_server_step");
     gait_world_remove_character(on_server->world, running->player);
     const int offered = running->down.offered;
     play(running, 60);

@@ -177,6 +177,10 @@ function TestSimulationScript.test_missing_file()
   bad_keys('level = "floor.lua", use = { "gone.lua" },', "gone.lua", "No such file")
 end
 
+function TestSimulationScript.test_a_gate_that_could_never_open()
+  bad_script('mode "x" { tick = function() end, near = "Prop" }', "give it a 'button' or a 'can_enter'")
+end
+
 function TestSimulationScript.test_misspelt_names()
   bad_script('mode "x" { tick = function() end, can_entr = function() end }', "did you mean 'can_enter'?")
   bad_script('mode "x" { tick = function() end, from = { "faling" } }', "did you mean 'falling'?")

@@ -81,15 +81,13 @@ crowd.percentile = percentile
 ---@return native.World
 function Crowd:spawn(workload)
   local library = workload.library or self.library
-  local world = succeed(
-    native.world {
-      level = self.level,
-      library = library,
-      tick_rate = crowd.TICK_RATE,
-      seed = crowd.SEED,
-      threads = self.options.threads,
-    }
-  )
+  local world = succeed(native.world {
+    level = self.level,
+    library = library,
+    tick_rate = crowd.TICK_RATE,
+    seed = crowd.SEED,
+    threads = self.options.threads,
+  })
   for id, place in ipairs(self.places) do
     local params = workload.params_at and workload.params_at(place, id) or {}
     params.collides_with_characters = self.options.collide or false
