@@ -63,14 +63,17 @@ static bool read_params(const gait_table *table, const gait_character_def *def, 
 gait_character_id gait_world_add_character(gait_world *world, const gait_character_def *def, gait_error *error) {
     const gait_library *library = world->def.library;
     void *params = gait_resize(&world->allocator, NULL, library->params.defaults.count);
+    if (!params) {
+        gait_fail_memory(error);
+        return (gait_character_id){0};
+    }
     gait_spawn_def spawn = {.position = def->position,
                             .velocity = def->velocity,
                             .yaw = def->yaw,
                             .params = params,
                             .name = def->name,
                             .vacant_id = first_vacant_id(world)};
-    const bool ok = (params || gait_fail_memory(error)) &&
-                    gait_check_length(def->position, GAIT_FARTHEST_PLACE, "the position", error) &&
+    const bool ok = gait_check_length(def->position, GAIT_FARTHEST_PLACE, "the position", error) &&
                     gait_check_length(def->velocity, GAIT_MAX_SPEED, "the velocity", error) &&
                     (isfinite(def->yaw) || gait_fail(error, "the yaw must be finite")) &&
                     read_names(library, def, &spawn, error) && read_params(&library->params, def, params, error);
