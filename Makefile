@@ -95,11 +95,13 @@ browser:
 	output=$$(.ci/variant gcc gait) && GAIT="$$output/bin/gait" lua5.4 tests/browser/report_test.lua
 
 # The suite `rollback` does all that `offline` does, and then replays it.
-sanitize: deps
+sanitize:
+	.ci/install build test
 	output=$$(.ci/variant asan gait $(C_TESTS)) && tests/run "$$output" rollback net cli lua threads c
 
 # gcc 12's TSan cannot start where the kernel randomizes addresses widely.
-races: deps
+races:
+	.ci/install build test
 	output=$$(.ci/variant tsan gait threads_test) && setarch --addr-no-randomize tests/run "$$output" races
 
 fuzz:
