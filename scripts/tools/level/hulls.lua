@@ -6,16 +6,16 @@ local hulls = {}
 local CYLINDER_TOLERANCE = 0.25 -- cm between a flat side and the true circle
 local FEWEST_SIDES, MOST_SIDES = 16, 256
 
----The solid between two convex polygons whose corners correspond.
----@param first (vec3|number[])[]
----@param second (vec3|number[])[]
----@return native.Triangles
-function hulls.prism(first, second)
-  local count = #first
-  local vertices, triangles = {}, {}
+---By the number of corners, since every box and step has the same ones.
+---@type table<integer, integer[][]>
+local known_triangles = {}
+
+---@param count integer of corners at each end
+---@return integer[][]
+local function prism_triangles(count)
+  local triangles = {}
   for corner = 1, count do
     local following = corner % count + 1
-    vertices[corner], vertices[count + corner] = first[corner], second[corner]
     triangles[#triangles + 1] = { corner, following, count + following }
     triangles[#triangles + 1] = { corner, count + following, count + corner }
   end
@@ -23,7 +23,34 @@ function hulls.prism(first, second)
     triangles[#triangles + 1] = { 1, corner + 1, corner }
     triangles[#triangles + 1] = { count + 1, count + corner, count + corner + 1 }
   end
-  return (assert(native.triangles(vertices, triangles)))
+  return triangles
+end
+
+---The solid between two convex polygons whose corners correspond.
+---@param first (vec3|number[])[]
+---@param second (vec3|number[])[]
+---@return native.Triangles
+function hulls.prism(first, second)
+  local count = #first
+  local vertices = table.move(second, 1, count, count + 1, { table.unpack(first) })
+  known_triangles[count] = known_triangles[count] or prism_triangles(count)
+  return (assert(native.triangles(vertices, known_triangles[count])))
+end
+
+---@param points number[][]
+---@param pitch number
+---@param roll number
+---@return number[][]
+local function tilted(points, pitch, roll)
+  local pitch_cos, pitch_sin = native.heading(pitch)
+  local roll_cos, roll_sin = native.heading(roll)
+  local turned = {}
+  for index, point in ipairs(points) do
+    local x, y, z = table.unpack(point)
+    local rolled_y, rolled_z = y * roll_cos + z * roll_sin, z * roll_cos - y * roll_sin
+    turned[index] = { x * pitch_cos - rolled_z * pitch_sin, rolled_y, x * pitch_sin + rolled_z * pitch_cos }
+  end
+  return turned
 end
 
 ---@param min { x: number, y: number, z: number }
@@ -32,16 +59,13 @@ end
 ---@param roll? number lowers the +Y side; applied before the pitch, as in Unreal
 ---@return native.Triangles
 function hulls.box(min, max, pitch, roll)
-  local pitch_cos, pitch_sin = native.heading(pitch or 0)
-  local roll_cos, roll_sin = native.heading(roll or 0)
-  local function tilted(x, y, z)
-    local rolled_z = z * roll_cos - y * roll_sin
-    return { x * pitch_cos - rolled_z * pitch_sin, y * roll_cos + z * roll_sin, x * pitch_sin + rolled_z * pitch_cos }
+  local x1, y1, z1, x2, y2, z2 = min.x, min.y, min.z, max.x, max.y, max.z
+  local bottom = { { x1, y1, z1 }, { x2, y1, z1 }, { x2, y2, z1 }, { x1, y2, z1 } }
+  local top = { { x1, y1, z2 }, { x2, y1, z2 }, { x2, y2, z2 }, { x1, y2, z2 } }
+  if pitch or roll then
+    return hulls.prism(tilted(bottom, pitch or 0, roll or 0), tilted(top, pitch or 0, roll or 0))
   end
-  local function rectangle(z)
-    return { tilted(min.x, min.y, z), tilted(max.x, min.y, z), tilted(max.x, max.y, z), tilted(min.x, max.y, z) }
-  end
-  return hulls.prism(rectangle(min.z), rectangle(max.z))
+  return hulls.prism(bottom, top)
 end
 
 ---@param ramp { length: number, width: number, height: number }
