@@ -81,6 +81,15 @@ local function write(name, text)
   return name
 end
 
+local function output_of(command)
+  local pipe = io.popen(command)
+  local output = pipe:read("*a")
+  pipe:close()
+  return output
+end
+
+os.mkdir(OUTPUT .. "/generated")
+
 -- Embedded Lua --------------------------------------------------------------------------------------------------------
 
 local function find_lua_module(name)
@@ -96,38 +105,83 @@ local function find_lua_module(name)
   error("the Lua module " .. name .. " is not installed; `make deps` gets it", 0)
 end
 
+local ESCAPES = {}
+for code = 0, 255 do
+  ESCAPES[string.char(code)] = ("\\%03o"):format(code)
+end
+ESCAPES["\n"] = '\\n"\n"'
+
 local function c_string(text)
   -- A question mark could start a trigraph.
-  local escaped = text:gsub('[%c\128-\255"\\?]', function(byte)
-    return byte == "\n" and '\\n"\n"' or ("\\%03o"):format(byte:byte())
-  end)
-  return '"' .. escaped .. '"'
+  return '"' .. text:gsub('[%c\128-\255"\\?]', ESCAPES) .. '"'
 end
 
--- Parsing LuaUnit and argparse takes a sixth of a short run. Without lua5.4 on PATH they stay text.
-local function bytecode(name, file)
-  local program = ("io.write(string.dump(assert(load(io.read 'a', '=%s'))))"):format(name)
-  local lua = io.popen(('lua5.4 -e "%s" <"%s" 2>/dev/null'):format(program, file))
-  local code = lua:read("*a")
-  lua:close()
-  return code ~= "" and code or nil
+-- Runs in lua5.4, on pairs of a chunk's name and its file. It keeps the debug information, for the lines in errors.
+local COMPILER = [[
+for i = 1, #arg, 2 do
+  local file <close> = assert(io.open(arg[i + 1]))
+  local chunk = load(file:read "a", "=" .. arg[i])
+  local code = chunk and string.dump(chunk) or ""
+  io.write(#code, ":", code)
+end
+]]
+
+-- Gives each of `modules` its `text`: bytecode, since parsing would add a third to a short run. One stays source if
+-- lua5.4 is not on PATH, or if it has a syntax error, which loading it will then report.
+local function compile(modules)
+  local words = { "lua5.4", ("'%s'"):format(write(OUTPUT .. "/generated/compile.lua", COMPILER)) }
+  for _, module in ipairs(modules) do
+    table.insert(words, ("'%s' '%s'"):format(module.name, module.file))
+  end
+  local output, at = output_of(table.concat(words, " ") .. " 2>/dev/null"), 1
+  for _, module in ipairs(modules) do
+    local size, start = output:match("^(%d+):()", at)
+    at = size and start + size or at
+    module.text = size and size ~= "0" and output:sub(start, at - 1) or nil
+  end
+end
+
+-- Whether only `require` loads a script. The others are read as text: the shipped library, the templates, and the
+-- benchmarks' folder, which has simulation scripts.
+local function is_module(script)
+  return script:find "^scripts/loader/" or script:find "^scripts/tools/" and not script:find "^scripts/tools/bench/"
 end
 
 -- The C source of the table that bindings/embedded.h declares.
-local function embedded_source(modules, scripts)
+local function embedded_source(dependencies, scripts)
+  local entries, modules = {}, {}
+  local function add(entry, is_compiled)
+    table.insert(entries, entry)
+    modules[#modules + 1] = is_compiled and entry or nil
+  end
+  for _, name in ipairs(dependencies) do
+    add({ name = "lib/" .. name .. ".lua", file = find_lua_module(name) }, true)
+  end
+  for _, script in ipairs(scripts) do
+    add({ name = script, file = script }, is_module(script))
+  end
+  compile(modules)
   local lines = { '#include "embedded.h"', "const gait_embedded_file gait_embedded_files[] = {" }
-  local function embed(name, text)
-    table.insert(lines, ("{%s,\n"):format(c_string(name)) .. c_string(text) .. (", %d},"):format(#text))
-  end
-  for _, name in ipairs(modules) do
-    local own_name, file = "lib/" .. name .. ".lua", find_lua_module(name)
-    embed(own_name, bytecode(own_name, file) or read(file))
-  end
-  for _, file in ipairs(scripts) do
-    embed(file, assert(read(file), file))
+  for _, entry in ipairs(entries) do
+    local text = entry.text or assert(read(entry.file), entry.file)
+    table.insert(lines, ("{%s,\n"):format(c_string(entry.name)) .. c_string(text) .. (", %d},"):format(#text))
   end
   table.insert(lines, "{NULL, NULL, 0}};\n")
   return table.concat(lines, "\n")
+end
+
+-- Libraries loaded on first use ---------------------------------------------------------------------------------------
+
+-- The C source of a name that late_library.h declares. It comes from linking an empty stub with the library, so it is
+-- the one that this compiler and these flags would record. The package takes its dependencies from the same stub.
+local function soname_source(name)
+  local stub = OUTPUT .. "/generated/needs_" .. name .. ".so"
+  local command = "%s %s -shared -nostdlib -o '%s' -Wl,--no-as-needed -l%s 2>&1 && objdump -p '%s'"
+  local output = output_of(command:format(os.getenv "CC" or "cc", os.getenv "LDFLAGS" or "", stub, name, stub))
+  local soname = output:match("NEEDED +(lib" .. name .. "%S+)")
+  -- Not an error here, since libgait builds without the library.
+  return soname and ('const char gait_%s_soname[] = "%s";\n'):format(name, soname)
+    or ('#error "the shared library lib%s was not found; `make deps` gets it"\n'):format(name)
 end
 
 -- Flags ---------------------------------------------------------------------------------------------------------------
@@ -140,7 +194,7 @@ local SANITIZERS = { "-fsanitize=address,undefined,float-cast-overflow", "-fno-s
 local PIC_FLAGS = { "-fPIC", "-fno-semantic-interposition" }
 local INCLUDES = { "runtime", "runtime/include" }
 local BINDINGS = { "bindings", "bindings/tools" }
-local RUNTIME = { "libgait_adapters", "libgait", "assimp", "ode", "enet", "sodium", "m", "pthread" }
+local RUNTIME = { "libgait_adapters", "libgait", "enet", "sodium", "m", "pthread", "dl" }
 
 local LUA = os.isdir("/usr/include/lua5.4") and "lua5.4" or "lua"
 local LUA_FLAGS = { "-isystem/usr/include/" .. LUA }
@@ -209,7 +263,10 @@ end
 
 library("gait", glob("runtime/**.c", { "^runtime/adapters/" }))
 
-library("gait_adapters", glob("runtime/adapters/**.c", { "^runtime/adapters/window/" }))
+library("gait_adapters", {
+  glob("runtime/adapters/**.c", { "^runtime/adapters/window/" }),
+  write(OUTPUT .. "/generated/sonames.c", soname_source "assimp" .. soname_source "ode"),
+})
 
 local function uses_lua()
   includedirs(BINDINGS)
@@ -220,7 +277,11 @@ local function links_lua(libraries)
   uses_lua()
   -- Lua is linked statically so that its `^` reaches our portable pow.
   linkoptions "-Wl,--wrap=pow"
-  links { libraries, "libgait_lua", ":lib" .. LUA .. ".a", RUNTIME, "dl" }
+  links { libraries, "libgait_lua", ":lib" .. LUA .. ".a", RUNTIME }
+  -- ASan must find the C++ library at the start, or it stops at the first exception inside assimp.
+  filter "configurations:Sanitize"
+  linkoptions "-Wl,--push-state,--no-as-needed,-l:libstdc++.so.6,--pop-state"
+  filter {}
 end
 
 -- A host needs only the loader and the shipped library. The commands' table of files takes the place of this one.
@@ -271,7 +332,7 @@ uses_lua()
 
 for _, test in ipairs(glob("tests/c/*_test.c")) do
   c_target(path.getbasename(test), "ConsoleApp", "tests", { test })
-  links_lua { "libgait_testing", "cmocka" }
+  links_lua { "libgait_testing", "cmocka", "assimp" }
 end
 
 -- These need clang, with -fsanitize=fuzzer-no-link in CFLAGS.

@@ -4,8 +4,8 @@
 #include <stddef.h>
 
 typedef struct gait_embedded_file {
-    const char *path; /* "scripts/modes/glide.lua", or "lib/luaunit.lua" for a dependency, which may be bytecode */
-    const char *text;
+    const char *path; /* "scripts/modes/glide.lua", or "lib/luaunit.lua" for a dependency */
+    const char *text; /* may be bytecode for a module: a dependency, the loader or a tool */
     size_t size;
 } gait_embedded_file;
 

@@ -215,6 +215,10 @@ function TestPackage.test_its_contents_and_dependencies()
   for _, library in ipairs(needed_by(folder.path .. "/root/usr/{bin/*,lib/*/*.so}")) do
     lu.assertNotNil(library:find "^libgait" or files:find("/" .. library .. "\n", 1, true), library)
   end
+  -- Those that are loaded on first use are in no such list, so ask the loader.
+  local traced = "LD_DEBUG=files root/usr/bin/gait run root/usr/share/gait/scripts/scenarios/assemblies.lua 2>&1"
+  local ode = shell(traced, folder):match "file=(libode[^ ]*)[^\n]*dynamically loaded"
+  lu.assertStrContains(files, "/" .. assert(ode) .. "\n")
 
   local copyright = folder:read "root/usr/share/doc/gait/copyright"
   lu.assertStrContains(copyright, support.read "LICENSE")

@@ -7,6 +7,7 @@
 #include "adapters/clip/gltf_outline.h"
 #include "adapters/clip/transfer.h"
 #include "adapters/mesh/gltf_census.h"
+#include "adapters/mesh/importer.h"
 #include "adapters/mesh/scene.h"
 #include "core/error.h"
 #include "core/text.h"
@@ -283,5 +284,6 @@ static bool receive_file(void *file, gait_channel *channel, gait_error *error) {
 }
 
 bool gait_import_clips(gait_clip_file *file, gait_error *error) {
-    return gait_run_in_child(&(gait_child_job){file->path, file, read_in_child, send_file, receive_file}, error);
+    return gait_load_assimp(file->path, error) &&
+           gait_run_in_child(&(gait_child_job){file->path, file, read_in_child, send_file, receive_file}, error);
 }

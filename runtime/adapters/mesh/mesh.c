@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "adapters/mesh/gltf_census.h"
+#include "adapters/mesh/importer.h"
 #include "adapters/mesh/polygon.h"
 #include "adapters/mesh/scene.h"
 #include "collision/level.h"
@@ -268,7 +269,8 @@ bool gait_read_mesh(const gait_allocator *allocator, const char *path, gait_plac
         return gait_fail(error, "%s: a mesh file must end in .obj, .gltf, .glb or .fbx", path);
     }
     mesh_reader reader = {.allocator = allocator, .path = path, .placement = placement, .mesh = mesh};
-    bool ok = gait_run_in_child(&(gait_child_job){path, &reader, read_in_child, send_mesh, receive_mesh}, error);
+    bool ok = gait_load_assimp(path, error) &&
+              gait_run_in_child(&(gait_child_job){path, &reader, read_in_child, send_mesh, receive_mesh}, error);
     if (!ok) {
         gait_mesh_data_free(allocator, mesh);
     }

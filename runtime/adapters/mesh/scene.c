@@ -1,10 +1,10 @@
 #include "adapters/mesh/scene.h"
 
 #include <assimp/cfileio.h>
-#include <assimp/cimport.h>
 #include <string.h>
 
 #include "adapters/common/text_file.h"
+#include "adapters/mesh/importer.h"
 #include "adapters/mesh/obj_text.h"
 #include "core/error.h"
 #include "core/memory.h"
@@ -175,8 +175,8 @@ static bool prepare(scene_source *source, gait_gltf_check *check_gltf, void *con
 }
 
 static const struct aiScene *import(scene_source *source, gait_error *error) {
-    const struct aiScene *scene = aiImportFileEx(source->path, 0, &source->callbacks);
-    const char *reason = scene ? "" : aiGetErrorString();
+    const struct aiScene *scene = gait_assimp.aiImportFileEx(source->path, 0, &source->callbacks);
+    const char *reason = scene ? "" : gait_assimp.aiGetErrorString();
     if (source->parts_size > GAIT_MAX_LEVEL_BYTES) {
         gait_fail(error, "%s: the files that it refers to are over the limit of %zu MiB", source->path,
                   GAIT_MAX_LEVEL_BYTES >> 20);

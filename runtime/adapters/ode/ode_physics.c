@@ -1,7 +1,6 @@
 #include "adapters/ode/ode_physics.h"
 
-#include <ode/ode.h>
-
+#include "adapters/ode/ode_functions.h"
 #include "collision/triangle.h"
 #include "core/error.h"
 #include "core/portable_math.h"
@@ -40,11 +39,11 @@ static gait_vec3 from_ode(const dReal *v, double scale) {
 }
 
 static bool is_awake(dBodyID body) {
-    return body && dBodyIsEnabled(body);
+    return body && gait_ode.dBodyIsEnabled(body);
 }
 
 static double friction_of(dGeomID shape) {
-    const gait_rigid_def *def = dGeomGetData(shape);
+    const gait_rigid_def *def = gait_ode.dGeomGetData(shape);
     return def ? def->friction : HUGE_VAL;
 }
 
@@ -56,18 +55,18 @@ static bool is_usable(const dContactGeom *point) {
 
 static void collide(void *context, dGeomID a, dGeomID b) {
     ode_physics *self = context;
-    dBodyID first = dGeomGetBody(a), second = dGeomGetBody(b);
+    dBodyID first = gait_ode.dGeomGetBody(a), second = gait_ode.dGeomGetBody(b);
     if ((!is_awake(first) && !is_awake(second)) ||
-        (first && second && dAreConnectedExcluding(first, second, dJointTypeContact))) {
+        (first && second && gait_ode.dAreConnectedExcluding(first, second, dJointTypeContact))) {
         return;
     }
     dContactGeom points[MOST_CONTACTS];
-    const int count = dCollide(a, b, MOST_CONTACTS, points, sizeof points[0]);
+    const int count = gait_ode.dCollide(a, b, MOST_CONTACTS, points, sizeof points[0]);
     for (int i = 0; i < count; i++) {
         dContact contact = {.surface = {.mode = dContactApprox1, .mu = gait_min(friction_of(a), friction_of(b))},
                             .geom = points[i]};
         if (is_usable(&points[i])) {
-            dJointAttach(dJointCreateContact(self->world, self->contacts, &contact), first, second);
+            gait_ode.dJointAttach(gait_ode.dJointCreateContact(self->world, self->contacts, &contact), first, second);
         }
     }
 }
@@ -75,10 +74,10 @@ static void collide(void *context, dGeomID a, dGeomID b) {
 /* A sleeper that is touched wakes within this step, and must not sink for lack of the contacts that it skipped. */
 static void wake_if_touched(void *context, dGeomID a, dGeomID b) {
     (void)context;
-    dBodyID first = dGeomGetBody(a), second = dGeomGetBody(b);
+    dBodyID first = gait_ode.dGeomGetBody(a), second = gait_ode.dGeomGetBody(b);
     dContactGeom point;
-    if (is_awake(first) != is_awake(second) && dCollide(a, b, 1, &point, sizeof point) > 0) {
-        dBodyEnable(is_awake(first) ? second : first);
+    if (is_awake(first) != is_awake(second) && gait_ode.dCollide(a, b, 1, &point, sizeof point) > 0) {
+        gait_ode.dBodyEnable(is_awake(first) ? second : first);
     }
 }
 
@@ -88,7 +87,7 @@ static void limit_push(ode_body *body, double dt) {
         return;
     }
     dMass mass;
-    dBodyGetMass(body->id, &mass);
+    gait_ode.dBodyGetMass(body->id, &mass);
     const double gain = dCalcVectorLength3(body->force) / mass.mass * dt;
     if (gain > FASTEST) {
         dScaleVector3(body->force, FASTEST / gain);
@@ -101,28 +100,28 @@ static bool step(gait_physics *physics, double dt) {
     const ode_body *end = self->bodies + self->level->bodies.count;
     const int parts = (int)ceil(dt / LONGEST_STEP - 1e-6);
     bool ok = true;
-    dRandSetSeed(self->random);
+    gait_ode.dRandSetSeed(self->random);
     for (ode_body *body = self->bodies; body < end; body++) {
         limit_push(body, dt);
     }
     for (int part = 0; part < parts && ok; part++) {
-        dSpaceCollide(self->space, self, wake_if_touched);
-        dSpaceCollide(self->space, self, collide);
+        gait_ode.dSpaceCollide(self->space, self, wake_if_touched);
+        gait_ode.dSpaceCollide(self->space, self, collide);
         for (const ode_body *body = self->bodies; body < end; body++) {
-            dBodySetForce(body->id, body->force[0], body->force[1], body->force[2]);
-            dBodySetTorque(body->id, body->torque[0], body->torque[1], body->torque[2]);
-            if (self->ground && dBodyIsEnabled(body->id)) {
-                collide(self, dBodyGetFirstGeom(body->id), self->ground);
+            gait_ode.dBodySetForce(body->id, body->force[0], body->force[1], body->force[2]);
+            gait_ode.dBodySetTorque(body->id, body->torque[0], body->torque[1], body->torque[2]);
+            if (self->ground && gait_ode.dBodyIsEnabled(body->id)) {
+                collide(self, gait_ode.dBodyGetFirstGeom(body->id), self->ground);
             }
         }
-        ok = dWorldQuickStep(self->world, dt / parts);
-        dJointGroupEmpty(self->contacts);
+        ok = gait_ode.dWorldQuickStep(self->world, dt / parts);
+        gait_ode.dJointGroupEmpty(self->contacts);
     }
-    self->random = dRandGetSeed();
+    self->random = gait_ode.dRandGetSeed();
     for (ode_body *body = self->bodies; body < end; body++) {
         *body = (ode_body){.id = body->id};
-        if (dBodyGetPosition(body->id)[2] < self->level->kill_z * METERS) {
-            dBodyDisable(body->id);
+        if (gait_ode.dBodyGetPosition(body->id)[2] < self->level->kill_z * METERS) {
+            gait_ode.dBodyDisable(body->id);
         }
     }
     return ok;
@@ -130,12 +129,12 @@ static bool step(gait_physics *physics, double dt) {
 
 static gait_rigid_state get(const gait_physics *physics, uint32_t index) {
     dBodyID body = ((const ode_physics *)physics)->bodies[index].id;
-    const dReal *q = dBodyGetQuaternion(body);
-    const double moves = dBodyIsEnabled(body);
-    return (gait_rigid_state){{from_ode(dBodyGetPosition(body), 1 / METERS), {q[1], q[2], q[3], q[0]}},
-                              from_ode(dBodyGetLinearVel(body), moves / METERS),
-                              from_ode(dBodyGetAngularVel(body), moves),
-                              !dBodyIsEnabled(body)};
+    const dReal *q = gait_ode.dBodyGetQuaternion(body);
+    const double moves = gait_ode.dBodyIsEnabled(body);
+    return (gait_rigid_state){{from_ode(gait_ode.dBodyGetPosition(body), 1 / METERS), {q[1], q[2], q[3], q[0]}},
+                              from_ode(gait_ode.dBodyGetLinearVel(body), moves / METERS),
+                              from_ode(gait_ode.dBodyGetAngularVel(body), moves),
+                              !gait_ode.dBodyIsEnabled(body)};
 }
 
 static void set(gait_physics *physics, uint32_t index, const gait_rigid_state *state) {
@@ -144,41 +143,42 @@ static void set(gait_physics *physics, uint32_t index, const gait_rigid_state *s
                     spin = v3_clamp_length(state->spin, FASTEST);
     const gait_vec3 velocity = v3_clamp_length(v3_scale(state->velocity, METERS), FASTEST);
     const gait_quat q = quat_normalized(state->transform.rotation);
-    dBodySetPosition(body, position.x, position.y, position.z);
-    dBodySetQuaternion(body, (dQuaternion){q.w, q.x, q.y, q.z});
-    dBodySetLinearVel(body, velocity.x, velocity.y, velocity.z);
-    dBodySetAngularVel(body, spin.x, spin.y, spin.z);
-    (state->is_asleep ? dBodyDisable : dBodyEnable)(body);
+    gait_ode.dBodySetPosition(body, position.x, position.y, position.z);
+    gait_ode.dBodySetQuaternion(body, (dQuaternion){q.w, q.x, q.y, q.z});
+    gait_ode.dBodySetLinearVel(body, velocity.x, velocity.y, velocity.z);
+    gait_ode.dBodySetAngularVel(body, spin.x, spin.y, spin.z);
+    (state->is_asleep ? gait_ode.dBodyDisable : gait_ode.dBodyEnable)(body);
 }
 
 static void add_force(gait_physics *physics, uint32_t index, gait_vec3 force, gait_vec3 at) {
     ode_body *body = &((ode_physics *)physics)->bodies[index];
     const gait_vec3 newtons = v3_scale(force, METERS);
-    const gait_vec3 torque = v3_cross(v3_sub(v3_scale(at, METERS), from_ode(dBodyGetPosition(body->id), 1)), newtons);
+    const gait_vec3 torque =
+        v3_cross(v3_sub(v3_scale(at, METERS), from_ode(gait_ode.dBodyGetPosition(body->id), 1)), newtons);
     dAddVectors3(body->force, body->force, (dVector3){newtons.x, newtons.y, newtons.z});
     dAddVectors3(body->torque, body->torque, (dVector3){torque.x, torque.y, torque.z});
     body->is_pushed = true;
-    dBodyEnable(body->id);
+    gait_ode.dBodyEnable(body->id);
 }
 
 static void set_motor(gait_physics *physics, uint32_t joint, double speed) {
     ode_physics *self = (ode_physics *)physics;
     if (self->level->joints.items[joint].kind == GAIT_JOINT_HINGE) {
-        dJointSetHingeParam(self->joints[joint], dParamVel, speed * RADIANS);
-        dBodyEnable(self->bodies[self->level->joints.items[joint].bodies[0]].id);
+        gait_ode.dJointSetHingeParam(self->joints[joint], dParamVel, speed * RADIANS);
+        gait_ode.dBodyEnable(self->bodies[self->level->joints.items[joint].bodies[0]].id);
     }
 }
 
 static void destroy(gait_physics *physics) {
     ode_physics *self = (ode_physics *)physics;
     if (self->ground) {
-        dGeomDestroy(self->ground);
-        dGeomTriMeshDataDestroy(self->mesh);
+        gait_ode.dGeomDestroy(self->ground);
+        gait_ode.dGeomTriMeshDataDestroy(self->mesh);
     }
-    dJointGroupDestroy(self->contacts);
-    dSpaceDestroy(self->space);
-    dWorldDestroy(self->world);
-    dCloseODE();
+    gait_ode.dJointGroupDestroy(self->contacts);
+    gait_ode.dSpaceDestroy(self->space);
+    gait_ode.dWorldDestroy(self->world);
+    gait_ode.dCloseODE();
     gait_free(self->allocator, self->vertices);
     gait_free(self->allocator, self->indices);
     gait_free(self->allocator, self->joints);
@@ -191,41 +191,42 @@ static void add_body(ode_physics *self, uint32_t index) {
     dMass mass;
     dGeomID shape;
     if (def->shape == GAIT_SHAPE_BOX) {
-        dMassSetBoxTotal(&mass, def->mass, size.x, size.y, size.z);
-        shape = dCreateBox(self->space, size.x, size.y, size.z);
+        gait_ode.dMassSetBoxTotal(&mass, def->mass, size.x, size.y, size.z);
+        shape = gait_ode.dCreateBox(self->space, size.x, size.y, size.z);
     } else if (def->shape == GAIT_SHAPE_SPHERE || size.z <= size.x) {
-        dMassSetSphereTotal(&mass, def->mass, size.x / 2);
-        shape = dCreateSphere(self->space, size.x / 2);
+        gait_ode.dMassSetSphereTotal(&mass, def->mass, size.x / 2);
+        shape = gait_ode.dCreateSphere(self->space, size.x / 2);
     } else {
-        dMassSetCapsuleTotal(&mass, def->mass, 3, size.x / 2, size.z - size.x);
-        shape = dCreateCapsule(self->space, size.x / 2, size.z - size.x);
+        gait_ode.dMassSetCapsuleTotal(&mass, def->mass, 3, size.x / 2, size.z - size.x);
+        shape = gait_ode.dCreateCapsule(self->space, size.x / 2, size.z - size.x);
     }
-    self->bodies[index].id = dBodyCreate(self->world);
-    dBodySetMass(self->bodies[index].id, &mass);
-    dGeomSetBody(shape, self->bodies[index].id);
-    dGeomSetData(shape, (void *)def);
+    self->bodies[index].id = gait_ode.dBodyCreate(self->world);
+    gait_ode.dBodySetMass(self->bodies[index].id, &mass);
+    gait_ode.dGeomSetBody(shape, self->bodies[index].id);
+    gait_ode.dGeomSetData(shape, (void *)def);
     set(&self->physics, index, &(gait_rigid_state){.transform = def->rest});
 }
 
 static void add_joint(ode_physics *self, uint32_t index) {
     const gait_joint_def *def = &self->level->joints.items[index];
     const gait_vec3 at = v3_scale(def->at, METERS);
-    dJointID joint = (def->kind == GAIT_JOINT_FIXED  ? dJointCreateFixed
-                      : def->kind == GAIT_JOINT_BALL ? dJointCreateBall
-                                                     : dJointCreateHinge)(self->world, 0);
+    dJointID joint = (def->kind == GAIT_JOINT_FIXED  ? gait_ode.dJointCreateFixed
+                      : def->kind == GAIT_JOINT_BALL ? gait_ode.dJointCreateBall
+                                                     : gait_ode.dJointCreateHinge)(self->world, 0);
     self->joints[index] = joint;
-    dJointAttach(joint, self->bodies[def->bodies[0]].id, def->bodies[1] < 0 ? 0 : self->bodies[def->bodies[1]].id);
+    gait_ode.dJointAttach(joint, self->bodies[def->bodies[0]].id,
+                          def->bodies[1] < 0 ? 0 : self->bodies[def->bodies[1]].id);
     if (def->kind == GAIT_JOINT_FIXED) {
-        dJointSetFixed(joint);
+        gait_ode.dJointSetFixed(joint);
     } else if (def->kind == GAIT_JOINT_BALL) {
-        dJointSetBallAnchor(joint, at.x, at.y, at.z);
+        gait_ode.dJointSetBallAnchor(joint, at.x, at.y, at.z);
     } else {
-        dJointSetHingeAnchor(joint, at.x, at.y, at.z);
-        dJointSetHingeAxis(joint, def->axis.x, def->axis.y, def->axis.z);
-        dJointSetHingeParam(joint, dParamFMax, def->motor_torque * METERS * METERS);
-        dJointSetHingeParam(joint, dParamVel, def->motor_speed * RADIANS);
-        dJointSetHingeParam(joint, dParamLoStop, def->low < def->high ? def->low * RADIANS : -dInfinity);
-        dJointSetHingeParam(joint, dParamHiStop, def->low < def->high ? def->high * RADIANS : dInfinity);
+        gait_ode.dJointSetHingeAnchor(joint, at.x, at.y, at.z);
+        gait_ode.dJointSetHingeAxis(joint, def->axis.x, def->axis.y, def->axis.z);
+        gait_ode.dJointSetHingeParam(joint, dParamFMax, def->motor_torque * METERS * METERS);
+        gait_ode.dJointSetHingeParam(joint, dParamVel, def->motor_speed * RADIANS);
+        gait_ode.dJointSetHingeParam(joint, dParamLoStop, def->low < def->high ? def->low * RADIANS : -dInfinity);
+        gait_ode.dJointSetHingeParam(joint, dParamHiStop, def->low < def->high ? def->high * RADIANS : dInfinity);
     }
 }
 
@@ -251,34 +252,38 @@ static bool add_ground(ode_physics *self) {
             }
         }
     }
-    self->mesh = dGeomTriMeshDataCreate();
-    dGeomTriMeshDataBuildDouble(self->mesh, self->vertices, sizeof(gait_vec3), (int)triangles->count * 3, self->indices,
-                                index_count, 3 * sizeof(dTriIndex));
-    self->ground = dCreateTriMesh(0, self->mesh, NULL, NULL, NULL);
+    self->mesh = gait_ode.dGeomTriMeshDataCreate();
+    gait_ode.dGeomTriMeshDataBuildDouble(self->mesh, self->vertices, sizeof(gait_vec3), (int)triangles->count * 3,
+                                         self->indices, index_count, 3 * sizeof(dTriIndex));
+    self->ground = gait_ode.dCreateTriMesh(0, self->mesh, NULL, NULL, NULL);
     return true;
 }
 
 static void create_world(ode_physics *self, double gravity_z) {
-    self->world = dWorldCreate();
-    self->space = dSweepAndPruneSpaceCreate(0, dSAP_AXES_XYZ);
-    self->contacts = dJointGroupCreate(0);
-    dWorldSetGravity(self->world, 0, 0, gravity_z * METERS);
-    dWorldSetCFM(self->world, 1e-6);
-    dWorldSetQuickStepNumIterations(self->world, SOLVER_ITERATIONS);
-    dWorldSetContactMaxCorrectingVel(self->world, 2);
-    dWorldSetContactSurfaceLayer(self->world, 0.001);
-    dWorldSetMaxAngularSpeed(self->world, FASTEST);
-    dWorldSetAngularDamping(self->world, 0.002); /* in place of rolling friction, or no ball would ever sleep */
-    dWorldSetAutoDisableFlag(self->world, 1);
-    dWorldSetAutoDisableLinearThreshold(self->world, 0.02);
-    dWorldSetAutoDisableAngularThreshold(self->world, 0.06);
-    dWorldSetAutoDisableSteps(self->world, 30);
+    self->world = gait_ode.dWorldCreate();
+    self->space = gait_ode.dSweepAndPruneSpaceCreate(0, dSAP_AXES_XYZ);
+    self->contacts = gait_ode.dJointGroupCreate(0);
+    gait_ode.dWorldSetGravity(self->world, 0, 0, gravity_z * METERS);
+    gait_ode.dWorldSetCFM(self->world, 1e-6);
+    gait_ode.dWorldSetQuickStepNumIterations(self->world, SOLVER_ITERATIONS);
+    gait_ode.dWorldSetContactMaxCorrectingVel(self->world, 2);
+    gait_ode.dWorldSetContactSurfaceLayer(self->world, 0.001);
+    gait_ode.dWorldSetMaxAngularSpeed(self->world, FASTEST);
+    gait_ode.dWorldSetAngularDamping(self->world,
+                                     0.002); /* in place of rolling friction, or no ball would ever sleep */
+    gait_ode.dWorldSetAutoDisableFlag(self->world, 1);
+    gait_ode.dWorldSetAutoDisableLinearThreshold(self->world, 0.02);
+    gait_ode.dWorldSetAutoDisableAngularThreshold(self->world, 0.06);
+    gait_ode.dWorldSetAutoDisableSteps(self->world, 30);
 }
 
 gait_physics *gait_ode_physics(const gait_allocator *allocator, const gait_level *level, double gravity_z,
                                gait_error *error) {
+    if (!gait_load_ode(error)) {
+        return NULL;
+    }
     ode_physics *self = gait_allocate(allocator, 1, sizeof *self + level->bodies.count * sizeof(ode_body));
-    if (!self || !dInitODE2(0)) {
+    if (!self || !gait_ode.dInitODE2(0)) {
         gait_free(allocator, self);
         gait_fail_memory(error);
         return NULL;
@@ -288,7 +293,7 @@ gait_physics *gait_ode_physics(const gait_allocator *allocator, const gait_level
     self->level = level;
     create_world(self, gravity_z);
     self->joints = gait_allocate(allocator, level->joints.count, sizeof(dJointID));
-    if (!self->joints || !dAllocateODEDataForThread(dAllocateMaskAll) || !add_ground(self)) {
+    if (!self->joints || !gait_ode.dAllocateODEDataForThread(dAllocateMaskAll) || !add_ground(self)) {
         destroy(&self->physics);
         gait_fail_memory(error);
         return NULL;
