@@ -9,6 +9,7 @@
 #include "movement/modifiers.h"
 #include "play.h"
 #include "states/tags.h"
+#include "values.h"
 #include "vec3.h"
 
 #define LARGEST_NUMBER 1e15
@@ -37,42 +38,28 @@ static void push_key(lua_State *L, const gait_field *field, uint32_t element) {
     lua_pushfstring(L, field->length ? "%s[%d]" : "%s", field->name, (int)element + 1);
 }
 
-static void push_element(lua_State *L, const gait_library *library, const gait_field *field, const void *stored) {
-    switch (field->type) {
-    case GAIT_BOOLEAN:
-        lua_pushboolean(L, *(const bool *)stored);
-        break;
-    case GAIT_NUMBER:
-        lua_pushnumber(L, *(const double *)stored);
-        break;
-    case GAIT_VEC3:
-        gait_push_vec3(L, *(const gait_vec3 *)stored);
-        break;
-    case GAIT_CHOICE:
-        lua_pushstring(L, *(const uint32_t *)stored < field->choice_count ? field->choices[*(const int32_t *)stored]
-                                                                          : NULL);
-        break;
-    case GAIT_ANCHOR: {
-        const gait_anchor *anchor = stored;
-        lua_newtable(L);
-        if (anchor->is_set) {
-            gait_push_vec3(L, anchor->local);
-            lua_rawseti(L, -2, 1);
-            lua_pushinteger(L, anchor->owner);
-            lua_rawseti(L, -2, 2);
-        }
-        break;
+static void push_anchor(lua_State *L, const gait_anchor *anchor) {
+    lua_newtable(L);
+    if (anchor->is_set) {
+        gait_push_vec3(L, anchor->local);
+        lua_rawseti(L, -2, 1);
+        lua_pushinteger(L, anchor->owner);
+        lua_rawseti(L, -2, 2);
     }
-    case GAIT_INTEGER:
-    case GAIT_BITS64:
-        lua_pushinteger(L, *(const int64_t *)stored);
-        break;
-    default:
-        if (names_parameter(field)) {
-            lua_pushstring(L, library->params.fields.items[*(const int32_t *)stored].name);
-        } else {
-            lua_pushinteger(L, *(const int32_t *)stored);
-        }
+}
+
+/* Anchors and characters become plain data, since they must outlive their world. */
+static void push_element(lua_State *L, const gait_library *library, const gait_field *field, const void *stored) {
+    if (field->type == GAIT_ANCHOR) {
+        push_anchor(L, stored);
+    } else if (field->type == GAIT_CHARACTER) {
+        lua_pushinteger(L, *(const int32_t *)stored);
+    } else if (names_parameter(field)) {
+        lua_pushstring(L, library->params.fields.items[*(const int32_t *)stored].name);
+    } else if (field->type == GAIT_CHOICE && *(const uint32_t *)stored >= field->choice_count) {
+        lua_pushnil(L);
+    } else {
+        gait_push_value(L, 0, field, stored);
     }
 }
 
