@@ -1,20 +1,19 @@
 /* The window is a program of its own, so that gait needs neither SDL nor OpenGL. */
 #include <errno.h>
-#include <limits.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "play.h"
+#include "system.h"
 
 static int start_window_program(lua_State *L) {
     luaL_checktype(L, 1, LUA_TTABLE);
     const size_t count = lua_rawlen(L, 1);
-    char own_path[PATH_MAX] = "";
-    if (readlink("/proc/self/exe", own_path, sizeof own_path - 1) < 0 || !strchr(own_path, '/')) {
+    const char *folder = gait_push_program_folder(L);
+    if (!folder) {
         gait_raise_text(L, "cannot tell where this program is");
     }
-    *strrchr(own_path, '/') = '\0';
-    const char *program = lua_pushfstring(L, "%s/gait-play", own_path);
+    const char *program = lua_pushfstring(L, "%s/gait-play", folder);
     const char **words = lua_newuserdatauv(L, (count + 2) * sizeof *words, 0);
     words[0] = program;
     for (size_t i = 1; i <= count + 1; i++) {

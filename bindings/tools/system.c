@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <lauxlib.h>
+#include <limits.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -150,6 +151,17 @@ static int file_stamp(lua_State *L) {
     return 1;
 }
 
+const char *gait_push_program_folder(lua_State *L) {
+    char path[PATH_MAX] = "";
+    char *slash = readlink("/proc/self/exe", path, sizeof path - 1) > 0 ? strrchr(path, '/') : NULL;
+    return slash ? lua_pushlstring(L, path, (size_t)(slash - path)) : lua_pushstring(L, NULL);
+}
+
+static int program_folder(lua_State *L) {
+    gait_push_program_folder(L);
+    return 1;
+}
+
 static int embedded_files(lua_State *L) {
     size_t length;
     const char *folder = luaL_checklstring(L, 1, &length);
@@ -176,6 +188,7 @@ void gait_open_system(lua_State *L) {
         {"make_directory", make_directory},
         {"truncate_file", truncate_file},
         {"file_stamp", file_stamp},
+        {"program_folder", program_folder},
         {"embedded_files", embedded_files},
         {NULL, NULL},
     };

@@ -45,6 +45,18 @@ function TestPrograms.test_a_shipped_scenario_finds_its_level()
   as_user(("gait check %s/share/gait/scripts/scenarios"):format(prefix))
 end
 
+function TestPrograms.test_play_opens_the_installed_gym_unless_the_folder_has_its_own()
+  -- A start that no level has ends the command before it opens a window, with the level's own starts as choices.
+  local play = "SDL_VIDEODRIVER=dummy gait play --start stairz; test $? = 2"
+  lu.assertStrContains(as_user("set +e; " .. play), "did you mean 'stairs'")
+  local own =
+    'return level { box { min = { 0, 0, 0 }, max = { 9, 9, 9 } }, start { name = "stairx", at = { 0, 0, 9 } } }'
+  lu.assertStrContains(
+    as_user("set +e; " .. play, support.folder { ["levels/gym.lua"] = own }),
+    "did you mean 'stairx'"
+  )
+end
+
 function TestPrograms.test_both_give_their_version()
   lu.assertEquals(as_user "gait --version; gait-play --version", ("gait " .. VERSION .. "\n"):rep(2))
 end

@@ -71,6 +71,9 @@ function native.truncate_file(path, size) end
 ---@return string # changes whenever the file is saved; "" when there is none
 function native.file_stamp(path) end
 
+---@return string? # of the running program, with links resolved; nil if the system does not tell
+function native.program_folder() end
+
 ---@param folder string such as "scripts/meta/"
 ---@return table<string, string> # the text of each file that the program holds from that folder, by name
 function native.embedded_files(folder) end

@@ -5,7 +5,15 @@ local paths = require "loader.paths"
 
 local usage = {}
 
-local GYM = "levels/gym.lua" -- the default, which only Gait's own folder has
+local GYM = "levels/gym.lua"
+
+---The working folder's gym, or else the one that was installed with the program.
+---@return string
+function usage.default_path()
+  local programs = native.program_folder()
+  local installed = programs and paths.collapse(programs .. "/../share/gait/" .. GYM)
+  return not native.file_kind(GYM) and installed and native.file_kind(installed) and installed or GYM
+end
 
 ---@param folder string
 ---@return string # the path of a level in it, or a word in its place
