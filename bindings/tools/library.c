@@ -19,20 +19,47 @@ static void print_to_stderr(void *context, const char *text) {
     (void)fputs(text, stderr);
 }
 
-static int load_library(lua_State *L) {
+/* The scripts in the list that is argument 1, after `first` unless that is NULL. It lasts as long as the stack. */
+static gait_lua_def check_scripts(lua_State *L, const char *first) {
     luaL_checktype(L, 1, LUA_TTABLE);
-    const size_t count = lua_rawlen(L, 1);
-    const char **names = lua_newuserdatauv(L, count * sizeof *names, 0);
-    for (size_t i = 0; i < count; i++) {
+    const size_t listed = lua_rawlen(L, 1);
+    const char **names = lua_newuserdatauv(L, (listed + 1) * sizeof *names, 0);
+    uint32_t count = 0;
+    if (first) {
+        names[count++] = first;
+    }
+    for (size_t i = 0; i < listed; i++) {
         lua_rawgeti(L, 1, (lua_Integer)i + 1);
-        names[i] = luaL_checkstring(L, -1);
+        names[count++] = luaL_checkstring(L, -1);
         lua_pop(L, 1);
     }
+    return (gait_lua_def){.scripts = names, .script_count = count};
+}
+
+/* The box is pushed even when this gives NULL. */
+static gait_library *push_empty_library(lua_State *L, gait_error *error) {
     boxed_library *boxed = gait_new_object(L, GAIT_LUA_LIBRARY, sizeof *boxed, 0);
+    boxed->library = gait_library_create(NULL, error);
+    return boxed->library;
+}
+
+static int load_library(lua_State *L) {
+    gait_lua_def def = check_scripts(L, NULL);
+    def.print = print_to_stderr;
     gait_error error;
-    const gait_lua_def def = {.scripts = names, .script_count = (uint32_t)count, .print = print_to_stderr};
-    boxed->library = gait_library_create(NULL, &error);
-    return boxed->library && gait_lua_load(boxed->library, &def, &error) ? 1 : gait_return_error(L, &error);
+    gait_library *library = push_empty_library(L, &error);
+    return library && gait_lua_load(library, &def, &error) ? 1 : gait_return_error(L, &error);
+}
+
+/* The first name tells loader/simulation.lua to go on after errors. That load always fails, but its VM stays. */
+static int script_errors(lua_State *L) {
+    const gait_lua_def def = check_scripts(L, "<errors>");
+    gait_error error;
+    gait_library *library = push_empty_library(L, &error);
+    if (!library || gait_lua_load(library, &def, &error) || !library->scripts) {
+        return 0;
+    }
+    return gait_ask_loader(L, library->scripts, "errors", NULL);
 }
 
 static int collect(lua_State *L) {
@@ -119,4 +146,6 @@ void gait_open_library(lua_State *L) {
     gait_define_class(L, GAIT_LUA_LIBRARY, "library", METHODS);
     lua_pushcfunction(L, load_library);
     lua_setfield(L, -2, "library");
+    lua_pushcfunction(L, script_errors);
+    lua_setfield(L, -2, "script_errors");
 }

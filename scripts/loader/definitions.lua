@@ -1,5 +1,6 @@
 -- What every kind of definition has in common.
 local fields = require "loader.fields"
+local mistakes = require "loader.mistakes"
 local native = require "gait.native"
 local schema = require "loader.schema"
 
@@ -104,6 +105,10 @@ end
 ---@return integer
 function definitions.find(names, name, what, place)
   local index = definitions.index_of(names, name)
+  -- There is no telling which buttons a broken definition would have declared.
+  if mistakes.is_broken(what, name) or what == "button" and not index and mistakes.any() then
+    mistakes.give_up()
+  end
   return schema.succeed(place, index, not index and ("no %s '%s'%s"):format(what, name, native.suggest(name, names)))
 end
 

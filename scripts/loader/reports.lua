@@ -14,6 +14,15 @@ function reports.warnings()
   return table.concat(definitions.warnings)
 end
 
+---@return string # a line each, after a load that was only for them
+function reports.errors()
+  local lines = {}
+  for index, message in ipairs(simulation.errors) do
+    lines[index] = message:gsub("\0.*", ""):gsub("\n", " ")
+  end
+  return table.concat(lines, "\n")
+end
+
 ---@return string # the path of each script, a line each
 function reports.files()
   return table.concat(simulation.files, "\n")

@@ -2,6 +2,7 @@
 local definitions = require "loader.definitions"
 local fields = require "loader.fields"
 local freeze = require "loader.freeze"
+local mistakes = require "loader.mistakes"
 local native = require "gait.native"
 local paths = require "loader.paths"
 local sandbox = require "loader.sandbox"
@@ -35,7 +36,7 @@ end
 
 local in_order = {} ---@type Definition[]
 local by_kind = {} ---@type table<string, Definition[]>
-local unfinished = {} ---@type table<schema.Place, true> named, and waiting for a table
+local unfinished = {} ---@type Definition[] named, and waiting for a table
 simulation.definitions, simulation.files = by_kind, {}
 local all_globals = {} ---@type table[]
 local is_loaded = false
@@ -47,24 +48,58 @@ local function require_loading(what)
   end
 end
 
+---@param definition Definition
+local function refuse_duplicate(definition)
+  local kind, place = definition.kind, definition.place
+  for _, other in ipairs(kind.may_repeat and {} or by_kind[kind.name]) do
+    if other.name == definition.name then
+      schema.fail(place, "%s is already defined at %s:%d", place.title, other.place.file, other.place.line)
+    end
+  end
+end
+
+---One step of loading a definition.
+---@param definition Definition
+---@param step function
+---@param ... any
+---@return boolean ok, any result
+local function attempt_for(definition, step, ...)
+  local ok, result = mistakes.attempt(step, ...)
+  if not ok then
+    mistakes.mark_broken(definition.kind.name, definition.name)
+  end
+  return ok, result
+end
+
+---@param named Definition
+---@param body any
+local function define(named, body)
+  if mistakes.attempt(refuse_duplicate, named) then
+    local ok, checked = attempt_for(named, named.kind.check, body, named.place)
+    local definition = { kind = named.kind, name = named.name, place = named.place, body = ok and checked or {} }
+    in_order[#in_order + 1] = ok and definition or nil
+    table.insert(by_kind[named.kind.name], definition)
+  end
+  for index = #unfinished, 1, -1 do
+    if unfinished[index] == named then
+      table.remove(unfinished, index)
+    end
+  end
+end
+
 ---@param word string
 ---@return fun(name: string): fun(body: table)
 local function definer(word)
   return function(name)
     local kind = KINDS[word]()
     local place = schema.here(("%s '%s'"):format(kind.name, tostring(name)))
-    schema.name(name, schema.here("the name of a " .. kind.name))
-    unfinished[place] = true
+    if not mistakes.attempt(schema.name, name, schema.here("the name of a " .. kind.name)) then
+      return function() end
+    end
+    local named = { kind = kind, name = name, place = place, body = {} }
+    table.insert(unfinished, named)
     return function(body)
-      for _, other in ipairs(kind.may_repeat and {} or by_kind[kind.name]) do
-        if other.name == name then
-          schema.fail(place, "%s is already defined at %s:%d", place.title, other.place.file, other.place.line)
-        end
-      end
-      local definition = { kind = kind, name = name, place = place, body = kind.check(body, place) }
-      table.insert(in_order, definition)
-      table.insert(by_kind[kind.name], definition)
-      unfinished[place] = nil
+      define(named, body)
     end
   end
 end
@@ -140,11 +175,11 @@ local function build()
     if definition.kind.is_late and definition.kind.is_late(definition, by_kind) then
       late[#late + 1] = definition
     else
-      definition.kind.build(definition, by_kind)
+      attempt_for(definition, definition.kind.build, definition, by_kind)
     end
   end
   for _, definition in ipairs(late) do
-    definition.kind.build(definition, by_kind)
+    attempt_for(definition, definition.kind.build, definition, by_kind)
   end
 end
 
@@ -171,24 +206,14 @@ local function look_for_others(chunk)
   end
 end
 
----@param names string[]
-function simulation.load(names)
-  sandbox.inspect = look_for_others
-  sandbox.redirect_print(native.write_log)
-  for word in pairs(KINDS) do
-    by_kind[word] = {}
-  end
-  for _, name in ipairs(names) do
-    run_once(path_of(name))
-  end
-  local place = next(unfinished)
-  if place then
-    schema.fail(place, "%s needs a table after its name", place.title)
-  end
-  is_loaded = true
-  build()
+---@param name string
+local function run_named(name)
+  run_once(path_of(name))
+end
+
+local function freeze_all()
   for _, definition in ipairs(in_order) do
-    freeze_callbacks(definition.body, ("%s:%d"):format(definition.place.file, definition.place.line))
+    mistakes.attempt(freeze_callbacks, definition.body, ("%s:%d"):format(definition.place.file, definition.place.line))
   end
   for _, globals in ipairs(all_globals) do
     for name, value in pairs(globals) do
@@ -196,6 +221,45 @@ function simulation.load(names)
     end
   end
   freeze.finish()
+end
+
+---@param names string[]
+local function load_all(names)
+  sandbox.inspect = look_for_others
+  sandbox.redirect_print(native.write_log)
+  for word in pairs(KINDS) do
+    by_kind[word] = {}
+  end
+  local is_complete = true
+  for _, name in ipairs(names) do
+    is_complete = mistakes.attempt(run_named, name) and is_complete
+  end
+  if not is_complete then
+    return -- what the others name may stand in the part that did not run
+  end
+  for _, named in ipairs(unfinished) do
+    attempt_for(named, schema.fail, named.place, "%s needs a table after its name", named.place.title)
+  end
+  is_loaded = true
+  build()
+  freeze_all()
+end
+
+---Comes first among the names when the load is only for `simulation.errors`; bindings/tools/library.c gives it.
+local ONLY_ERRORS = "<errors>"
+
+---@type string[]
+simulation.errors = {}
+
+---@param names string[]
+function simulation.load(names)
+  if names[1] ~= ONLY_ERRORS then
+    return load_all(names)
+  end
+  simulation.errors = mistakes.collect(function()
+    load_all(table.move(names, 2, #names, 1, {}))
+  end)
+  error(("no script is called '%s'"):format(ONLY_ERRORS), 0) -- a half-built library must never be finished
 end
 
 ---The message handler of every callback.

@@ -40,45 +40,42 @@ function Findings:fail(path, message)
   self:add("errors", is_located and cause or path .. ": " .. cause)
 end
 
----@param path string
----@param load function
----@param subject any
----@return any # what was loaded, or nil
-function Findings:try(path, load, subject)
-  local ok, result = pcall(load, subject)
-  if not ok then
-    self:fail(path, result)
+---Loading ends at its first error, so what fails is loaded again for all of them.
+---@param scripts string[]
+---@return native.Library? library, string[] errors
+local function load_scripts(scripts)
+  local library, message = libraries.load(scripts)
+  local errors = {}
+  for line in (not library and native.script_errors(scripts) or ""):gmatch "[^\n]+" do
+    errors[#errors + 1] = line
   end
-  return ok and result or nil
+  return library, errors[1] and errors or { message }
 end
 
----Scripts are all read before their definitions are joined, and reading one depends on no other. A name that no script
----can have ends the load between the two, so a script is not blamed for lacking what another one defines.
----@param script string
----@return boolean
-local function can_be_read(script)
-  return select(2, libraries.load { script, "" }) == select(2, libraries.load { "" })
-end
-
----Loading stopped at the first error, so this looks for one in each of the scripts.
----@param scenario scenario.Definition
-function Findings:check_each_script(scenario)
-  for _, script in ipairs(scenario.use) do
-    if not can_be_read(script) then
-      self:try(scenario.place.file, definition.load_library, { use = { script }, place = scenario.place })
-    end
-  end
+---@param source string|table
+---@return string[]
+local function level_errors(source)
+  local ok, message = pcall(levels.load, source)
+  local errors = not ok and levels.errors(source) or {}
+  return (ok or errors[1]) and errors or { tostring(message) }
 end
 
 ---@param scenario scenario.Definition
 function Findings:check_scenario(scenario)
-  self:try(scenario.place.file, definition.load_level, scenario)
-  self:try(scenario.place.file, definition.load_library, scenario)
-  local library = libraries.load(scenario.use) -- it may have loaded, though the scenario's parameters are wrong
+  local file = scenario.place.file
+  for _, message in ipairs(level_errors(scenario.level)) do
+    self:fail(file, definition.locate(scenario, "level", message))
+  end
+  local library, errors = load_scripts(scenario.use)
+  for _, message in ipairs(errors) do
+    self:fail(file, definition.locate(scenario, "use", message))
+  end
   if library then
     table.insert(self.libraries, library)
-  else
-    self:check_each_script(scenario)
+    local takes_params, message = pcall(definition.load_library, scenario)
+    if not takes_params then
+      self:fail(file, message)
+    end
   end
   for _, path in ipairs(library and libraries.lines(library, "files") or scenario.use) do
     self.used[path] = true
@@ -110,10 +107,9 @@ function Findings:check_script(path)
       return
     end
   end
-  local library, message = libraries.load { path }
-  if library then
-    table.insert(self.libraries, library)
-  else
+  local library, errors = load_scripts { path }
+  self.libraries[#self.libraries + 1] = library
+  for _, message in ipairs(errors) do
     self:fail(path, message)
   end
 end
@@ -164,7 +160,9 @@ return function(named)
     if not native.file_kind(path) then
       self:fail(path, "no such file or folder")
     elseif kind == "level" or geometry.is_geometry(path) then
-      self:try(path, levels.load, path)
+      for _, message in ipairs(level_errors(path)) do
+        self:fail(path, message)
+      end
     elseif kind == "script" then
       table.insert(scripts, path)
     elseif paths.extension(path) == "lua" then

@@ -1,6 +1,7 @@
 -- The level language, and loading a level from it or from a file of geometry.
 local files = require "tools.level.files"
 local items = require "tools.level.items"
+local mistakes = require "loader.mistakes"
 local native = require "gait.native"
 local paths = require "loader.paths"
 local sandbox = require "loader.sandbox"
@@ -44,7 +45,13 @@ local function check_start_names(starts)
   for _, item in ipairs(starts) do
     local name = item.start.name
     if name and taken[name] then
-      schema.fail(item.place, "there is already a start named '%s', on line %d", name, taken[name].line)
+      mistakes.attempt(
+        schema.fail,
+        item.place,
+        "there is already a start named '%s', on line %d",
+        name,
+        taken[name].line
+      )
     elseif name then
       taken[name] = item.place
     end
@@ -85,8 +92,9 @@ local function word(name, describe, by_handle)
     sandbox.fail("a %s cannot be changed once it is made", name)
   end
   return native.keeping_caller(function(definition)
-    local handle = setmetatable({}, metatable)
-    by_handle[handle] = describe(definition, schema.here(name))
+    local handle, place = setmetatable({}, metatable), schema.here(name)
+    local ok, described = mistakes.attempt(describe, definition, place)
+    by_handle[handle] = ok and described or { place = place } -- a broken one is never built
     return handle
   end)
 end
@@ -159,6 +167,18 @@ function level.load(source)
   end
   loaded[source] = loaded[source] or type(source) == "string" and load_file(source) or build(plan_by_handle[source])
   return loaded[source]
+end
+
+---The errors in the tables of a level file. Those that show only when it is built are left to `level.load`.
+---@param source string|table
+---@return string[]
+function level.errors(source)
+  if type(source) ~= "string" or paths.extension(source) ~= "lua" then
+    return {}
+  end
+  return mistakes.collect(function()
+    sandbox.run_file(source, level.install)
+  end)
 end
 
 ---Makes the next load of this source read it again.

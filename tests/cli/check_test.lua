@@ -87,6 +87,97 @@ function test_a_broken_script_does_not_hide_the_others_or_get_them_blamed()
   end
 end
 
+---@param result support.Result
+---@param expected string[] the start of each line but the last
+local function expect_errors(result, expected)
+  expect(result, 2, (": %d errors, 0 warnings\n"):format(#expected))
+  local lines = result.output:gmatch "[^\n]+"
+  for _, start in ipairs(expected) do
+    lu.assertEquals(lines():sub(1, #start), start, result.output)
+  end
+end
+
+local MANY_MISTAKES = [[
+local count = 0
+mode "a" { tik = 1 }
+behavior "b" {}
+behavior "b" {}
+ability "no.dots" {}
+fsm "door" { initial = "ajar", states = { shut = {} } }
+tree "guard" { { tasks = { { "wiat" } } } }
+hook "flyng" {}
+behavior "counts" { tick = function() count = count + 1 end }
+task "bare"
+]]
+
+function test_each_broken_definition_of_a_script_is_reported()
+  local files = { ["m.lua"] = MANY_MISTAKES, ["a.lua"] = scenario 'use = { "m.lua" },' }
+  for _, path in ipairs { "m.lua", "a.lua", "." } do
+    expect_errors(check(files, path), {
+      "m.lua:2: unknown key 'tik' in mode 'a'",
+      "m.lua:4: behavior 'b' is already defined at m.lua:3",
+      "m.lua:5: the name of a",
+      "m.lua:10: task 'bare' needs a table",
+      "m.lua:6: no state 'ajar'",
+      "m.lua:7: no task 'wiat'",
+      "m.lua:8: no mode 'flyng'",
+      "m.lua:9: cannot write the upvalue 'count'",
+    })
+  end
+  local run = support.folder(files):run("run", "a.lua")
+  expect(run, 2, "m.lua:2: unknown key 'tik'")
+  lu.assertNotStrContains(run.output, "m.lua:4")
+end
+
+local DEPENDENTS = [[
+mode "a" { buttons = { "dash" } }
+montage "roll" { gravity = true, airborne = true }
+task "count" { tik = 1 }
+ability "hit" { colldown = 1 }
+tree "inner" { { nmae = "x" } }
+mode "b" { from = { "a" }, tick = function() end }
+hook "a" {}
+hook "b" {}
+hook "roll" { on_end = function() end }
+ability "tumble" { montage = "roll" }
+tree "t1" { { tasks = { { "count" } } } }
+tree "t2" { { tasks = { { "activate", ability = "hit" } } } }
+tree "t3" { { tasks = { { "press", button = "dash" } } } }
+tree "t4" { { link = "inner" } }
+]]
+
+function test_a_definition_is_not_blamed_for_naming_a_broken_one()
+  local expected = { "m.lua:1: ", "m.lua:3: ", "m.lua:4: ", "m.lua:5: ", "m.lua:2: " }
+  expect_errors(check({ ["m.lua"] = DEPENDENTS }, "m.lua"), expected)
+end
+
+function test_a_script_that_breaks_off_keeps_its_earlier_errors()
+  local script = 'mode "a" { tik = 1 }\nhook "later" {}\nerror "stop"\nmode "later" { tik = 1 }'
+  expect_errors(check({ ["m.lua"] = script }, "m.lua"), { "m.lua:1: unknown key", "m.lua:3: stop" })
+end
+
+function test_errors_end_at_the_limit()
+  local script = 'mode "a" { tik = 1 }\nfor i = 1, 1e9 do mode("m" .. i) { tik = 1 } end'
+  expect(check({ ["m.lua"] = script }, "m.lua"), 2, "mode 'm99'", ": 100 errors")
+end
+
+function test_each_broken_item_of_a_level_is_reported()
+  local room = [[
+return level {
+  box { mni = 1 },
+  ramp { length = 1, width = 1 },
+  start { name = "s", at = { 0, 0, 0 } },
+  start { name = "s", at = { 0, 0, 0 } },
+}]]
+  for _, path in ipairs { "floor.lua", "a.lua" } do
+    expect_errors(check({ ["floor.lua"] = room, ["a.lua"] = scenario "" }, path), {
+      "floor.lua:2: unknown key 'mni'",
+      "floor.lua:3: ramp needs 'height'",
+      "floor.lua:5: there is already a start named 's'",
+    })
+  end
+end
+
 function test_a_script_is_checked_with_those_that_its_scenario_uses()
   local files = { ["hooks.lua"] = 'hook "glide" {}', ["tests/floor.lua"] = FLOOR }
   files["tests/a.lua"] = scenario 'use = { "glide", "../hooks.lua" },'

@@ -78,6 +78,11 @@ function native.simd_path() end
 ---@return string? message names the script's file and line, where it has one
 function native.library(scripts) end
 
+---Loads them only for their errors, going on past each broken definition or script.
+---@param scripts string[]
+---@return string? # a line for each; nil when memory ran out
+function native.script_errors(scripts) end
+
 ---@class native.Library
 local Library = {}
 

@@ -86,11 +86,12 @@ function definition.check(name, fields, place)
 end
 
 ---@param scenario scenario.Definition
----@param key string
+---@param key string the one that names what could not be loaded
 ---@param message any
-local function fail_to_load(scenario, key, message)
-  local place, cause = schema.inside(scenario.place, key), tostring(message)
-  error(cause:find "^[^\n]-:%d+: " and cause or schema.located(place, cause), 0)
+---@return string # "file:line: cause", at the key's line when the cause has none of its own
+function definition.locate(scenario, key, message)
+  local cause = tostring(message)
+  return cause:find "^[^\n]-:%d+: " and cause or schema.located(schema.inside(scenario.place, key), cause)
 end
 
 ---Raises "file:line: cause", at the scenario's line when the cause has none of its own.
@@ -99,7 +100,7 @@ end
 function definition.load_library(scenario)
   local library, message = libraries.load(scenario.use)
   if not library then
-    fail_to_load(scenario, "use", message)
+    error(definition.locate(scenario, "use", message), 0)
   end
   ---@cast library -nil
   schema.succeed(schema.inside(scenario.place, "params"), library:check_params(scenario.params))
@@ -112,7 +113,7 @@ end
 function definition.load_level(scenario)
   local ok, level = pcall(levels.load, scenario.level)
   if not ok then
-    fail_to_load(scenario, "level", level)
+    error(definition.locate(scenario, "level", level), 0)
   end
   return level
 end
