@@ -136,7 +136,7 @@ local function compile(modules)
   local output, at = output_of(table.concat(words, " ") .. " 2>/dev/null"), 1
   for _, module in ipairs(modules) do
     local size, start = output:match("^(%d+):()", at)
-    at = size and start + size or at
+    at = size and start + tonumber(size) or at
     module.text = size and size ~= "0" and output:sub(start, at - 1) or nil
   end
 end
