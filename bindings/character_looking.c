@@ -111,7 +111,7 @@ static void search_solids(search *job, gait_box reach) {
 static void add_if_near(void *context, uint32_t id) {
     search *job = context;
     double distance = v3_distance(job->character->scene->crowd.bodies.items[id - 1].position, job->from);
-    if ((int32_t)id != job->character->id && distance <= job->radius) {
+    if (distance <= job->radius) {
         if (job->found) {
             job->found[job->count] = (finding){.hit.owner = (gait_owner)id, .distance = distance};
         }
@@ -120,7 +120,7 @@ static void add_if_near(void *context, uint32_t id) {
 }
 
 static void search_characters(search *job, gait_box reach) {
-    gait_crowd_visit(&job->character->scene->crowd, reach, add_if_near, job);
+    gait_crowd_visit(&job->character->scene->crowd, &reach, (uint32_t)job->character->id, add_if_near, job);
 }
 
 static int nearest_first(const void *left, const void *right) {

@@ -1,6 +1,7 @@
 /* One character's view of the scene: sweeps, overlaps and rays. Positions are the capsule's lowest point. */
 #pragma once
 
+#include "collision/leeway.h"
 #include "collision/pack.h"
 
 typedef struct gait_filter {
@@ -16,11 +17,13 @@ typedef struct gait_collider {
     gait_filter filter;
     bool found_overlap;     /* a sweep began deep in the skin of the level; stays set until cleared */
     bool ran_out_of_memory; /* likewise; sweeps then block at once, so nothing is passed through */
-    uint64_t moving_version;
     /* Caches, which change no result */
-    gait_pack still, moving;
+    gait_float_quad floor_normal; /* of the last upward contact, or zero */
+    gait_pack still;
     gait_triangle unpacked; /* the level's triangle that was last asked for; none while its owner is 0 */
-    float floor_normal[3];  /* of the last upward contact, or zero */
+    gait_pack movers;
+    uint64_t movers_version;
+    gait_leeway leeway;
 } gait_collider;
 
 typedef struct gait_hit {
@@ -32,8 +35,12 @@ typedef struct gait_hit {
     uint32_t face; /* of a sweep that met the inside of a still triangle: its index + 1; otherwise 0 */
 } gait_hit;
 
+static inline bool gait_is_along_normal(gait_vec3 contact_normal, gait_vec3 surface_normal) {
+    return v3_dot(contact_normal, surface_normal) > 1 - 1e-10;
+}
+
 static inline bool gait_hit_is_on_face(const gait_hit *hit) {
-    return v3_dot(hit->normal, hit->surface_normal) > 1 - 1e-10;
+    return gait_is_along_normal(hit->normal, hit->surface_normal);
 }
 
 void gait_collider_free(gait_collider *collider);
@@ -43,7 +50,15 @@ bool gait_sweep(gait_collider *collider, gait_vec3 from, gait_vec3 delta, gait_h
 
 /* Whether a capsule that has moved along a hit's face, whose `normal` points up, still rests on it; and if so, where.
  */
-bool gait_rests_on_face(const gait_collider *collider, uint32_t face, gait_vec3 at, gait_vec3 normal, gait_hit *hit);
+bool gait_rests_on_face(gait_collider *collider, uint32_t face, const gait_vec3 *at, const gait_vec3 *normal,
+                        gait_vec3 *point);
+
+static inline gait_owner gait_owner_of_face(const gait_level *level, uint32_t face) {
+    return (gait_owner)level->triangles.items[face - 1].owner;
+}
+
+/* Whether the capsule is as near to a hit's face as a sweep would take it. */
+bool gait_touches_face(gait_collider *collider, uint32_t face, gait_vec3 at);
 
 typedef void gait_contact_visitor(void *context, const gait_triangle *triangle, const gait_contact *contact);
 /* Visits, in no fixed order, each triangle that is less than `gap` from the capsule. */

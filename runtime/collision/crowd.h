@@ -6,6 +6,7 @@
 typedef struct gait_body {
     gait_vec3 position; /* the feet */
     double radius, half_height;
+    double travel;   /* cm that it has gone by itself in this tick, seen from above */
     gait_owner base; /* what it stands on; a character is not blocked by its own riders */
     bool blocks;
 } gait_body;
@@ -13,12 +14,14 @@ typedef struct gait_body {
 /* The grid is a square of cells that repeats over the plane. Its entries are sorted by cell, row after row. */
 typedef struct gait_crowd {
     GAIT_ARRAY(gait_body) bodies; /* by character id - 1 */
+    GAIT_ARRAY(uint32_t) entries; /* likewise */
     GAIT_ARRAY(float) xs, ys;     /* by entry */
     GAIT_ARRAY(uint32_t) ids;     /* likewise */
     GAIT_ARRAY(uint32_t) starts;  /* each cell's first entry, and then their number */
     uint32_t side;                /* in cells; a power of two */
     uint32_t indexed_count;       /* later bodies have been appended, and are in no cell yet */
-    double widest_radius;
+    double drift;                 /* cm; no body has been nudged farther along an axis since the entries were sorted */
+    double widest_radius, longest_travel;
     uint32_t blocking_count;
 } gait_crowd;
 
@@ -38,6 +41,9 @@ void gait_crowd_index(gait_crowd *crowd, bool will_be_searched);
 /* Adds one body to those already indexed. */
 void gait_crowd_append(gait_crowd *crowd, gait_body body);
 void gait_crowd_replace_last(gait_crowd *crowd, gait_body body);
-/* Visits the id of each body whose bounds overlap the box. */
-void gait_crowd_visit(const gait_crowd *crowd, gait_box box, gait_index_visitor *visit, void *context);
+/* Changes an indexed body, at most once, without sorting the grid again. */
+void gait_crowd_nudge(gait_crowd *crowd, uint32_t id, const gait_body *body);
+/* Visits, in no fixed order, the id of each other body whose bounds overlap the box. */
+void gait_crowd_visit(const gait_crowd *crowd, const gait_box *box, uint32_t own_id, gait_index_visitor *visit,
+                      void *context);
 gait_triangle gait_body_triangle(const gait_crowd *crowd, uint32_t id);

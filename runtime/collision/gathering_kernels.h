@@ -9,7 +9,6 @@
 enum { QUAD = 4 };
 
 typedef int32_t int_quad __attribute__((vector_size(QUAD * sizeof(int32_t))));
-typedef float float_quad __attribute__((vector_size(QUAD * sizeof(float))));
 typedef double double_quad __attribute__((vector_size(QUAD * sizeof(double))));
 
 /* Always inlined, so that a known visitor is too. */
@@ -98,7 +97,7 @@ static inline quad3 gather_corner(const gait_stored_triangle *triangles, const u
 }
 
 static inline void store_quad(float *row, const double_quad *values) {
-    const float_quad narrowed = __builtin_convertvector(*values, float_quad);
+    const gait_float_quad narrowed = __builtin_convertvector(*values, gait_float_quad);
     memcpy(row, &narrowed, sizeof narrowed);
 }
 

@@ -28,6 +28,7 @@ typedef struct gait_solid {
     int32_t mover; /* its index among the level's movers, or -1 */
     uint32_t body; /* its index among the level's rigid bodies + 1, or 0 */
     gait_motion motion;
+    bool has_loose_triangles; /* which belong to no hull */
     bool is_line;
     gait_vec3 line[2];
     /* Only for movers and volumes; the triangles of still, blocking solids are the level's. */

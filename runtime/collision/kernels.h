@@ -32,16 +32,20 @@ typedef struct gait_triangle_block {
     float min[3][GAIT_BLOCK], max[3][GAIT_BLOCK]; /* inverted in unused lanes */
     float normal[3][GAIT_BLOCK], offset[GAIT_BLOCK];
     float corner[3][3][GAIT_BLOCK];
-    float padding[GAIT_BLOCK]; /* cm: the triangle's rounding radius plus the float error of its corners */
+    float padding[GAIT_BLOCK]; /* cm: the float error of its corners */
 } gait_triangle_block;
+
+/* x, y, z, and a lane that only fills the register. */
+typedef float gait_float_quad __attribute__((vector_size(4 * sizeof(float)), aligned(sizeof(float))));
 
 /* An upright capsule's sweep, relative to the same origin. */
 typedef struct gait_sweep_query {
-    float base[3]; /* the low end of the axis */
+    gait_float_quad base; /* the low end of the axis */
+    gait_float_quad delta;
+    gait_float_quad low, high; /* the bounds of the swept axis */
+    /* Any unit vector that does not point down; what lies behind that plane is ruled out early. */
+    gait_float_quad floor_normal;
     float axis_length;
-    float delta[3];
-    float
-        floor_normal[3]; /* any unit vector that does not point down; what lies behind that plane is ruled out early */
     float touch_radius, block_radius; /* both include the float error */
 } gait_sweep_query;
 

@@ -242,6 +242,7 @@ bool gait_level_add_triangles(gait_level *level, const gait_vec3 *vertices, uint
         gait_vec3 corners[3];
         corners_of(geometry, i, corners);
         store_unless_degenerate(store_of(level, solid), snapped(level, corners));
+        solid->has_loose_triangles = true;
     }
     return solid != NULL;
 }
@@ -289,6 +290,8 @@ bool gait_level_add_hull(gait_level *level, const gait_vec3 *vertices, uint32_t 
     if (hull.plane_count >= 4) {
         level->hulls.items[level->hulls.count++] = hull;
         solid->hull_count++;
+    } else {
+        solid->has_loose_triangles = true;
     }
     return true;
 }

@@ -43,9 +43,9 @@ static uint32_t list_triangles(const gait_pack *pack, const gait_kernels *kernel
 
 static void begin(gait_pack *pack, gait_box region) {
     const gait_vec3 reach = v3_scale(v3_sub(region.max, region.min), 0.5);
-    pack->region = region;
     pack->origin = box_center(region);
-    pack->slack = FLOAT_SLACK + GAIT_FLOAT_SHARE * (reach.x + reach.y + reach.z);
+    pack->slack = (float)(FLOAT_SLACK + GAIT_FLOAT_SHARE * (reach.x + reach.y + reach.z));
+    pack->reach = (gait_float_quad){(float)reach.x, (float)reach.y, (float)reach.z, FLT_MAX} - pack->slack;
     pack->count = 0;
     pack->is_complete = true;
 }
@@ -98,8 +98,7 @@ static void add(gait_pack *pack, const gait_triangle *triangle) {
         set_lane(block->corner[i], lane, corner);
         box = box_including(box, corner);
     }
-    block->padding[lane] = (float)(triangle->rounding + GAIT_FLOAT_SHARE * largest_coordinate(box));
-    box = box_grown(box, triangle->rounding);
+    block->padding[lane] = (float)(GAIT_FLOAT_SHARE * largest_coordinate(box));
     set_lane(block->min, lane, box.min);
     set_lane(block->max, lane, box.max);
     set_lane(block->normal, lane, triangle->normal);
@@ -107,11 +106,11 @@ static void add(gait_pack *pack, const gait_triangle *triangle) {
     pack->triangles[pack->count++] = *triangle;
 }
 
-static void add_mover(gait_pack *pack, const gait_scene *scene, uint32_t mover) {
+static void add_mover(gait_pack *pack, const gait_scene *scene, uint32_t mover, gait_box region) {
     const gait_solid *solid = gait_solid_of(scene->level, scene->level->movers.items[mover]);
     const gait_pose *pose = &scene->movers[mover].now;
     const uint32_t count = list_triangles(pack, scene->level->kernels, &solid->tree, solid->triangles.items,
-                                          gait_pose_undo_box(pose, pack->region));
+                                          gait_pose_undo_box(pose, region));
     if (count >= pack->capacity) {
         pack->count += count;
         return;
@@ -123,22 +122,7 @@ static void add_mover(gait_pack *pack, const gait_scene *scene, uint32_t mover) 
     }
 }
 
-typedef struct gathering {
-    gait_pack *pack;
-    const gait_crowd *crowd;
-    gait_owner self;
-} gathering;
-
-static void add_body(void *context, uint32_t id) {
-    gathering *job = context;
-    const gait_body *body = &job->crowd->bodies.items[id - 1];
-    if (body->blocks && -(gait_owner)id != job->self && body->base != job->self) {
-        gait_triangle triangle = gait_body_triangle(job->crowd, id);
-        add(job->pack, &triangle);
-    }
-}
-
-void gait_pack_moving(gait_pack *pack, const gait_scene *scene, gait_box region, gait_owner self) {
+void gait_pack_movers(gait_pack *pack, const gait_scene *scene, gait_box region) {
     begin(pack, region);
     do {
         if (pack->count >= pack->capacity && !make_room(pack, scene->allocator, (size_t)pack->count + 1, true)) {
@@ -146,11 +130,8 @@ void gait_pack_moving(gait_pack *pack, const gait_scene *scene, gait_box region,
         }
         for (uint32_t i = 0; i < scene->level->movers.count; i++) {
             if (box_overlaps(scene->movers[i].bounds, region)) {
-                add_mover(pack, scene, i);
+                add_mover(pack, scene, i, region);
             }
-        }
-        if (scene->crowd.blocking_count > 0) {
-            gait_crowd_visit(&scene->crowd, region, add_body, &(gathering){pack, &scene->crowd, self});
         }
     } while (pack->count >= pack->capacity);
 }

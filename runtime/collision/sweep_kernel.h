@@ -4,6 +4,22 @@
 #include "collision/kernels.h"
 #include "collision/lanes.h"
 
+static inline lanes3 splat_quad(gait_float_quad quad) {
+    return (lanes3){splat(quad[0]), splat(quad[1]), splat(quad[2])};
+}
+
+static inline lanes gap_between_bounds(const gait_triangle_block *block, int lane, const gait_sweep_query *query,
+                                       int axis) {
+    const lanes before = load(&block->min[axis][lane]) - splat(query->high[axis]);
+    return lanes_max(lanes_max(before, splat(query->low[axis]) - load(&block->max[axis][lane])), splat(0));
+}
+
+static inline lane_mask has_bounds_near(const gait_triangle_block *block, int lane, const gait_sweep_query *query) {
+    const lanes3 gap = {gap_between_bounds(block, lane, query, 0), gap_between_bounds(block, lane, query, 1),
+                        gap_between_bounds(block, lane, query, 2)};
+    return dot3(gap, gap) <= splat(query->block_radius * query->block_radius);
+}
+
 /* How far apart the axis and a triangle are along some direction, and how much of that the sweep takes away.
  * Whatever the direction, the true distance is no smaller. */
 typedef struct separation {
@@ -20,10 +36,10 @@ static inline lanes earliest_touch(separation apart, const gait_sweep_query *que
 
 static inline separation across_plane(const gait_triangle_block *block, int lane, const gait_sweep_query *query) {
     lanes3 normal = load3(block->normal, lane);
-    lanes base = dot3(normal, splat3(query->base)) - load(&block->offset[lane]);
+    lanes base = dot3(normal, splat_quad(query->base)) - load(&block->offset[lane]);
     lanes top = base + normal.z * splat(query->axis_length);
     lanes in_front = lanes_min(base, top), behind = -lanes_max(base, top);
-    lanes along_normal = dot3(normal, splat3(query->delta));
+    lanes along_normal = dot3(normal, splat_quad(query->delta));
     return (separation){lanes_max(in_front, behind), choose(in_front > behind, -along_normal, along_normal)};
 }
 
@@ -44,7 +60,7 @@ static inline lanes3 nearest_on_outline(lanes3 a, lanes3 b, lanes3 c) {
 
 static inline separation toward_nearest_edge(const gait_triangle_block *block, int lane,
                                              const gait_sweep_query *query) {
-    lanes3 eye = splat3(query->base);
+    lanes3 eye = splat_quad(query->base);
     lanes below = lanes_min(lanes_max(load(&block->min[2][lane]) - eye.z, splat(0)), splat(query->axis_length));
     lanes above = splat(query->axis_length) - below;
     eye.z += below;
@@ -56,17 +72,19 @@ static inline separation toward_nearest_edge(const gait_triangle_block *block, i
     lanes axis_ends = lanes_max(toward.z * above, -toward.z * below);
     lanes scale = splat(1) / lanes_sqrt(dot3(toward, toward) + splat(1e-12F));
     return (separation){(triangle_starts - axis_ends) * scale - load(&block->padding[lane]),
-                        dot3(toward, splat3(query->delta)) * scale};
+                        dot3(toward, splat_quad(query->delta)) * scale};
 }
 
 /* A walk along a floor passes close over its neighbors, and no direction taken at the start shows that it clears them.
- * `highest` is how far along the floor's normal a triangle may reach and still be clear of the whole sweep. */
-static inline lane_mask rises_above_floor(const gait_triangle_block *block, int lane, const gait_sweep_query *query,
-                                          lanes highest) {
-    const lanes3 normal = splat3(query->floor_normal);
+ */
+static inline lane_mask rises_above_floor(const gait_triangle_block *block, int lane, const gait_sweep_query *query) {
+    const lanes3 normal = splat_quad(query->floor_normal);
+    const lanes lowest =
+        dot3(normal, splat_quad(query->base)) + lanes_min(dot3(normal, splat_quad(query->delta)), splat(0));
     const lanes reach =
         lanes_max(dot3(normal, load3(block->corner[0], lane)), dot3(normal, load3(block->corner[1], lane)));
-    return lanes_max(reach, dot3(normal, load3(block->corner[2], lane))) + load(&block->padding[lane]) > highest;
+    return lanes_max(reach, dot3(normal, load3(block->corner[2], lane))) + load(&block->padding[lane]) >
+           lowest - splat(query->block_radius);
 }
 
 static inline int32_t index_of_least(const float *earliest, lanes least) {
@@ -80,23 +98,15 @@ static inline int32_t index_of_least(const float *earliest, lanes least) {
 
 static inline int32_t time_triangles(const gait_triangle_block *blocks, uint32_t block_count,
                                      const gait_sweep_query *query, float *earliest) {
-    const lanes3 base = splat3(query->base), delta = splat3(query->delta), floor = splat3(query->floor_normal);
-    const lanes zero = splat(0), radius = splat(query->block_radius), never = splat(GAIT_NEVER);
-    const lanes3 low = {base.x + lanes_min(delta.x, zero) - radius, base.y + lanes_min(delta.y, zero) - radius,
-                        base.z + lanes_min(delta.z, zero) - radius};
-    const lanes3 high = {base.x + lanes_max(delta.x, zero) + radius, base.y + lanes_max(delta.y, zero) + radius,
-                         base.z + lanes_max(delta.z, zero) + radius + splat(query->axis_length)};
-    const lanes highest = dot3(floor, base) + lanes_min(dot3(floor, delta), zero) - radius;
-    const bool is_upright = query->delta[0] == 0 && query->delta[1] == 0;
+    const lanes never = splat(GAIT_NEVER);
     lanes least = never;
     for (uint32_t first = 0; first < block_count * GAIT_BLOCK; first += LANES) {
         const gait_triangle_block *block = &blocks[first / GAIT_BLOCK];
         const int lane = (int)(first % GAIT_BLOCK);
         const separation plane = across_plane(block, lane, query);
-        lane_mask kept = boxes_overlap(load3(block->min, lane), load3(block->max, lane), low, high);
-        kept &= may_block(plane, query);
-        if (!is_upright) {
-            kept &= rises_above_floor(block, lane, query, highest);
+        lane_mask kept = has_bounds_near(block, lane, query) & may_block(plane, query);
+        if (mask_bits(kept)) {
+            kept &= rises_above_floor(block, lane, query);
         }
         lanes time = never;
         if (mask_bits(kept)) {

@@ -21,12 +21,16 @@ static inline double inside_edge(gait_vec3 from, gait_vec3 to, gait_vec3 normal,
     return v3_dot(v3_cross(v3_sub(to, from), v3_sub(point, from)), normal);
 }
 
-/* Whether the point lies over the face. The tolerance closes the crack between neighbors. */
-static inline bool is_over_face(const gait_triangle *triangle, gait_vec3 point) {
+enum { OVER_FACE = -1 };
+
+/* The edge that the point is farthest outside, or OVER_FACE. The tolerance closes the crack between neighbors. */
+static inline int edge_passed(const gait_triangle *triangle, gait_vec3 point) {
     const gait_vec3 *corner = triangle->corner;
-    double least = gait_min(inside_edge(corner[0], corner[1], triangle->normal, point),
-                            inside_edge(corner[1], corner[2], triangle->normal, point));
-    return gait_min(least, inside_edge(corner[2], corner[0], triangle->normal, point)) >= -1e-7;
+    const double first = inside_edge(corner[0], corner[1], triangle->normal, point);
+    const double second = inside_edge(corner[1], corner[2], triangle->normal, point);
+    const double third = inside_edge(corner[2], corner[0], triangle->normal, point);
+    const double least = gait_min(gait_min(first, second), third);
+    return least >= -1e-7 ? OVER_FACE : (first > least) + ((first > least) & (second > least));
 }
 
 /* The end of the axis that is nearer to the triangle's plane. */
@@ -68,47 +72,104 @@ static inline gait_vec3 toward_axis(gait_vec3 point, gait_axis axis) {
     return v3_sub(v3_with_z(axis.base, gait_clamp(point.z, axis.base.z, axis.base.z + axis.length)), point);
 }
 
-static gait_contact closest_edge_contact(const gait_triangle *triangle, gait_axis axis, int edge_count) {
-    gait_vec3 best = GAIT_ZERO;
-    double best_squared = HUGE_VAL;
-    for (int i = 0; i < edge_count; i++) {
-        gait_vec3 point = nearest_on_edge(triangle->corner[i], triangle->corner[i == 2 ? 0 : i + 1], axis);
-        double squared = v3_length_squared(toward_axis(point, axis));
-        if (squared < best_squared) {
-            best = point;
-            best_squared = squared;
+static const int NEXT_CORNER[] = {1, 2, 0}, OPPOSITE_CORNER[] = {2, 0, 1};
+
+/* Returns whether no other part of the triangle is nearer, which holds when the third corner lies behind the contact.
+ */
+static bool touch_edge(const gait_triangle *triangle, const gait_axis *axis, int edge, gait_contact *contact) {
+    const gait_vec3 point = nearest_on_edge(triangle->corner[edge], triangle->corner[NEXT_CORNER[edge]], *axis);
+    const gait_vec3 toward = toward_axis(point, *axis);
+    const double distance = v3_length(toward);
+    const gait_vec3 normal = v3_scale(toward, distance > 1e-9 ? 1 / distance : 0);
+    *contact = (gait_contact){v3_add_scaled(point, normal, triangle->rounding), normal, distance - triangle->rounding};
+    return v3_dot(toward, v3_sub(triangle->corner[OPPOSITE_CORNER[edge]], point)) <= 1e-9 * distance;
+}
+
+/* Returns the edge that has the contact; or, for one on the face, any edge. */
+static int touch_anywhere(const gait_triangle *triangle, const gait_axis *axis, gait_contact *contact) {
+    if (v3_is_zero(triangle->normal)) {
+        touch_edge(triangle, axis, 0, contact);
+        return 0;
+    }
+    const plane_side side = side_of_plane(triangle, *axis);
+    const int likeliest = edge_passed(triangle, side.end);
+    if (likeliest == OVER_FACE) {
+        *contact = (gait_contact){v3_add_scaled(side.end, side.normal, -side.distance), side.normal, side.distance};
+        return 0;
+    }
+    int nearest = likeliest;
+    bool is_settled = touch_edge(triangle, axis, likeliest, contact);
+    for (int edge = NEXT_CORNER[likeliest]; !is_settled && edge != likeliest; edge = NEXT_CORNER[edge]) {
+        gait_contact other;
+        is_settled = touch_edge(triangle, axis, edge, &other);
+        if (other.distance < contact->distance) {
+            *contact = other;
+            nearest = edge;
         }
     }
-    double distance = sqrt(best_squared);
-    gait_vec3 normal = distance > 1e-9 ? v3_scale(toward_axis(best, axis), 1 / distance) : GAIT_ZERO;
-    return (gait_contact){v3_add_scaled(best, normal, triangle->rounding), normal, distance - triangle->rounding};
+    return nearest;
 }
 
 gait_contact gait_closest_contact(const gait_triangle *triangle, gait_axis axis) {
-    if (v3_is_zero(triangle->normal)) {
-        return closest_edge_contact(triangle, axis, 1);
-    }
-    plane_side side = side_of_plane(triangle, axis);
-    if (is_over_face(triangle, side.end)) {
-        return (gait_contact){v3_add_scaled(side.end, side.normal, -side.distance), side.normal, side.distance};
-    }
-    return closest_edge_contact(triangle, axis, 3);
+    gait_contact contact;
+    touch_anywhere(triangle, &axis, &contact);
+    return contact;
 }
 
-/* Newton's method on the distance, which is convex along the sweep: it never overshoots. */
-static bool advance_to(const gait_triangle *triangle, gait_axis axis, gait_vec3 delta, double radius,
-                       gait_impact *impact) {
+typedef struct approach {
+    const gait_triangle *triangle;
+    const gait_axis_sweep *sweep;
+    int edge; /* where the last contact was, and the next most likely is */
+} approach;
+
+static inline void move_to_fraction(approach *job, double fraction, gait_impact *impact) {
+    const gait_axis moved = {v3_add_scaled(job->sweep->axis.base, job->sweep->delta, fraction),
+                             job->sweep->axis.length};
+    impact->fraction = fraction;
+    if (!touch_edge(job->triangle, &moved, job->edge, &impact->contact)) {
+        job->edge = touch_anywhere(job->triangle, &moved, &impact->contact);
+    }
+}
+
+static inline double closing_on(const approach *job, const gait_impact *impact) {
+    return -v3_dot(impact->contact.normal, job->sweep->delta);
+}
+
+/* Whether the rest of the sweep passes this near the contact's own point, and so at least as near the triangle. */
+static inline bool passes_within(const approach *job, const gait_impact *impact, double closing, double distance) {
+    const double from = impact->contact.distance + job->triangle->rounding, to = distance + job->triangle->rounding;
+    const double speed_squared = v3_length_squared(job->sweep->delta);
+    const double time = gait_min(from * closing / speed_squared, 1 - impact->fraction);
+    return time * (2 * from * closing - time * speed_squared) > (from - to) * (from + to);
+}
+
+/* These two use Newton's method on the distance, which is convex along the sweep: it never overshoots. The first takes
+ * `outside` along for as long as that stays out of the radius. */
+static inline bool comes_within(approach *job, double distance, gait_impact *outside) {
+    gait_impact now = *outside;
     for (int i = 0; i < MOST_ADVANCES; i++) {
-        double gap = impact->contact.distance - radius, closing = -v3_dot(impact->contact.normal, delta);
-        if (gap < CONVERGED) {
+        const double gap = now.contact.distance - distance, closing = closing_on(job, &now);
+        if (gap >= closing * (1 - now.fraction)) {
+            return gap < CONVERGED;
+        }
+        if (gap < CONVERGED || passes_within(job, &now, closing, distance)) {
             break;
         }
-        if (gap >= closing * (1 - impact->fraction)) {
+        move_to_fraction(job, now.fraction + gap / closing, &now);
+        if (now.contact.distance >= job->sweep->radius) {
+            *outside = now;
+        }
+    }
+    return true;
+}
+
+static inline bool advance_to_radius(approach *job, gait_impact *impact) {
+    for (int i = 0; i < MOST_ADVANCES && impact->contact.distance - job->sweep->radius >= CONVERGED; i++) {
+        const double gap = impact->contact.distance - job->sweep->radius, closing = closing_on(job, impact);
+        if (gap >= closing * (job->sweep->latest - impact->fraction)) {
             return false;
         }
-        impact->fraction += gap / closing;
-        gait_axis moved = {v3_add_scaled(axis.base, delta, impact->fraction), axis.length};
-        impact->contact = gait_closest_contact(triangle, moved);
+        move_to_fraction(job, impact->fraction + gap / closing, impact);
     }
     return true;
 }
@@ -117,26 +178,31 @@ static double blocking_distance(double radius, double start_distance) {
     return gait_min(radius - GAIT_GRAZE, start_distance - LEAST_APPROACH);
 }
 
-bool gait_sweep_triangle(const gait_triangle *triangle, gait_axis axis, gait_vec3 delta, double radius,
-                         gait_impact *impact, double *start_distance) {
-    plane_side side = side_of_plane(triangle, axis);
+bool gait_sweep_triangle(const gait_triangle *triangle, const gait_axis_sweep *sweep, gait_impact *impact,
+                         double *start_distance) {
+    const plane_side side = side_of_plane(triangle, sweep->axis);
+    const double radius = sweep->radius;
+    approach job = {triangle, sweep, 0};
+    double fraction = 0; /* at which it touches the plane; nothing is touched before */
     if (side.distance > 0) {
-        double closing = -v3_dot(side.normal, delta);
-        bool blocks = side.distance - closing < blocking_distance(radius, side.distance);
-        double fraction = blocks && side.distance > radius ? (side.distance - radius) / closing : 0;
-        gait_vec3 end = v3_add_scaled(side.end, delta, fraction);
-        if ((!blocks && side.distance >= radius) || is_over_face(triangle, end)) {
-            double distance = gait_min(side.distance, radius);
+        const double closing = -v3_dot(side.normal, sweep->delta);
+        const bool blocks = side.distance - closing < blocking_distance(radius, side.distance);
+        *start_distance = side.distance;
+        if (!blocks && side.distance >= radius) {
+            return false;
+        }
+        fraction = blocks && side.distance > radius ? (side.distance - radius) / closing : 0;
+        const gait_vec3 end = v3_add_scaled(side.end, sweep->delta, fraction);
+        job.edge = edge_passed(triangle, end);
+        if (job.edge == OVER_FACE) {
+            const double distance = gait_min(side.distance, radius);
             *impact = (gait_impact){{v3_add_scaled(end, side.normal, -distance), side.normal, distance}, fraction};
-            *start_distance = side.distance;
             return blocks;
         }
     }
-    *impact = (gait_impact){gait_closest_contact(triangle, axis), 0};
-    *start_distance = impact->contact.distance;
-    gait_impact deeper = *impact;
-    return advance_to(triangle, axis, delta, blocking_distance(radius, *start_distance), &deeper) &&
-           advance_to(triangle, axis, delta, radius, impact);
+    move_to_fraction(&job, fraction, impact);
+    *start_distance = fraction > 0 ? side.distance : impact->contact.distance;
+    return comes_within(&job, blocking_distance(radius, *start_distance), impact) && advance_to_radius(&job, impact);
 }
 
 bool gait_ray_triangle(const gait_triangle *triangle, gait_vec3 from, gait_vec3 delta, double *fraction) {
@@ -146,7 +212,8 @@ bool gait_ray_triangle(const gait_triangle *triangle, gait_vec3 from, gait_vec3 
         return false;
     }
     double crossing = height / closing;
-    if (crossing < 0 || crossing > *fraction || !is_over_face(triangle, v3_add_scaled(from, delta, crossing))) {
+    if (crossing < 0 || crossing > *fraction ||
+        edge_passed(triangle, v3_add_scaled(from, delta, crossing)) != OVER_FACE) {
         return false;
     }
     *fraction = fabs(crossing);

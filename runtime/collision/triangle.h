@@ -38,11 +38,23 @@ gait_triangle gait_unpack_triangle(const gait_stored_triangle *stored, uint32_t 
 gait_triangle gait_segment_triangle(gait_vec3 from, gait_vec3 to, double rounding, gait_owner owner);
 gait_contact gait_closest_contact(const gait_triangle *triangle, gait_axis axis);
 
-/* Whether the triangle blocks the axis, moved by `delta`, from coming within `radius`. An axis that is already nearer
- * is blocked only from coming nearer still. `start_distance` gets a lower bound of the distance before the move that
- * is exact within `radius`. */
-bool gait_sweep_triangle(const gait_triangle *triangle, gait_axis axis, gait_vec3 delta, double radius,
-                         gait_impact *impact, double *start_distance);
+/* An axis that moves by `delta`, and must keep `radius` from what it meets. */
+typedef struct gait_axis_sweep {
+    gait_axis axis;
+    gait_vec3 delta;
+    double radius;
+    double latest; /* a touch after this fraction of the move may go unreported */
+} gait_axis_sweep;
+
+static inline gait_box gait_sweep_bounds(const gait_axis_sweep *sweep) {
+    const gait_box axis = {sweep->axis.base, v3_raised(sweep->axis.base, sweep->axis.length)};
+    return box_grown(box_swept(axis, sweep->delta), sweep->radius);
+}
+
+/* Whether the triangle blocks the sweep. An axis that is already too near is blocked only from coming nearer still.
+ * `start_distance` gets a lower bound of the distance before the move that is exact within the radius. */
+bool gait_sweep_triangle(const gait_triangle *triangle, const gait_axis_sweep *sweep, gait_impact *impact,
+                         double *start_distance);
 
 /* Whether the ray crosses the triangle, from either side, before `*fraction`; if so, lowers that. */
 bool gait_ray_triangle(const gait_triangle *triangle, gait_vec3 from, gait_vec3 delta, double *fraction);

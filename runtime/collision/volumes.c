@@ -92,9 +92,10 @@ static void sound_volume(void *context, uint32_t owner) {
     sounding *job = context;
     const gait_solid *solid = gait_solid_of(job->level, (gait_owner)owner);
     for (uint32_t i = 0; solid->kind == GAIT_SOLID_WATER && i < solid->hull_count; i++) {
+        const gait_hull *hull = &job->level->hulls.items[solid->first_hull + i];
         span wet = {0, HUGE_VAL};
-        if (clip_segment(job->level, &job->level->hulls.items[solid->first_hull + i], job->feet, GAIT_UP, &wet) &&
-            wet.enter < job->height) {
+        if (box_overlaps(hull->bounds, (gait_box){job->feet, v3_raised(job->feet, job->height)}) &&
+            clip_segment(job->level, hull, job->feet, GAIT_UP, &wet) && wet.enter < job->height) {
             job->wet = (span){gait_min(job->wet.enter, wet.enter), gait_max(job->wet.leave, wet.leave)};
         }
     }
@@ -111,18 +112,22 @@ double gait_immersion(const gait_level *level, gait_vec3 feet, double half_heigh
 
 bool gait_touches_volume(const gait_level *level, const gait_solid *volume, gait_axis axis, double radius,
                          gait_vec3 delta) {
-    gait_box bounds = box_grown((gait_box){axis.base, v3_raised(axis.base, axis.length)}, radius);
-    if (!box_overlaps(volume->bounds, box_swept(bounds, delta))) {
+    const gait_axis_sweep sweep = {axis, delta, radius, 1};
+    const gait_box bounds = gait_sweep_bounds(&sweep);
+    if (!box_overlaps(volume->bounds, bounds)) {
         return false;
     }
     if (solid_holds(level, volume, axis)) {
         return true;
     }
     for (uint32_t i = 0; i < volume->triangles.count; i++) {
-        gait_triangle triangle = gait_unpack_triangle(&volume->triangles.items[i], i);
+        if (!box_overlaps(gait_stored_bounds(&volume->triangles.items[i]), bounds)) {
+            continue;
+        }
+        const gait_triangle triangle = gait_unpack_triangle(&volume->triangles.items[i], i);
         gait_impact impact;
         double start_distance;
-        if (gait_sweep_triangle(&triangle, axis, delta, radius, &impact, &start_distance) || start_distance < radius) {
+        if (gait_sweep_triangle(&triangle, &sweep, &impact, &start_distance) || start_distance < radius) {
             return true;
         }
     }

@@ -18,6 +18,7 @@ void gait_character_refresh(gait_character *character) {
         character->walkable_z = gait_max(gait_heading(params->walkable_floor_angle).x - WALKABLE_TOLERANCE, 0.01);
         character->walkable_slope = sqrt(1 - character->walkable_z * character->walkable_z) / character->walkable_z;
     }
+    character->knows_input = false;
     character->collider.radius = params->capsule_radius;
     character->collider.half_height = gait_half_height(params, state->crouched);
     uint32_t pawns = params->collides_with_characters ? 0 : 1U << GAIT_CHANNEL_PAWN;
@@ -29,19 +30,21 @@ gait_vec3 gait_aim(const gait_state *state) {
     return v3_with_z(v3_scale(state->look_heading, pitch.x), pitch.y);
 }
 
-void gait_apply_input(gait_character *character, gait_input input) {
+void gait_apply_new_input(gait_character *character, const gait_input *input) {
     gait_state *state = character->state;
-    double yaw = gait_wrap_degrees((double)input.yaw / GAIT_STEPS_PER_DEGREE + state->base_turn);
+    double yaw = gait_wrap_degrees((double)input->yaw / GAIT_STEPS_PER_DEGREE + state->base_turn);
     if (yaw != state->look_yaw) {
         state->look_yaw = yaw;
         state->look_heading = gait_heading(yaw);
     }
-    state->look_pitch = gait_clamp((double)input.pitch / GAIT_STEPS_PER_DEGREE, -90, 90);
-    state->input_forward = gait_clamp((double)input.forward / GAIT_AXIS_STEPS, -1, 1);
-    state->input_right = gait_clamp((double)input.right / GAIT_AXIS_STEPS, -1, 1);
+    state->look_pitch = gait_clamp((double)input->pitch / GAIT_STEPS_PER_DEGREE, -90, 90);
+    state->input_forward = gait_clamp((double)input->forward / GAIT_AXIS_STEPS, -1, 1);
+    state->input_right = gait_clamp((double)input->right / GAIT_AXIS_STEPS, -1, 1);
     gait_vec3 axes = v3_clamp_length(v3(state->input_forward, state->input_right, 0), 1);
     state->move_input = v3_turned(axes, state->look_heading);
-    state->buttons = input.buttons;
+    state->buttons = input->buttons;
+    character->applied_input = *input;
+    character->knows_input = state->base_turn == 0;
 }
 
 void gait_set_yaw(gait_character *character, double yaw) {

@@ -1,6 +1,8 @@
 /* A character: its state block, and what is derived from that or lasts only within a tick. */
 #pragma once
 
+#include <string.h>
+
 #include "collision/collider.h"
 #include "movement/library.h"
 #include "movement/state.h"
@@ -29,11 +31,14 @@ struct gait_character {
     double dt;
     gait_input next_input; /* set by the host */
     uint32_t switched_off;
+    uint64_t possible_modes; /* see gait_modes_possible_in */
 
     /* Derived from the state by gait_character_refresh */
-    double walkable_angle; /* from which the next two were last worked out */
-    double walkable_z;     /* the least normal.z of a floor */
-    double walkable_slope; /* rise over run */
+    double walkable_angle;    /* from which the next two were last worked out */
+    double walkable_z;        /* the least normal.z of a floor */
+    double walkable_slope;    /* rise over run */
+    gait_input applied_input; /* what the state has, if `knows_input` */
+    bool knows_input;
     gait_collider collider;
 
     /* Within a tick */
@@ -98,8 +103,15 @@ static inline bool gait_released(const gait_state *state, uint32_t button) {
 }
 
 gait_vec3 gait_aim(const gait_state *state);
+void gait_apply_new_input(gait_character *character, const gait_input *input);
+
 /* Makes this the input of the tick that is running. */
-void gait_apply_input(gait_character *character, gait_input input);
+static inline void gait_apply_input(gait_character *character, const gait_input *input) {
+    if (!character->knows_input || memcmp(input, &character->applied_input, sizeof *input) != 0) {
+        gait_apply_new_input(character, input);
+    }
+}
+
 void gait_set_yaw(gait_character *character, double yaw);
 /* Sets the yaw along a direction, unless that is vertical. */
 void gait_face(gait_character *character, gait_vec3 direction);

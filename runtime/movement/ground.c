@@ -15,6 +15,8 @@ typedef struct stride {
     bool is_resting;     /* it has not moved since `floor` was found */
     gait_planes walls;   /* horizontal normals */
     gait_planes touched; /* the true normals of the surfaces among them */
+    bool has_first_hit;  /* the sweep that begins the stride is already done */
+    gait_hit hit;        /* of the last sweep */
     gait_move_result *result;
     gait_vec3 move_start;
 } stride;
@@ -41,48 +43,58 @@ static void note_hit(stride *walk, const gait_hit *hit) {
 
 static void advance(gait_character *character, stride *walk, gait_vec3 wanted) {
     gait_floor *floor = &walk->floor;
+    gait_hit *hit = &walk->hit;
     for (int i = 0; i < MOST_HITS; i++) {
         gait_vec3 flat = walk->walls.count ? gait_planes_clip(&walk->walls, wanted) : wanted;
         if (v3_length_squared(flat) < SHORTEST_MOVE * SHORTEST_MOVE) {
             return;
         }
         gait_vec3 move = along_slope(flat, floor->slope);
-        gait_hit hit;
-        bool is_blocked = gait_sweep(&character->collider, floor->position, move, &hit);
-        floor->position = v3_add_scaled(floor->position, move, hit.fraction);
-        floor->point.z += floor->is_edge ? 0 : move.z * hit.fraction;
-        walk->is_resting &= hit.fraction == 0;
+        const bool is_blocked = walk->has_first_hit || gait_sweep(&character->collider, floor->position, move, hit);
+        walk->has_first_hit = false;
+        floor->position = v3_add_scaled(floor->position, move, hit->fraction);
+        floor->point.z += floor->is_edge ? 0 : move.z * hit->fraction;
+        walk->is_resting &= hit->fraction == 0;
         if (!is_blocked) {
             return;
         }
-        wanted = v3_scale(wanted, 1 - hit.fraction);
-        flat = v3_scale(flat, 1 - hit.fraction);
-        if (is_ramp(character, walk, &hit)) {
-            floor->slope = hit.normal;
-            floor->is_edge = !gait_hit_is_on_face(&hit);
-            floor->face = hit.face;
-            floor->point.z = gait_max(floor->point.z, hit.point.z);
+        wanted = v3_scale(wanted, 1 - hit->fraction);
+        flat = v3_scale(flat, 1 - hit->fraction);
+        if (is_ramp(character, walk, hit)) {
+            floor->slope = hit->normal;
+            floor->is_edge = !gait_hit_is_on_face(hit);
+            floor->face = hit->face;
+            floor->point.z = gait_max(floor->point.z, hit->point.z);
             walk->is_resting = false;
             continue;
         }
         double share_left;
-        if (gait_step_up(character, floor, &hit, flat, &share_left)) {
+        if (gait_step_up(character, floor, hit, flat, &share_left)) {
             wanted = v3_scale(wanted, share_left);
             walk->is_resting = true;
         } else {
-            note_hit(walk, &hit);
-            gait_planes_add(&walk->touched, character, hit.normal);
-            gait_planes_add(&walk->walls, character, wall_normal(hit.normal, floor->slope));
+            note_hit(walk, hit);
+            gait_planes_add(&walk->touched, character, hit->normal);
+            gait_planes_add(&walk->walls, character, wall_normal(hit->normal, floor->slope));
         }
     }
 }
 
-/* Most strides end on the face that they followed, which spares them the probe. */
+/* A stride that ends on the face that it followed needs no probe. */
 static bool stays_on_face(gait_character *character, gait_floor *floor) {
-    gait_hit hit;
-    return character->params->perch_radius_threshold == 0 &&
-           gait_rests_on_face(&character->collider, floor->face, floor->position, floor->slope, &hit) &&
-           gait_floor_from_hit(character, floor->position, &hit, floor);
+    gait_vec3 point;
+    if (character->params->perch_radius_threshold != 0 || floor->slope.z < character->walkable_z ||
+        !gait_rests_on_face(&character->collider, floor->face, &floor->position, &floor->slope, &point)) {
+        return false;
+    }
+    *floor = (gait_floor){floor->position,
+                          point,
+                          floor->slope,
+                          floor->slope,
+                          gait_owner_of_face(character->scene->level, floor->face),
+                          false,
+                          floor->face};
+    return true;
 }
 
 /* Finds the floor under the end of a stride: one that slopes away gently, or lies at most a step lower. */
@@ -168,29 +180,58 @@ static bool take_guarded_stride(gait_character *character, stride *walk, gait_ve
     return false;
 }
 
-bool gait_move_on_ground(gait_character *character, gait_vec3 delta, gait_move_result *result) {
+/* Most strides meet nothing and stay on their face, which changes only two points of the state. */
+static inline bool take_plain_stride(gait_character *character, stride *walk, gait_vec3 delta) {
     gait_state *state = character->state;
+    if (character->params->perch_radius_threshold != 0 || state->floor_slope.z < character->walkable_z ||
+        v3_length_squared(delta) < SHORTEST_MOVE * SHORTEST_MOVE) {
+        return false;
+    }
+    const gait_vec3 move = along_slope(delta, state->floor_slope), end = v3_add(state->position, move);
+    gait_vec3 point;
+    if (!gait_rests_on_face(&character->collider, state->floor_face, &end, &state->floor_slope, &point)) {
+        return false;
+    }
+    walk->has_first_hit = gait_sweep(&character->collider, state->position, move, &walk->hit);
+    if (walk->has_first_hit) {
+        return false;
+    }
+    state->position = end;
+    state->floor_point = point;
+    state->base = state->floor_owner;
+    return true;
+}
+
+/* Returns whether a guarded ledge cut it short. */
+static bool take_any_stride(gait_character *character, stride *walk, gait_vec3 delta, double length) {
+    gait_state *state = character->state;
+    walk->walls.count = 0;
+    if (!state->grounded) {
+        gait_sweep(&character->collider, state->position, delta, &walk->hit);
+        state->position = v3_add_scaled(state->position, delta, walk->hit.fraction);
+    } else if (guards_ledges(character)) {
+        return !take_guarded_stride(character, walk, delta, length);
+    } else if (take_stride(character, walk, delta, length)) {
+        gait_stand_on(character, &walk->floor);
+    } else {
+        state->position = walk->floor.position;
+        gait_leave_base(character);
+    }
+    return false;
+}
+
+bool gait_move_on_ground(gait_character *character, gait_vec3 delta, gait_move_result *result) {
     const double length = v3_length(delta), longest = character->collider.radius * LONGEST_STRIDE;
     const int strides = length <= longest ? 1 : (int)(length / longest) + 1;
     const gait_vec3 each = strides == 1 ? delta : v3_scale(delta, 1.0 / strides);
     stride walk;
     walk.result = result;
-    walk.move_start = state->position;
-    result->has_hit = false;
+    walk.move_start = character->state->position;
+    walk.has_first_hit = result->has_hit = false;
     bool is_cut_short = false;
     for (int i = 0; i < strides; i++) {
-        walk.walls.count = 0;
-        if (!state->grounded) {
-            gait_hit hit;
-            gait_sweep(&character->collider, state->position, each, &hit);
-            state->position = v3_add_scaled(state->position, each, hit.fraction);
-        } else if (guards_ledges(character)) {
-            is_cut_short |= !take_guarded_stride(character, &walk, each, length / strides);
-        } else if (take_stride(character, &walk, each, length / strides)) {
-            gait_stand_on(character, &walk.floor);
-        } else {
-            state->position = walk.floor.position;
-            gait_leave_base(character);
+        if (!character->state->grounded || !take_plain_stride(character, &walk, each)) {
+            is_cut_short |= take_any_stride(character, &walk, each, length / strides);
         }
     }
     return is_cut_short || result->has_hit;

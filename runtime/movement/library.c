@@ -190,6 +190,11 @@ static void order_entries(gait_library *library) {
         library->entry_buttons |= library->modes[index].button;
         if (!library->modes[index].button) {
             (void)GAIT_PUSH(&library->allocator, library->unprompted_order, index);
+            library->unprompted_modes |= (uint64_t)1 << index;
+        }
+        const uint64_t from = library->modes[index].from ? library->modes[index].from : UINT64_MAX;
+        for (int32_t other = 0; other < (int32_t)library->mode_count; other++) {
+            library->modes[other].successors |= (from >> other & (other != index)) << index;
         }
     }
 }

@@ -20,11 +20,12 @@ typedef enum gait_stance { GAIT_STANCE_BY_BUTTON, GAIT_STANCE_CROUCHED, GAIT_STA
 typedef struct gait_mode {
     const char *name;
     gait_handlers handlers;
-    uint64_t from;    /* a bit for each mode that it may enter from by itself; 0 for any */
-    uint32_t button;  /* must be held for that */
-    const char *near; /* a solid with this tag must be within GAIT_NEAR for that; or NULL */
-    bool near_wall;   /* something solid must be that near, no lower than the center */
-    bool needs_water; /* and the level must have some */
+    uint64_t from;       /* a bit for each mode that it may enter from by itself; 0 for any */
+    uint64_t successors; /* a bit for each other mode that may enter from this one by itself; set on sealing */
+    uint32_t button;     /* must be held to enter by itself */
+    const char *near;    /* a solid with this tag must be within GAIT_NEAR for that; or NULL */
+    bool near_wall;      /* something solid must be that near, no lower than the center */
+    bool needs_water;    /* and there must be some nearby */
     double priority;
     gait_stance stance;
     bool keeps_yaw;                       /* the character does not turn by itself */
@@ -57,6 +58,7 @@ struct gait_library {
     uint32_t mode_count;
     GAIT_ARRAY(int32_t) entry_order;      /* the modes that enter by themselves, the winner of a tie first */
     GAIT_ARRAY(int32_t) unprompted_order; /* those of them that need no button */
+    uint64_t unprompted_modes;            /* the same, as bits */
     uint32_t entry_buttons;               /* what the others need */
     GAIT_ARRAY(gait_behavior) behaviors;
     gait_handlers jump_judges;       /* behaviors with can_jump */

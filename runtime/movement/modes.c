@@ -89,16 +89,29 @@ static bool is_near_wall(const gait_character *character) {
 }
 
 static bool is_in_the_right_place(const gait_character *character, const gait_mode *mode) {
-    const gait_scene *scene = character->scene;
-    return (!mode->needs_water || scene->level->has_water) && (!mode->near_wall || is_near_wall(character)) &&
-           (!mode->near || (scene->level->has_tags && gait_has_tagged_in(scene, surroundings(character), mode->near)));
+    const gait_collider *collider = &character->collider;
+    return (!mode->needs_water ||
+            !gait_is_surely_dry(&collider->leeway, character->state->position, collider->half_height)) &&
+           (!mode->near_wall || is_near_wall(character)) &&
+           (!mode->near || gait_has_tagged_in(character->scene, surroundings(character), mode->near));
 }
 
-void gait_enter_modes(gait_character *character) {
-    const gait_library *library = character->library;
-    if (character->state->mode > GAIT_FALLING && !tags_allow(character, gait_mode_of(character))) {
-        gait_set_mode(character, character->state->grounded ? GAIT_WALKING : GAIT_FALLING);
+uint64_t gait_modes_possible_in(const gait_library *library, const gait_level *level) {
+    uint64_t possible = 0;
+    for (uint32_t i = 0; i < library->mode_count; i++) {
+        const gait_mode *mode = &library->modes[i];
+        bool has_its_tag = !mode->near;
+        for (uint32_t owner = 1; !has_its_tag && level->has_tags && owner <= level->solids.count; owner++) {
+            has_its_tag = gait_solid_has_tag(level, (gait_owner)owner, mode->near);
+        }
+        possible |= (uint64_t)(has_its_tag && (!mode->needs_water || level->has_water)) << i;
     }
+    return possible;
+}
+
+/* `candidates` has a bit for each mode that may follow the current one. */
+static void enter_best_of(gait_character *character, uint64_t candidates) {
+    const gait_library *library = character->library;
     const gait_montage *montage = gait_playing(&character->actor);
     if (montage && montage->is_airborne) {
         return; /* it only looks like falling */
@@ -112,8 +125,7 @@ void gait_enter_modes(gait_character *character) {
         const int32_t index = order[i];
         const gait_mode *mode = &library->modes[index];
         is_outranked |= index == current;
-        if (index == current || !button_is_held(character, mode) || (mode->from && !(mode->from >> current & 1)) ||
-            !is_in_the_right_place(character, mode)) {
+        if (!(candidates >> index & 1) || !button_is_held(character, mode) || !is_in_the_right_place(character, mode)) {
             continue;
         }
         /* The current mode competes too, or two modes with open gates would take turns every tick. A mode that names
@@ -126,6 +138,19 @@ void gait_enter_modes(gait_character *character) {
             change_mode(character, index, true);
             return;
         }
+    }
+}
+
+void gait_enter_modes(gait_character *character) {
+    const gait_library *library = character->library;
+    const gait_state *state = character->state;
+    if (state->mode > GAIT_FALLING && !tags_allow(character, gait_mode_of(character))) {
+        gait_set_mode(character, state->grounded ? GAIT_WALKING : GAIT_FALLING);
+    }
+    const uint64_t prompted = state->buttons & library->entry_buttons ? UINT64_MAX : library->unprompted_modes;
+    const uint64_t candidates = gait_mode_of(character)->successors & prompted & character->possible_modes;
+    if (candidates) {
+        enter_best_of(character, candidates);
     }
 }
 

@@ -7,21 +7,23 @@
 
 #define SETTLING_DROP 2.5 /* cm; a floor this near the feet of a placed character is its floor */
 
-static gait_move_result slide_on_ground(gait_character *character, double dt) {
+static void slide_on_ground(gait_character *character, double dt, gait_move_result *result) {
     gait_state *state = character->state;
-    const gait_vec3 start = state->position, velocity = v3_flat(state->velocity);
-    gait_move_result result, pressed = {.has_hit = state->velocity.z < 0};
-    if (pressed.has_hit) {
-        gait_floor floor = gait_current_floor(state);
-        pressed.hit = gait_floor_hit(&floor);
-    }
-    state->velocity = velocity;
-    if (gait_move_on_ground(character, v3_scale(velocity, dt), &result) && dt > 0) {
+    const gait_vec3 start = state->position, velocity = state->velocity = v3_flat(state->velocity);
+    if (gait_move_on_ground(character, v3_scale(velocity, dt), result) && dt > 0) {
         gait_vec3 covered = v3_scale(v3_flat(v3_sub(state->position, start)), 1 / dt);
         covered = v3_length_squared(covered) < 1e-6 ? GAIT_ZERO : v3_clamp_length(covered, v3_length(velocity));
         state->velocity = v3_add(covered, v3_sub(state->velocity, velocity)); /* keeps what a base imparted */
     }
-    return pressed.has_hit && state->grounded ? pressed : result;
+}
+
+/* A velocity that presses on the floor hits that first. */
+static gait_move_result press_along_ground(gait_character *character, double dt) {
+    const bool is_pressing = character->state->velocity.z < 0;
+    const gait_floor floor = gait_current_floor(character->state);
+    gait_move_result result;
+    slide_on_ground(character, dt, &result);
+    return is_pressing && character->state->grounded ? (gait_move_result){true, gait_floor_hit(&floor), 0} : result;
 }
 
 static gait_move_result slide_in_air(gait_character *character, double dt, unsigned options) {
@@ -44,7 +46,7 @@ static gait_move_result slide_in_air(gait_character *character, double dt, unsig
 }
 
 /* Settles which velocity this move uses. Returns false when the drive has already moved the character this tick. */
-static bool take_drive(gait_character *character) {
+static inline bool take_drive(gait_character *character) {
     gait_state *state = character->state;
     gait_drive *drive = &character->drive;
     if (drive->is_active) {
@@ -65,7 +67,16 @@ gait_move_result gait_slide(gait_character *character, double dt, unsigned air_o
         return (gait_move_result){0};
     }
     bool is_on_ground = character->state->grounded && character->state->velocity.z <= 0;
-    return is_on_ground ? slide_on_ground(character, dt) : slide_in_air(character, dt, air_options);
+    return is_on_ground ? press_along_ground(character, dt) : slide_in_air(character, dt, air_options);
+}
+
+void gait_walk(gait_character *character, double dt) {
+    gait_move_result unused;
+    if (character->drive.is_active || !character->state->grounded || character->state->velocity.z > 0) {
+        gait_slide(character, dt, 0);
+    } else if (take_drive(character)) {
+        slide_on_ground(character, dt, &unused);
+    }
 }
 
 gait_move_result gait_slide_freely(gait_character *character, double dt) {

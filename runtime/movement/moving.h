@@ -6,7 +6,9 @@
 /* Moves by the velocity and clips it. Grounded and not rising, it takes steps and follows the floor. While a drive is
  * active it moves by that instead, once a tick. `air_options` are those of gait_move_in_air. */
 gait_move_result gait_slide(gait_character *character, double dt, unsigned air_options);
-/* The same off the ground, for modes that should not cling to it. */
+/* The same, for a caller that does not ask what was hit. */
+void gait_walk(gait_character *character, double dt);
+/* Like gait_slide off the ground, for modes that should not cling to it. */
 gait_move_result gait_slide_freely(gait_character *character, double dt);
 /* One sweep that stops at the hit. */
 gait_move_result gait_move(gait_character *character, gait_vec3 delta);

@@ -41,6 +41,7 @@ static bool ride_mover(gait_character *character, const gait_mover *mover) {
     }
     state->base_turn = gait_wrap_degrees(mover->now.yaw - mover->before.yaw);
     if (state->base_turn != 0) {
+        character->knows_input = false; /* the look turns too */
         gait_vec3 turn = gait_heading(state->base_turn);
         state->yaw = gait_wrap_degrees(state->yaw + state->base_turn);
         state->floor_normal = v3_turned(state->floor_normal, turn);

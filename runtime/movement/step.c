@@ -60,6 +60,11 @@ static outcome try_step(gait_character *character, const attempt *step, gait_flo
     return CLIMBED;
 }
 
+/* An upright face that the raised capsule still touches would stop it at once, so no sweep needs to try. */
+static bool is_wall_all_the_way_up(gait_character *character, const gait_hit *hit, gait_vec3 raised) {
+    return hit->face && fabs(hit->normal.z) < 1e-10 && gait_touches_face(&character->collider, hit->face, raised);
+}
+
 bool gait_step_up(gait_character *character, gait_floor *floor, const gait_hit *hit, gait_vec3 remaining,
                   double *share_left) {
     const double radius = character->collider.radius;
@@ -79,6 +84,9 @@ bool gait_step_up(gait_character *character, gait_floor *floor, const gait_hit *
         return true;
     }
     step.rise = step.highest_contact + GAIT_SKIN - floor->position.z;
+    if (is_wall_all_the_way_up(character, hit, v3_raised(floor->position, step.rise))) {
+        return false;
+    }
     outcome result = try_step(character, &step, floor, share_left);
     if (result == NO_FOOTING && is_on_face) {
         step.reach = radius * BEVEL_REACH;

@@ -16,7 +16,7 @@ void gait_tick_walking(gait_character *character) {
     }
     gait_pace pace = gait_walking_pace(character);
     state->velocity = gait_step_velocity(character->params, v3_flat(state->velocity), &pace, character->dt);
-    gait_slide(character, character->dt, 0);
+    gait_walk(character, character->dt);
 }
 
 /* Coming from another mode, it steps down to a floor that is near enough. */

@@ -10,10 +10,13 @@ void gait_note_all_bodies(gait_world *world) {
 
 void gait_place_noted_bodies(gait_world *world) {
     gait_crowd *crowd = &world->scene.crowd;
+    gait_body *placed = crowd->bodies.items;
+    const uint32_t capacity = crowd->bodies.capacity;
+    crowd->bodies.items = world->noted_bodies.items;
+    crowd->bodies.capacity = world->noted_bodies.capacity;
     crowd->bodies.count = world->characters.count;
-    if (crowd->bodies.count > 0) {
-        memcpy(crowd->bodies.items, world->noted_bodies.items, crowd->bodies.count * sizeof(gait_body));
-    }
+    world->noted_bodies.items = placed;
+    world->noted_bodies.capacity = capacity;
     gait_crowd_index(crowd, world->def.library->reads_others);
     world->scene.version++;
 }
@@ -29,8 +32,7 @@ static void publish_states(gait_world *world, gait_worker *worker, uint32_t firs
     }
 }
 
-void gait_publish_noted(gait_world *world) {
-    gait_place_noted_bodies(world);
+void gait_publish_states(gait_world *world) {
     world->has_states = world->def.library->reads_others;
     if (world->has_states) {
         gait_run_pass(world, publish_states);
@@ -41,6 +43,7 @@ void gait_publish_noted(gait_world *world) {
 void gait_world_publish(gait_world *world) {
     if (!world->is_published || world->has_states != world->def.library->reads_others) {
         gait_note_all_bodies(world);
-        gait_publish_noted(world);
+        gait_place_noted_bodies(world);
+        gait_publish_states(world);
     }
 }

@@ -5,8 +5,10 @@
 
 static inline gait_body gait_body_of(const gait_character *character) {
     const gait_collider *collider = &character->collider;
-    return (gait_body){character->state->position, collider->radius, collider->half_height, character->state->base,
-                       !(collider->filter.ignored_channels >> GAIT_CHANNEL_PAWN & 1)};
+    const double travel = v3_length(v3_flat(v3_sub(character->state->position, character->move_start)));
+    return (gait_body){character->state->position, collider->radius,
+                       collider->half_height,      travel,
+                       character->state->base,     !(collider->filter.ignored_channels >> GAIT_CHANNEL_PAWN & 1)};
 }
 
 /* Noting a capsule while its character is still in the cache spares a large crowd a pass over all their memory. */
@@ -16,9 +18,10 @@ static inline void gait_note_body(const gait_character *character) {
 }
 
 void gait_note_all_bodies(gait_world *world);
-/* Only the capsules. */
+/* Only the capsules, which must all have been noted since the last call. */
 void gait_place_noted_bodies(gait_world *world);
 void gait_publish_state(gait_character *character);
-void gait_publish_noted(gait_world *world);
+/* The capsules must have been placed. */
+void gait_publish_states(gait_world *world);
 /* Shows every character as it is now. */
 void gait_world_publish(gait_world *world);

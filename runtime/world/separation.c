@@ -1,5 +1,7 @@
 #include "world/separation.h"
 
+#include <string.h>
+
 #include "core/portable_math.h"
 #include "movement/floor.h"
 #include "movement/modes.h"
@@ -32,10 +34,11 @@ static bool undo_crossing(const crowding *job, uint32_t other_id, gait_vec3 *pus
     const gait_vec3 relative = v3_sub(own_travel, other_travel);
     const gait_axis start = gait_capsule_axis(v3_sub(own->position, relative), own->radius, own->half_height);
     const gait_triangle shape = gait_body_triangle(job->crowd, other_id);
+    const gait_axis_sweep sweep = {start, relative, own->radius, 1};
     gait_impact impact;
     double start_distance;
-    if (!gait_sweep_triangle(&shape, start, relative, own->radius, &impact, &start_distance) ||
-        start_distance < own->radius || fabs(impact.contact.normal.z) > STACKED) {
+    if (!gait_sweep_triangle(&shape, &sweep, &impact, &start_distance) || start_distance < own->radius ||
+        fabs(impact.contact.normal.z) > STACKED) {
         return false;
     }
     const gait_vec3 back = v3_normalized(v3_flat(impact.contact.normal));
@@ -53,14 +56,17 @@ static void sum_push(crowding *job, gait_vec3 push) {
 static void add_push(void *context, uint32_t other_id) {
     crowding *job = context;
     const gait_body *own = &job->crowd->bodies.items[job->id - 1], *other = &job->crowd->bodies.items[other_id - 1];
-    if (other_id == job->id || !other->blocks || own->base == -(gait_owner)other_id ||
-        other->base == -(gait_owner)job->id) {
+    if (!other->blocks || own->base == -(gait_owner)other_id || other->base == -(gait_owner)job->id) {
         return;
     }
     gait_vec3 back;
     if (job->reach > 0 && undo_crossing(job, other_id, &back)) {
         job->has_crossed = true;
         sum_push(job, back);
+        return;
+    }
+    const double reach = own->radius + other->radius;
+    if (v3_length_squared(v3_flat(v3_sub(own->position, other->position))) > reach * reach) {
         return;
     }
     gait_triangle shape = gait_body_triangle(job->crowd, other_id);
@@ -89,24 +95,19 @@ static void push_apart(gait_character *character, gait_vec3 push) {
     gait_finish_changes(character);
 }
 
-/* Capped, so that one very fast character does not widen everybody's search without bound. */
-static double longest_travel(const gait_world *world) {
-    double squared = 0;
-    for (uint32_t id = 1; id <= world->characters.count; id++) {
-        squared = gait_max(squared, v3_length_squared(v3_flat(travel_of(world, id))));
-    }
-    return gait_min(sqrt(squared), LONGEST_CROSSING);
-}
-
 static void separate(gait_world *world, gait_worker *worker, uint32_t first, uint32_t end) {
     const gait_crowd *crowd = &world->scene.crowd;
-    for (uint32_t id = first + 1; id <= end; id++) {
+    /* Capped, so that one very fast character does not widen everybody's search without bound. */
+    const double longest_travel = gait_min(crowd->longest_travel, LONGEST_CROSSING);
+    for (uint32_t turn = first; turn < end; turn++) {
+        const uint32_t id = gait_index_in_turn(world, turn) + 1;
         const gait_body *body = &crowd->bodies.items[id - 1];
-        const double closing = v3_length(v3_flat(travel_of(world, id))) + world->longest_travel;
+        const double closing = body->travel + longest_travel;
         crowding job = {.world = world, .crowd = crowd, .id = id, .reach = closing > body->radius ? closing : 0};
         if (body->blocks) {
-            gait_box box = gait_capsule_box(body->position, body->radius, body->half_height);
-            gait_crowd_visit(crowd, box_grown(box, job.reach), add_push, &job);
+            const gait_box box =
+                box_grown(gait_capsule_box(body->position, body->radius, body->half_height), job.reach);
+            gait_crowd_visit(crowd, &box, id, add_push, &job);
         }
         if (job.push[0] || job.push[1] || job.push[2]) {
             gait_vec3 push = v3((double)job.push[0], (double)job.push[1], (double)job.push[2]);
@@ -116,12 +117,20 @@ static void separate(gait_world *world, gait_worker *worker, uint32_t first, uin
             push_apart(character, v3_clamp_length(v3_scale(push, 1 / PUSH_STEPS), farthest));
             gait_put_down(worker, character);
             world->noted_bodies.items[id - 1] = gait_body_of(character);
+            world->was_pushed.items[id - 1] = true;
         }
     }
 }
 
 void gait_separate_characters(gait_world *world) {
-    gait_place_noted_bodies(world);
-    world->longest_travel = longest_travel(world);
+    memset(world->was_pushed.items, 0, world->characters.count * sizeof(bool));
     gait_run_pass(world, separate);
+}
+
+void gait_place_pushed_bodies(gait_world *world) {
+    for (uint32_t id = 1; id <= world->characters.count; id++) {
+        if (world->was_pushed.items[id - 1]) {
+            gait_crowd_nudge(&world->scene.crowd, id, &world->noted_bodies.items[id - 1]);
+        }
+    }
 }

@@ -6,8 +6,6 @@
 #include "world/separation.h"
 #include "world/tick.h"
 
-enum { CACHED_CROWD = 256 }; /* so many characters stay in a 1 MB cache from tick to tick */
-
 void gait_world_begin_tick(gait_world *world) {
     gait_world_publish(world);
     world->tick++;
@@ -23,13 +21,17 @@ void gait_world_tick_one(gait_character *character) {
 
 /* The bodies must have been noted. */
 static bool finish_tick(gait_world *world, gait_error *error) {
-    if (world->scene.crowd.blocking_count > 1) {
+    const bool may_overlap = world->scene.crowd.blocking_count > 1;
+    if (may_overlap) {
+        gait_place_noted_bodies(world);
         gait_separate_characters(world);
     }
-    if (gait_deliver_mail(world)) {
+    const bool had_mail = gait_deliver_mail(world);
+    if (had_mail) {
         gait_note_all_bodies(world);
     }
-    gait_publish_noted(world);
+    (may_overlap && !had_mail ? gait_place_pushed_bodies : gait_place_noted_bodies)(world);
+    gait_publish_states(world);
     world->is_in_step = false;
     return gait_take_fault(world, error);
 }
@@ -49,9 +51,10 @@ static inline __attribute__((always_inline)) void prefetch(const void *start, si
 
 /* A larger crowd does not fit in the cache, so each character is fetched while those before it tick: first its own
  * block, and a turn later the triangles that this points to. */
-static inline __attribute__((always_inline)) void prefetch_ahead(const gait_world *world, uint32_t index) {
+static inline __attribute__((always_inline)) void prefetch_ahead(const gait_world *world, uint32_t turn) {
     const gait_library *library = world->def.library;
-    const gait_character *next = world->characters.items[index + 1], *after = world->characters.items[index + 2];
+    const gait_character *next = world->characters.items[gait_index_in_turn(world, turn + 1)];
+    const gait_character *after = world->characters.items[gait_index_in_turn(world, turn + 2)];
     const uint8_t *params = (const uint8_t *)(after + 1), *block = params + library->params.defaults.count;
     prefetch(after, sizeof *after);
     prefetch(params, offsetof(gait_params, max_swim_speed));
@@ -70,10 +73,10 @@ static inline __attribute__((always_inline)) void prefetch_ahead(const gait_worl
 }
 
 static void tick_characters(gait_world *world, gait_worker *worker, uint32_t first, uint32_t end) {
-    for (uint32_t i = first; i < end; i++) {
-        gait_character *character = world->characters.items[i];
-        if (i + 2 < end && world->characters.count > CACHED_CROWD) {
-            prefetch_ahead(world, i);
+    for (uint32_t turn = first; turn < end; turn++) {
+        gait_character *character = world->characters.items[gait_index_in_turn(world, turn)];
+        if (world->characters.count > GAIT_CACHED_CROWD && turn + 2 < end) {
+            prefetch_ahead(world, turn);
         }
         if (!gait_is_vacated(character)) {
             gait_take_up(worker, character);

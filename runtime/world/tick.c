@@ -1,7 +1,5 @@
 #include "world/tick.h"
 
-#include <string.h>
-
 #include "montage/playback.h"
 #include "movement/jump.h"
 #include "movement/layered_moves.h"
@@ -35,17 +33,15 @@ static void begin_tick(gait_character *character) {
 /* Tasks see the input that stands so far, and what they change still counts for this tick. */
 static void take_input(gait_character *character) {
     if (!gait_tree_in(character->actor.logic, character->state)) {
-        gait_apply_input(character, character->next_input);
+        gait_apply_input(character, &character->next_input);
         return;
     }
     gait_tree_run_in(character->actor.logic, character->state)->tapped = 0;
-    const gait_input standing = gait_input_with_tasks(character);
-    gait_apply_input(character, standing);
+    gait_input input = gait_input_with_tasks(character);
+    gait_apply_input(character, &input);
     gait_tick_tree(&character->actor, character->params);
-    const gait_input supplied = gait_input_with_tasks(character);
-    if (memcmp(&supplied, &standing, sizeof supplied) != 0) {
-        gait_apply_input(character, supplied);
-    }
+    input = gait_input_with_tasks(character);
+    gait_apply_input(character, &input);
 }
 
 static void tick_logic(gait_character *character) {
@@ -161,7 +157,9 @@ void gait_tick_character(gait_character *character) {
         gait_advance_montage(&character->actor);
         gait_tell_events(character);
     }
-    gait_sense_triggers(character);
+    if (character->scene->level->volumes.indices.count > 0) {
+        gait_sense_triggers(character);
+    }
     stop_below_the_level(character);
     age(character);
     gait_finish_changes(character);

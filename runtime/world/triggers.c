@@ -26,18 +26,36 @@ static void sense(void *context, uint32_t owner) {
     }
 }
 
-void gait_sense_triggers(gait_character *character) {
-    gait_state *state = character->state;
+/* Whether it has been within the leeway ever since triggers were last tested. */
+static inline bool has_kept_within(const gait_character *character, const gait_leeway *leeway) {
+    const gait_state *state = character->state;
+    return leeway->radius == character->collider.radius && leeway->half_height == character->collider.half_height &&
+           leeway->half_height == state->sensed_half_height && gait_is_within_leeway(leeway, state->position) &&
+           gait_is_within_leeway(leeway, state->sensed_position) && gait_is_within_leeway(leeway, state->way_start);
+}
+
+static void test_the_way(gait_character *character) {
+    const gait_state *state = character->state;
     const gait_level *level = character->scene->level;
     const gait_collider *collider = &character->collider;
-    if (level->volumes.indices.count > 0) {
-        gait_box way = box_swept(gait_capsule_box(state->position, collider->radius, collider->half_height),
-                                 v3_sub(state->way_start, state->position));
-        if (state->sensed_half_height > 0) {
-            way = box_union(way, gait_capsule_box(state->sensed_position, collider->radius, state->sensed_half_height));
-        }
-        gait_visit_indices(level, &level->volumes, way, sense, character);
-        state->sensed_position = state->way_start = state->position;
-        state->sensed_half_height = collider->half_height;
+    gait_box way = box_swept(gait_capsule_box(state->position, collider->radius, collider->half_height),
+                             v3_sub(state->way_start, state->position));
+    if (state->sensed_half_height > 0) {
+        way = box_union(way, gait_capsule_box(state->sensed_position, collider->radius, state->sensed_half_height));
     }
+    gait_visit_indices(level, &level->volumes, way, sense, character);
+}
+
+void gait_sense_triggers(gait_character *character) {
+    gait_state *state = character->state;
+    gait_collider *collider = &character->collider;
+    if (!has_kept_within(character, &collider->leeway)) {
+        collider->leeway =
+            gait_find_leeway(character->scene->level, state->position, collider->radius, collider->half_height);
+        if (!has_kept_within(character, &collider->leeway)) {
+            test_the_way(character);
+        }
+    }
+    state->sensed_position = state->way_start = state->position;
+    state->sensed_half_height = collider->half_height;
 }

@@ -47,12 +47,17 @@ void gait_stop_workers(gait_world *world) {
 void gait_put_down(gait_worker *worker, gait_character *character) {
     character->worker = 0;
     character->actor.fault = &character->world->fault;
-    if (worker->fault.raised && !worker->faulty_id) {
-        worker->faulty_id = (uint32_t)character->id;
+    const uint32_t id = (uint32_t)character->id;
+    if (worker->fault.raised && (!worker->faulty_id || id < worker->faulty_id)) {
+        worker->faulty_id = id;
+        worker->error = worker->fault.error;
     }
-    if (worker->fault.warning.message[0] && !worker->warned_id) {
-        worker->warned_id = (uint32_t)character->id;
+    if (worker->fault.warning.message[0] && (!worker->warned_id || id < worker->warned_id)) {
+        worker->warned_id = id;
+        worker->warning = worker->fault.warning;
     }
+    worker->fault.raised = false;
+    worker->fault.warning.message[0] = '\0';
 }
 
 static void run_batches(void *context, uint32_t index) {
@@ -71,15 +76,13 @@ static void gather_faults(gait_world *world) {
         if (worker->faulty_id && worker->faulty_id < faulty_id) {
             faulty_id = worker->faulty_id;
             fault->raised = true;
-            fault->error = worker->fault.error;
+            fault->error = worker->error;
         }
         if (worker->warned_id && worker->warned_id < warned_id) {
             warned_id = worker->warned_id;
-            fault->warning = worker->fault.warning;
+            fault->warning = worker->warning;
         }
         worker->faulty_id = worker->warned_id = 0;
-        worker->fault.raised = false;
-        worker->fault.warning.message[0] = '\0';
     }
 }
 

@@ -29,6 +29,7 @@ gait_world *gait_world_create(const gait_world_def *def, gait_error *error) {
         world->allocator = def->allocator ? *def->allocator : (gait_allocator){0};
         world->def = *def;
         world->is_published = true;
+        world->possible_modes = gait_modes_possible_in(def->library, def->level);
     }
     if (!world || !gait_scene_init(&world->scene, &world->allocator, def->level, def->tick_rate)) {
         gait_world_destroy(world);
@@ -71,6 +72,7 @@ void gait_world_destroy(gait_world *world) {
     gait_free(&allocator, world->characters.items);
     gait_free(&allocator, world->noted_bodies.items);
     gait_free(&allocator, world->move_starts.items);
+    gait_free(&allocator, world->was_pushed.items);
     gait_free(&allocator, world);
 }
 
@@ -121,6 +123,7 @@ static gait_character *allocate_character(gait_world *world, const gait_spawn_de
     character->scene = &world->scene;
     character->world = world;
     character->dt = 1.0 / world->def.tick_rate;
+    character->possible_modes = world->possible_modes;
     character->switched_off = world->switched_off;
     character->id = def->vacant_id ? def->vacant_id : (int32_t)world->characters.count + 1;
     character->serial = ++world->spawn_count;
@@ -163,7 +166,7 @@ static void place(gait_world *world, gait_character *character, const gait_spawn
     }
     state->look_heading = gait_heading(0);
     character->next_input = gait_quantize_input(0, 0, def->yaw, 0, 0);
-    gait_apply_input(character, character->next_input);
+    gait_apply_input(character, &character->next_input);
     gait_character_refresh(character);
     if (def->vacant_id) {
         place_bodies(world);
@@ -202,6 +205,7 @@ gait_character *gait_world_spawn(gait_world *world, const gait_spawn_def *def, g
     bool has_room = GAIT_RESERVE(&world->allocator, world->characters, world->characters.count + 1) &&
                     GAIT_RESERVE(&world->allocator, world->noted_bodies, world->characters.count + 1) &&
                     GAIT_RESERVE(&world->allocator, world->move_starts, world->characters.count + 1) &&
+                    GAIT_RESERVE(&world->allocator, world->was_pushed, world->characters.count + 1) &&
                     gait_crowd_reserve(&world->allocator, &world->scene.crowd, world->characters.count + 1);
     gait_character *character = has_room ? allocate_character(world, def) : NULL;
     if (!character) {

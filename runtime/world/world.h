@@ -6,6 +6,7 @@
 #include "world/workers.h"
 
 enum { GAIT_MAX_CHARACTERS = 65535, GAIT_MAX_TICK_RATE = 1000 };
+enum { GAIT_CACHED_CROWD = 256 }; /* so many characters stay in a 1 MB cache from tick to tick */
 
 #define GAIT_NOWHERE_Z (-1e9) /* cm; where a vacated character is, out of reach of every search */
 
@@ -23,6 +24,7 @@ struct gait_world {
     gait_allocator allocator;
     gait_world_def def;
     gait_scene scene;
+    uint64_t possible_modes;      /* for its characters */
     struct gait_physics *physics; /* or NULL */
     int64_t tick;
     GAIT_ARRAY(gait_character *) characters;
@@ -32,7 +34,7 @@ struct gait_world {
     uint64_t last_replacement;          /* the serial of the last character to take a vacated one's place */
     GAIT_ARRAY(gait_body) noted_bodies; /* by index: the crowd's bodies to come */
     GAIT_ARRAY(gait_vec3) move_starts;  /* likewise */
-    double longest_travel;              /* cm; of any character in this tick */
+    GAIT_ARRAY(bool) was_pushed;        /* likewise: separation has noted its body again */
     bool is_published;                  /* the crowd and the published states are up to date */
     bool has_states;   /* they include states, which are dear to copy and so wait until a script may read them */
     bool is_networked; /* its characters may be at ticks of their own, each with the movers elsewhere */
@@ -55,6 +57,15 @@ void gait_world_vacate(gait_character *character);
 
 static inline bool gait_is_vacated(const gait_character *character) {
     return character->state->position.z == GAIT_NOWHERE_Z;
+}
+
+/* Which character a pass takes at this turn. A large crowd goes in the grid's order, so that neighbors find their
+ * part of the level, and each other, still in the cache. */
+static inline uint32_t gait_index_in_turn(const gait_world *world, uint32_t turn) {
+    const gait_crowd *crowd = &world->scene.crowd;
+    const bool is_sorted =
+        world->characters.count > GAIT_CACHED_CROWD && crowd->indexed_count == world->characters.count;
+    return is_sorted ? crowd->ids.items[turn] - 1 : turn;
 }
 
 /* The parts of a step, for a server: its characters run any number of ticks in one of its own, as their moves come. */
