@@ -4,7 +4,7 @@
 
 #include "core/os.h"
 
-enum { ZSTD_LEVEL = 1, BODY_NUMBERS = 7, CHARACTER_NUMBERS = 4 };
+enum { ZSTD_LEVEL = 1, POSITION_NUMBERS = 3, BODY_NUMBERS = 7, CHARACTER_NUMBERS = 4 };
 
 bool gait_open_peer_coders(gait_peer_coders *peers, const gait_source *source) {
     for (uint32_t i = 0; i < source->chunks.count; i++) {
@@ -44,7 +44,9 @@ void gait_load_peer_coders(gait_peer_coders *peers, const gait_source *source) {
         memcpy(next, own->values, gait_chunk_values(own->chunk) * sizeof *next);
         for (uint32_t item = 0; item < own->chunk.item_count; item++, next += own->chunk.layout->value_count) {
             for (uint32_t number = 0; number < numbers; number++) {
-                peers->numbers[peers->number_count++] = (int32_t)next[1 + number];
+                peers->numbers[peers->number_count++] =
+                    (int32_t)next[number < POSITION_NUMBERS ? number : number + 1]; /* past `is_asleep` */
+                ;
             }
         }
     }

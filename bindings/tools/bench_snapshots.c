@@ -182,7 +182,7 @@ static void count_items(bench *self) {
         for (size_t item = 0; item < own->chunk.item_count; item++) {
             self->items++;
             self->changed += own->changed_tick[item] > source->tick - self->period;
-            awake += !own->values[item * own->chunk.layout->value_count];
+            awake += !(own->asleep >> item & 1);
         }
     }
     self->snapshots++;

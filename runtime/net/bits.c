@@ -67,6 +67,10 @@ int64_t gait_get_signed(gait_bits *bits) {
     return code & 1 ? (int64_t)(code / 2 + 1) : -(int64_t)(code / 2);
 }
 
+static uint32_t checksum_of(const uint8_t *data, size_t size) {
+    return (uint32_t)XXH64(data, size, GAIT_PROTOCOL_VERSION);
+}
+
 gait_bits gait_begin_packet(uint8_t *buffer, size_t capacity, gait_packet_kind kind) {
     gait_bits bits = {.data = buffer, .capacity = capacity};
     gait_put_bits(&bits, kind, KIND_BITS);
@@ -75,7 +79,7 @@ gait_bits gait_begin_packet(uint8_t *buffer, size_t capacity, gait_packet_kind k
 
 gait_bytes gait_end_packet(gait_bits *bits) {
     gait_put_bits(bits, 0, (int)(-bits->position % 8));
-    gait_put_bits(bits, XXH32(bits->data, bits->position / 8, GAIT_PROTOCOL_VERSION), 8 * CHECKSUM_BYTES);
+    gait_put_bits(bits, checksum_of(bits->data, bits->position / 8), 8 * CHECKSUM_BYTES);
     return (gait_bytes){bits->data, bits->has_overrun ? 0 : (uint32_t)(bits->position / 8)};
 }
 
@@ -86,6 +90,6 @@ gait_packet_kind gait_open_packet(gait_bytes packet, gait_bits *bits) {
     const uint32_t size = packet.size - CHECKSUM_BYTES;
     gait_bits checksum = gait_bits_reading((gait_bytes){packet.data + size, CHECKSUM_BYTES});
     *bits = gait_bits_reading((gait_bytes){packet.data, size});
-    bool is_whole = gait_get_bits(&checksum, 8 * CHECKSUM_BYTES) == XXH32(packet.data, size, GAIT_PROTOCOL_VERSION);
+    bool is_whole = gait_get_bits(&checksum, 8 * CHECKSUM_BYTES) == checksum_of(packet.data, size);
     return is_whole ? (gait_packet_kind)gait_get_bits(bits, KIND_BITS) : 0;
 }

@@ -403,9 +403,9 @@ static int applied_with(const rig *self, second_chunk second) {
     for (int i = 0; i < 2; i++) {
         int32_t values[GAIT_CHARACTER_VALUES];
         gait_quantize(&gait_character_layout, &chunks[i].replica, values);
-        gait_put_bits(&bits, 1, 1);
         gait_put_heading(&bits, chunks[i].heading, i ? chunks[0].heading : GAIT_FIRST_HEADING);
-        gait_put_items(&bits, gait_chunk_at(self->level, 0), values, !chunks[i].lacks_item, NULL, 10);
+        const gait_chunk chunk = gait_chunk_at(self->level, 0);
+        gait_put_items(&bits, &(gait_items){&chunk, values, !chunks[i].lacks_item, .tick = 10});
     }
     gait_put_bits(&bits, 0, second.has_tail ? 9 : 1);
     gait_receiver *receiver = rig_new_receiver(self);

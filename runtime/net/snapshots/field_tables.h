@@ -1,10 +1,11 @@
-/* The replicated fields. They are in a header so that the coder is compiled for them. It reads a field of two or
- * three values as four, so such a field must not come last. */
+/* The replicated fields. They are in a header so that the coder is compiled for them. An item's first eight values are
+ * two quads, each of numbers and then booleans. The first is full, and no field lies in both. Whole numbers come after
+ * all of those. */
 #pragma once
 
 #include "net/snapshots/records.h"
 
-/* For a function that takes a table, so that it is unrolled into straight code for each. */
+/* For a function that takes a layout, so that it is unrolled into straight code for each. */
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 #define REPLICATED(owner, member, TYPE, count, steps)                                                                  \
@@ -12,18 +13,26 @@
 
 /* Positions to 1 mm. 512 steps for each part of a quaternion keep a rotation within 0.23 degree. */
 static const gait_replicated_field BODY_FIELDS[] = {
-    REPLICATED(gait_body_replica, is_asleep, BOOLEAN, 1, 0),
     REPLICATED(gait_body_replica, position, NUMBER, 3, 10),
+    REPLICATED(gait_body_replica, is_asleep, BOOLEAN, 1, 0),
     REPLICATED(gait_body_replica, rotation, NUMBER, 4, 512),
 };
 
 static const gait_replicated_field CHARACTER_FIELDS[] = {
-    REPLICATED(gait_character_replica, is_asleep, BOOLEAN, 1, 0),
     REPLICATED(gait_character_replica, position, NUMBER, 3, 10),
+    REPLICATED(gait_character_replica, is_asleep, BOOLEAN, 1, 0),
     REPLICATED(gait_character_replica, yaw, NUMBER, 1, 4),
+    REPLICATED(gait_character_replica, frame, NUMBER, 1, 8),
     REPLICATED(gait_character_replica, mode, INT32, 1, 0),
     REPLICATED(gait_character_replica, flags, BITS, 1, 0),
     REPLICATED(gait_character_replica, montage, INT32, 1, 0),
-    REPLICATED(gait_character_replica, frame, NUMBER, 1, 8),
     REPLICATED(gait_character_replica, tags, BITS, GAIT_MAX_TAG_NODES, 0),
 };
+
+#define BODY_LAYOUT                                                                                                    \
+    { BODY_FIELDS, GAIT_COUNT_OF(BODY_FIELDS), GAIT_BODY_VALUES }
+#define CHARACTER_LAYOUT                                                                                               \
+    { CHARACTER_FIELDS, GAIT_COUNT_OF(CHARACTER_FIELDS), GAIT_CHARACTER_VALUES }
+
+/* Copies of gait_body_layout and gait_character_layout that the compiler can see into. */
+static const gait_layout BODY = BODY_LAYOUT, CHARACTER = CHARACTER_LAYOUT;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/error.h"
+#include "net/snapshots/decoder.h"
 
 enum { APPLIED_KEPT = 64, ACKNOWLEDGE_BY_COUNT = 12 };
 
@@ -70,12 +71,14 @@ static received_chunk *chunk_for(gait_receiver *receiver, uint32_t index) {
     if (!receiver->chunks[index]) {
         const gait_chunk chunk = gait_chunk_at(receiver->def.level, index);
         const size_t count = gait_chunk_values(chunk);
-        received_chunk *made = gait_allocate(
-            receiver->def.allocator, 1, sizeof *made + count * (2 * GAIT_BASELINES + APPLIED_KEPT) * sizeof(int32_t));
+        const size_t record_length = count + chunk.item_count * sizeof(gait_trend) / sizeof(int32_t);
+        const size_t length = GAIT_BASELINES * record_length + APPLIED_KEPT * count;
+        received_chunk *made = gait_allocate(receiver->def.allocator, 1, sizeof *made + length * sizeof(int32_t));
         for (size_t i = 0; made && i < GAIT_BASELINES; i++) {
-            made->records[i] = (gait_record){-1, made->storage + 2 * i * count, made->storage + (2 * i + 1) * count, 0};
+            int32_t *values = made->storage + i * record_length;
+            made->records[i] = (gait_record){.tick = -1, .values = values, .trends = (gait_trend *)(values + count)};
             made->chunk = chunk;
-            made->applied = made->storage + count * 2 * GAIT_BASELINES;
+            made->applied = made->storage + GAIT_BASELINES * record_length;
         }
         receiver->chunks[index] = made;
     }
@@ -164,9 +167,8 @@ static void apply(const decoded *found, int64_t tick) {
 /* A chunk that comes twice in a packet could pass the trial and fail for real, so that is refused. */
 static outcome read_chunks(gait_receiver *receiver, gait_bits bits, int64_t tick, bool is_trial) {
     gait_chunk_heading heading = GAIT_FIRST_HEADING;
-    while (gait_get_bits(&bits, 1)) {
+    while (gait_get_heading(&bits, &heading)) {
         decoded found;
-        heading = gait_get_heading(&bits, heading);
         const outcome result = decode_chunk(receiver, &bits, heading, tick, &found);
         if (result != DECODED) {
             return result;

@@ -1,6 +1,7 @@
 /* A client's snapshots. A packet is applied wholly or not at all, and a delta never without its baseline. */
 #pragma once
 
+#include "net/bits.h"
 #include "net/snapshots/policy.h"
 #include "net/snapshots/records.h"
 

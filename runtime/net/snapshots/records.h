@@ -1,9 +1,8 @@
-/* What is replicated of a body or a character, as whole numbers, and its coding. A field table says which fields there
- * are and how finely each is kept. */
+/* What is replicated of a body or a character, as whole numbers. A field table says which fields there are and how
+ * finely each is kept. */
 #pragma once
 
 #include "movement/character.h"
-#include "net/bits.h"
 #include "states/tags.h"
 #include "world/physics.h"
 
@@ -14,7 +13,6 @@ enum {
     GAIT_BODY_VALUES = 8,
     GAIT_CHARACTER_VALUES = 9 + GAIT_MAX_TAG_NODES,
     GAIT_MOST_CHUNK_VALUES = GAIT_CHUNK_BODIES * GAIT_BODY_VALUES,
-    GAIT_ROOM_FOR_ITEMS = 5 * GAIT_MOST_CHUNK_VALUES, /* bytes; enough for any values at all */
     GAIT_MOST_REPLICATED_CHARACTERS = 1024,
 };
 
@@ -74,6 +72,9 @@ static inline uint64_t gait_all_items(gait_chunk chunk) {
     return (UINT64_C(1) << chunk.item_count) - 1;
 }
 
+/* How far each of an item's first eight values has moved, clamped to 16 bits. */
+typedef int16_t gait_trend __attribute__((vector_size(16), aligned(4), may_alias));
+
 /* What precedes a chunk's items. It is coded against the heading before it in the packet, or against this first one. */
 typedef struct gait_chunk_heading {
     int64_t index;
@@ -83,27 +84,3 @@ typedef struct gait_chunk_heading {
 } gait_chunk_heading;
 
 #define GAIT_FIRST_HEADING ((gait_chunk_heading){.index = -1})
-
-void gait_put_heading(gait_bits *bits, gait_chunk_heading heading, gait_chunk_heading previous);
-gait_chunk_heading gait_get_heading(gait_bits *bits, gait_chunk_heading previous);
-
-/* A chunk as it was at one tick. Both ends keep the same ones, to code others against. */
-typedef struct gait_record {
-    int64_t tick; /* -1 for none */
-    int32_t *values;
-    int32_t *trend; /* each value's change since this record's own baseline, `span` ticks earlier */
-    int64_t span;   /* 0 when there is no trend */
-} gait_record;
-
-/* Writes the items whose bit is set in `included`. Without a baseline, each is coded against the one before it.
- * It overruns unless GAIT_ROOM_FOR_ITEMS is free. */
-void gait_put_items(gait_bits *bits, gait_chunk chunk, const int32_t *values, uint64_t included,
-                    const gait_record *baseline, int64_t tick);
-/* Fills in the items that were written, and returns which. */
-uint64_t gait_get_items(gait_bits *bits, gait_chunk chunk, int32_t *values, const gait_record *baseline, int64_t tick);
-/* `baseline` may be NULL, or `record` itself. */
-void gait_store_record(gait_record *record, gait_chunk chunk, const int32_t *values, int64_t tick,
-                       const gait_record *baseline);
-/* The same, for a record whose other items are right as they are, with a trend of 0. */
-void gait_update_record(gait_record *record, gait_chunk chunk, const int32_t *values, uint64_t items, int64_t tick,
-                        const gait_record *baseline);

@@ -5,8 +5,8 @@
 #include "net/snapshots/field_tables.h"
 #include "world/world.h"
 
-const gait_layout gait_body_layout = {BODY_FIELDS, GAIT_COUNT_OF(BODY_FIELDS), GAIT_BODY_VALUES};
-const gait_layout gait_character_layout = {CHARACTER_FIELDS, GAIT_COUNT_OF(CHARACTER_FIELDS), GAIT_CHARACTER_VALUES};
+const gait_layout gait_body_layout = BODY_LAYOUT;
+const gait_layout gait_character_layout = CHARACTER_LAYOUT;
 
 /* A chunk fits in a packet only while no part of a rotation is beyond 1, whatever a backend gives. */
 gait_body_replica gait_replica_of_body(gait_rigid_state state) {
@@ -36,10 +36,10 @@ gait_character_replica gait_replica_of_character(const gait_character *character
     return replica;
 }
 
-ALWAYS_INLINE void quantize(const gait_replicated_field *fields, uint32_t count, const void *replica, int32_t *values) {
+ALWAYS_INLINE void quantize(const gait_layout *layout, const void *replica, int32_t *values) {
 #pragma GCC unroll 8
-    for (uint32_t field = 0; field < count; field++) {
-        const gait_replicated_field *own = &fields[field];
+    for (uint32_t field = 0; field < layout->field_count; field++) {
+        const gait_replicated_field *own = &layout->fields[field];
         const void *stored = (const uint8_t *)replica + own->field.offset;
 #pragma GCC unroll 4
         for (uint32_t i = 0; i < own->field.length; i++) {
@@ -55,9 +55,9 @@ ALWAYS_INLINE void quantize(const gait_replicated_field *fields, uint32_t count,
 
 void gait_quantize(const gait_layout *layout, const void *replica, int32_t *values) {
     if (layout == &gait_body_layout) {
-        quantize(BODY_FIELDS, GAIT_COUNT_OF(BODY_FIELDS), replica, values);
+        quantize(&BODY, replica, values);
     } else {
-        quantize(CHARACTER_FIELDS, GAIT_COUNT_OF(CHARACTER_FIELDS), replica, values);
+        quantize(&CHARACTER, replica, values);
     }
 }
 

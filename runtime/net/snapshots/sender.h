@@ -1,6 +1,7 @@
 /* A server's snapshots to one client. Each chunk has a baseline of its own, so a lost packet spoils no other. */
 #pragma once
 
+#include "net/snapshots/outbox.h"
 #include "net/snapshots/source.h"
 
 typedef enum gait_full_reason {
@@ -24,7 +25,6 @@ typedef struct gait_sender gait_sender;
 gait_sender *gait_sender_create(const gait_source *source, int32_t own_id, gait_error *error);
 void gait_sender_destroy(gait_sender *sender);
 
-typedef bool gait_packet_sink(void *context, gait_bytes packet);
 /* Call once after each capture. Gives the sink the packets that are due. False if it fails, or without memory. */
 bool gait_sender_send(gait_sender *sender, gait_packet_sink *sink, void *context);
 /* Returns whether the packet was a sound acknowledgement of snapshots. */

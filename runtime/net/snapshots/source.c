@@ -40,6 +40,7 @@ static void capture_item(gait_source_chunk *own, uint32_t item, const void *repl
     if (memcmp(kept, values, layout->value_count * sizeof *values) != 0) {
         memcpy(kept, values, layout->value_count * sizeof *values);
         own->changed_tick[item] = own->last_changed_tick = tick;
+        own->asleep = (own->asleep & ~(UINT64_C(1) << item)) | (uint64_t) * (const bool *)replica << item;
     }
 }
 
@@ -74,6 +75,15 @@ static void index_changes(gait_source_chunk *own, int64_t tick) {
     for (int ticks = 1; ticks < GAIT_RECENT_TICKS; ticks++) {
         own->changed_within[ticks] |= own->changed_within[ticks - 1];
     }
+}
+
+uint64_t gait_changed_long_since(const gait_source_chunk *own, int64_t tick) {
+    uint64_t changed = 0;
+#pragma GCC unroll 8
+    for (uint32_t left = own->chunk.item_count; left > 0; left--) {
+        changed = 2 * changed + (own->changed_tick[left - 1] > tick);
+    }
+    return changed;
 }
 
 bool gait_source_capture(gait_source *source, gait_error *error) {

@@ -11,6 +11,7 @@ enum { GAIT_RECENT_TICKS = 32 };
 typedef struct gait_source_chunk {
     gait_chunk chunk;
     int64_t last_changed_tick;                  /* of any item */
+    uint64_t asleep;                            /* a bit for each item */
     uint64_t changed_within[GAIT_RECENT_TICKS]; /* a bit for each item that changed in the last so many ticks */
     int32_t values[GAIT_MOST_CHUNK_VALUES];
     int64_t changed_tick[GAIT_CHUNK_BODIES];
@@ -34,6 +35,17 @@ typedef struct gait_source {
 /* Call after each of the world's ticks, and after a spawn. */
 bool gait_source_capture(gait_source *source, gait_error *error);
 void gait_source_free(gait_source *source);
+
+uint64_t gait_changed_long_since(const gait_source_chunk *own, int64_t tick);
+
+/* A bit for each item that has changed after that tick. */
+static inline uint64_t gait_changed_since(const gait_source *source, const gait_source_chunk *own, int64_t tick) {
+    if (own->last_changed_tick <= tick) {
+        return 0;
+    }
+    const int64_t ticks = source->tick - tick;
+    return ticks < GAIT_RECENT_TICKS ? own->changed_within[ticks] : gait_changed_long_since(own, tick);
+}
 
 static inline uint32_t gait_group_of_character(const gait_level *level, int32_t id) {
     return level->assemblies.count + (uint32_t)id - 1;

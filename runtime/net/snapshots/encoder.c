@@ -1,0 +1,207 @@
+/* This runs for every client, so the compiler is made to unroll each field table into straight code, and a body's path
+ * has no branch that depends on its values, unless they are huge. */
+#include "net/snapshots/encoder.h"
+
+#include "net/snapshots/packing.h"
+#include "net/snapshots/writer.h"
+
+/* A copy of what the caller gave, which no write can alias. The first three are constants in each loop. */
+typedef struct job {
+    const gait_layout *layout;
+    bool is_delta, has_rows;
+    gait_baseline baseline;
+    gait_trend scale;
+    const int32_t *values;
+    int32_t *rows;
+} job;
+
+/* An item between its prediction and its writing. */
+typedef struct predicted_item {
+    const int32_t *values, *base;
+    eight codes, any;
+} predicted_item;
+
+ALWAYS_INLINE gait_trend expected_change(const job *own, const int32_t *base) {
+    const gait_trend trend = own->is_delta ? *(const gait_trend *)(base + own->layout->value_count) : (gait_trend){0};
+    return own->is_delta ? extrapolated(trend, own->scale) : trend;
+}
+
+/* All ones in the lanes that hold numbers. */
+ALWAYS_INLINE eight number_lanes(const gait_layout *layout) {
+    const uint16_t low = (uint16_t)numbers_in_quad(layout, 0), high = (uint16_t)numbers_in_quad(layout, QUAD);
+    return (eight)((eight){0, 1, 2, 3, 0, 1, 2, 3} < (eight){low, low, low, low, high, high, high, high});
+}
+
+ALWAYS_INLINE predicted_item predict(const job *own, size_t item, const int32_t *previous) {
+    const size_t value_count = own->layout->value_count, row_start = item * gait_row_length(own->layout);
+    const gait_baseline *baseline = &own->baseline;
+    const int32_t *base_rows = baseline->moving >> item & 1 ? baseline->moving_rows : baseline->resting_rows;
+    const int32_t *values = own->values + item * value_count, *base = own->is_delta ? base_rows + row_start : previous;
+    const quads now = quads_at(values);
+    const gait_trend change = trend_between(quads_at(base), now), expected = expected_change(own, base);
+    if (own->has_rows) {
+        int32_t *row = own->rows + row_start;
+        *(four *)row = now.low;
+        *(four *)(row + QUAD) = now.high;
+        memcpy(row + IN_QUADS, values + IN_QUADS, (value_count - IN_QUADS) * sizeof *row);
+        *(gait_trend *)(row + value_count) = change;
+    }
+    const eight miss = ((eight)expected - (eight)change) & number_lanes(own->layout);
+    const eight codes = (miss + miss) ^ (eight)((gait_trend)miss >> 15); /* zigzag */
+    return (predicted_item){values, base, codes, union_of_quads(codes)};
+}
+
+/* A quad is its booleans, and then its numbers as a run. */
+ALWAYS_INLINE void put_quad(writer *out, const gait_layout *layout, uint32_t first, const int32_t *values,
+                            const int32_t *base, gait_trend expected) {
+    const uint32_t numbers = numbers_in_quad(layout, first), booleans = booleans_in_quad(layout, first);
+    for (uint32_t i = 0; i < booleans; i++) {
+        put(out, (uint32_t)values[first + numbers + i], 1);
+    }
+    int32_t predicted[QUAD];
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < numbers; i++) {
+        predicted[i] = (int32_t)((uint32_t)base[first + i] + (uint32_t)expected[first + i]);
+    }
+    put_run(out, values + first, predicted, numbers, false);
+}
+
+/* Returns the position after them. */
+__attribute__((noinline)) static size_t put_wide_quads(writer out, const gait_layout *layout, const int32_t *values,
+                                                       const int32_t *base, gait_trend expected) {
+    if (layout == &BODY) {
+        put_quad(&out, &BODY, 0, values, base, expected);
+        put_quad(&out, &BODY, QUAD, values, base, expected);
+    } else {
+        put_quad(&out, &CHARACTER, 0, values, base, expected);
+        put_quad(&out, &CHARACTER, QUAD, values, base, expected);
+    }
+    return out.position;
+}
+
+/* The same bits as put_quad, in one write. */
+ALWAYS_INLINE void put_packed_quad(writer *out, const gait_layout *layout, uint32_t first, const int32_t *values,
+                                   uint64_t packed, size_t width) {
+    const uint32_t numbers = numbers_in_quad(layout, first), booleans = booleans_in_quad(layout, first);
+    uint64_t word = packed + width;
+    for (uint32_t left = booleans; left > 0; left--) {
+        word = 2 * word + (uint32_t)values[first + numbers + left - 1];
+    }
+    put(out, word, booleans + WIDTH_BITS + numbers * width);
+}
+
+/* As memcmp, without a call. */
+ALWAYS_INLINE bool are_equal(const int32_t *a, const int32_t *b, uint32_t count) {
+    if (count < QUAD) {
+        return memcmp(a, b, count * sizeof *a) == 0;
+    }
+    four differences = *(const four *)(a + count - QUAD) ^ *(const four *)(b + count - QUAD);
+#pragma GCC unroll 16
+    for (uint32_t i = 0; i < count - QUAD; i += QUAD) {
+        differences |= *(const four *)(a + i) ^ *(const four *)(b + i);
+    }
+    return !(((two_words)differences)[0] | ((two_words)differences)[1]);
+}
+
+/* They seldom change, so one bit says whether any has. If so, each field has such a bit, and after a 1 a run. */
+ALWAYS_INLINE void put_whole_numbers(writer *out, const gait_layout *layout, const int32_t *values,
+                                     const int32_t *base) {
+    const uint32_t first = first_whole_number(layout);
+    if (first == layout->value_count) {
+        return;
+    }
+    const bool has_any_changed = !are_equal(values + first, base + first, layout->value_count - first);
+    put(out, has_any_changed, 1);
+    if (!has_any_changed) {
+        return;
+    }
+    uint32_t index = 0;
+#pragma GCC unroll 8
+    for (uint32_t field = 0; field < layout->field_count; field++) {
+        const uint32_t length = layout->fields[field].field.length;
+        if (index >= first) {
+            const bool has_changed = !are_equal(values + index, base + index, length);
+            put(out, has_changed, 1);
+            if (has_changed) {
+                put_run(out, values + index, base + index, length, length > 1);
+            }
+        }
+        index += length;
+    }
+}
+
+ALWAYS_INLINE void put_item(writer *out, const job *own, predicted_item item) {
+    size_t widths[2];
+    if (__builtin_expect(find_widths(item.any, widths), true)) {
+        const two_words packed = pack_quads(item.codes, widths);
+        put_packed_quad(out, own->layout, 0, item.values, packed[0], widths[0]);
+        put_packed_quad(out, own->layout, QUAD, item.values, packed[1], widths[1]);
+    } else {
+        out->position = put_wide_quads(*out, own->layout, item.values, item.base, expected_change(own, item.base));
+    }
+    put_whole_numbers(out, own->layout, item.values, item.base);
+}
+
+/* An item is one long chain of steps, so the next is predicted before this one is written, and the CPU overlaps them.
+ */
+ALWAYS_INLINE size_t put_items(writer out, const gait_layout *layout, const gait_items *items, bool is_delta,
+                               bool has_rows) {
+    const gait_baseline baseline = is_delta ? *items->baseline : (gait_baseline){0};
+    const gait_trend scale = trend_scale(items->tick - baseline.tick, baseline.span);
+    const job own = {layout, is_delta, has_rows, baseline, scale, items->values, items->rows};
+    uint64_t left = items->included;
+    put_included(&out, left, layout == &BODY ? items->chunk->item_count : 1);
+    if (!left) {
+        return out.position;
+    }
+    predicted_item item = predict(&own, layout == &BODY ? (size_t)__builtin_ctzll(left) : 0, ZEROS);
+    while (layout == &BODY && (left &= left - 1)) {
+        const predicted_item next = predict(&own, (size_t)__builtin_ctzll(left), item.values);
+        put_item(&out, &own, item);
+        item = next;
+    }
+    put_item(&out, &own, item);
+    return out.position;
+}
+
+/* The compiler makes a loop of its own for each case. */
+ALWAYS_INLINE size_t put_items_of(writer out, const gait_layout *layout, const gait_items *items) {
+    if (!items->baseline) {
+        return put_items(out, layout, items, false, false);
+    }
+    return items->rows && !out.only_measures ? put_items(out, layout, items, true, true)
+                                             : put_items(out, layout, items, true, false);
+}
+
+ALWAYS_INLINE size_t put_chunk(writer out, const gait_items *items) {
+    return items->chunk->layout == &gait_body_layout ? put_items_of(out, &BODY, items)
+                                                     : put_items_of(out, &CHARACTER, items);
+}
+
+/* Inlined in the sender, the loops would run short of registers. */
+__attribute__((noinline)) void gait_put_items(gait_bits *bits, const gait_items *items) {
+    bits->has_overrun |= bits->position / 8 + GAIT_ROOM_FOR_ITEMS > bits->capacity;
+    if (!bits->has_overrun) {
+        bits->data[bits->position / 8] &= (uint8_t)((1U << bits->position % 8) - 1);
+        bits->position = put_chunk((writer){.data = bits->data, .position = bits->position}, items);
+    }
+}
+
+size_t gait_measure_items(const gait_items *items) {
+    return put_chunk((writer){.only_measures = true}, items);
+}
+
+/* Chunks mostly come in order and alike, which takes three bits. */
+void gait_put_heading(gait_bits *bits, gait_chunk_heading heading, gait_chunk_heading previous) {
+    const bool is_next = heading.index == previous.index + 1;
+    const bool is_alike =
+        !((heading.age ^ previous.age) | (heading.tier ^ previous.tier) | (heading.is_kept ^ previous.is_kept));
+    gait_put_bits(bits, 1U | (uint32_t)is_next << 1 | (uint32_t)is_alike << 2, 3);
+    if (!is_next) {
+        gait_put_signed(bits, heading.index - previous.index - 2);
+    }
+    if (!is_alike) {
+        gait_put_bits(bits, heading.tier | (uint32_t)heading.is_kept << TIER_BITS, TIER_BITS + 1);
+        gait_put_count(bits, heading.age);
+    }
+}

@@ -1,0 +1,38 @@
+/* Writes a chunk: its heading, which items follow, and each as its difference from a prediction. All arithmetic wraps,
+ * so any values come back exactly. */
+#pragma once
+
+#include "net/bits.h"
+#include "net/snapshots/records.h"
+
+enum { GAIT_ROOM_FOR_ITEMS = 5 * GAIT_MOST_CHUNK_VALUES }; /* bytes; enough for any values at all */
+
+/* A row is an item's values and then its trend. Rows lie by item, so those of other items are gaps. */
+static inline size_t gait_row_length(const gait_layout *layout) {
+    return layout->value_count + sizeof(gait_trend) / sizeof(int32_t);
+}
+
+/* A chunk as a client has it. */
+typedef struct gait_baseline {
+    int64_t tick;
+    int64_t span;    /* the ticks that the trends cover; 0 if there are none */
+    uint64_t moving; /* a bit for each item whose row is among the moving ones */
+    int32_t *moving_rows, *resting_rows;
+} gait_baseline;
+
+/* What to write of a chunk. */
+typedef struct gait_items {
+    const gait_chunk *chunk;
+    const int32_t *values;
+    uint64_t included;             /* a bit for each item */
+    const gait_baseline *baseline; /* or NULL, and then each item is coded against the one before it */
+    int64_t tick;
+    int32_t *rows; /* or NULL. With a baseline, it gets each included item's row while that is at hand */
+} gait_items;
+
+/* Each of a packet's chunks begins with a heading, and a 0 bit ends them. */
+void gait_put_heading(gait_bits *bits, gait_chunk_heading heading, gait_chunk_heading previous);
+/* It overruns unless GAIT_ROOM_FOR_ITEMS is free. */
+void gait_put_items(gait_bits *bits, const gait_items *items);
+/* The bits that they would take. */
+size_t gait_measure_items(const gait_items *items);
