@@ -396,16 +396,17 @@ typedef struct second_chunk {
 /* Hands over a sound chunk and then this one. Returns how many of the two were applied. */
 static int applied_with(const rig *self, second_chunk second) {
     const second_chunk chunks[] = {{.heading = {0, .is_kept = true}}, second};
-    uint8_t buffer[2 * GAIT_ROOM_FOR_ITEMS];
+    uint8_t buffer[2 * GAIT_ROOM_FOR_CHUNK];
     gait_bits bits = gait_begin_packet(buffer, sizeof buffer, GAIT_PACKET_SNAPSHOT);
     gait_put_bits(&bits, 0, 16);
     gait_put_count(&bits, 10);
+    gait_chunk_heading last = GAIT_FIRST_HEADING;
     for (int i = 0; i < 2; i++) {
         int32_t values[GAIT_CHARACTER_VALUES];
         gait_quantize(&gait_character_layout, &chunks[i].replica, values);
-        gait_put_heading(&bits, chunks[i].heading, i ? chunks[0].heading : GAIT_FIRST_HEADING);
         const gait_chunk chunk = gait_chunk_at(self->level, 0);
-        gait_put_items(&bits, &(gait_items){&chunk, values, !chunks[i].lacks_item, .tick = 10});
+        gait_put_chunk(&bits, &last,
+                       &(gait_items){&chunk, values, !chunks[i].lacks_item, .heading = chunks[i].heading});
     }
     gait_put_bits(&bits, 0, second.has_tail ? 9 : 1);
     gait_receiver *receiver = rig_new_receiver(self);

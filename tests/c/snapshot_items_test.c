@@ -10,21 +10,38 @@ enum { SPAN = 6, BASE_TICK = 100, ROW = GAIT_BODY_VALUES + 4, ASLEEP = 3, PREFIX
 static const gait_chunk ONE_BODY = {&gait_body_layout, .item_count = 1};
 static const gait_chunk ONE_CHARACTER = {&gait_character_layout, .item_count = 1};
 
-/* Returns the bits that they took. What the buffer held before must not matter. */
+static gait_chunk_encoder *best_encoder;
+
+static int choose_encoder(void **state) {
+    (void)state;
+    rig *self = rig_open((rig_def){.characters = 0});
+    best_encoder = gait_best_chunk_encoder(self->level);
+    rig_close(self);
+    return 0;
+}
+
+/* Returns the bits that the items took. What the buffer held before must not matter, nor which encoder writes. */
 static size_t write_and_read(const gait_items *items, const gait_record *baseline) {
-    uint8_t buffer[2 * GAIT_ROOM_FOR_ITEMS];
+    uint8_t buffer[2 * GAIT_ROOM_FOR_CHUNK], other[sizeof buffer];
     memset(buffer, 0xFF, sizeof buffer);
+    memset(other, 0xFF, sizeof other);
     gait_bits out = {buffer, sizeof buffer, PREFIX_BITS, false};
-    gait_put_items(&out, items);
-    assert_false(out.has_overrun);
+    gait_put_chunk(&out, &GAIT_FIRST_HEADING, items);
+    best_encoder(&(gait_bits){other, sizeof other, PREFIX_BITS, false}, &GAIT_FIRST_HEADING, items);
+    assert_true(!out.has_overrun && memcmp(buffer, other, sizeof buffer) == 0);
     assert_int_equal(buffer[0] % (1 << PREFIX_BITS), (1 << PREFIX_BITS) - 1);
-    assert_int_equal(gait_measure_items(items), out.position - PREFIX_BITS);
     gait_bits in = {buffer, (out.position + 7) / 8, PREFIX_BITS, false};
+    gait_chunk_heading heading = GAIT_FIRST_HEADING;
+    assert_true(gait_get_heading(&in, &heading));
+    assert_true(heading.index == items->heading.index && heading.age == items->heading.age);
+    const size_t bits = out.position - in.position;
+    assert_int_equal(gait_measure_items(items), bits);
     int32_t values[GAIT_MOST_CHUNK_VALUES] = {0};
-    assert_int_equal(gait_get_items(&in, *items->chunk, values, baseline, items->tick), items->included);
+    assert_int_equal(gait_get_items(&in, *items->chunk, values, baseline, BASE_TICK + (int64_t)heading.age),
+                     items->included);
     assert_true(in.position == out.position && !in.has_overrun);
     assert_memory_equal(values, items->values, gait_chunk_values(*items->chunk) * sizeof *values);
-    return out.position - PREFIX_BITS;
+    return bits;
 }
 
 static size_t run_bits(size_t count, size_t width) {
@@ -42,7 +59,7 @@ static size_t bits_of_delta(int16_t trend, int64_t age, int32_t expected, int ax
     }
     const gait_baseline sent = {BASE_TICK, SPAN, .resting_rows = row};
     const gait_record received = {BASE_TICK, SPAN, row, &trends};
-    return write_and_read(&(gait_items){&ONE_BODY, values, 1, &sent, .tick = BASE_TICK + age}, &received);
+    return write_and_read(&(gait_items){&ONE_BODY, values, 1, &sent, .heading.age = (uint64_t)age}, &received);
 }
 
 static void a_miss_of_any_width_comes_back_and_takes_that_width(void **state) {
@@ -79,7 +96,7 @@ static void each_of_a_characters_values_comes_back(void **state) {
         for (size_t i = 0; i < (place == ASLEEP ? 1 : GAIT_COUNT_OF(samples)); i++) {
             int32_t values[GAIT_CHARACTER_VALUES] = {0};
             values[place] = samples[i];
-            write_and_read(&(gait_items){&ONE_CHARACTER, values, .included = 1}, NULL);
+            write_and_read(&(gait_items){&ONE_CHARACTER, values, 1, .heading.index = 25 * place - 2}, NULL);
         }
     }
 }
@@ -94,12 +111,13 @@ static void only_sets_with_an_item_take_room_and_none_lies_outside_the_chunk(voi
             assert_int_equal(write_and_read(&items, NULL), 6 + (first / 8 == second / 8 ? 8 : 16) + 2 * 9);
         }
     }
-    uint8_t buffer[GAIT_ROOM_FOR_ITEMS];
+    uint8_t buffer[GAIT_ROOM_FOR_CHUNK];
     gait_bits bits = {.data = buffer, .capacity = sizeof buffer};
-    gait_put_items(&bits, &(gait_items){&chunk, ZEROS, .included = 1 << 20});
+    gait_put_chunk(&bits, &GAIT_FIRST_HEADING, &(gait_items){&chunk, ZEROS, .included = 1 << 20});
     for (chunk.item_count = 20; chunk.item_count <= 21; chunk.item_count++) {
         int32_t values[GAIT_MOST_CHUNK_VALUES];
         gait_bits in = {.data = buffer, .capacity = (bits.position + 7) / 8};
+        assert_true(gait_get_heading(&in, &GAIT_FIRST_HEADING));
         gait_get_items(&in, chunk, values, NULL, 0);
         assert_int_equal(in.has_overrun, chunk.item_count == 20);
     }
@@ -177,5 +195,5 @@ int main(void) {
         cmocka_unit_test(a_round_trip_near_the_count_of_baselines_loses_no_packet),
         cmocka_unit_test(running_out_of_memory_in_mid_snapshot_spoils_nothing),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, choose_encoder, NULL);
 }

@@ -3,8 +3,8 @@
 static size_t delta_bits(const gait_source *source, const gait_source_chunk *now, const gait_history *own,
                          const gait_policy *policy) {
     const uint64_t dirty = gait_dirty_items(source, now, own, policy);
-    return dirty ? gait_measure_items(
-                       &(gait_items){&now->chunk, now->values, dirty, &own->baseline, .tick = source->tick})
+    return dirty ? gait_measure_items(&(gait_items){&now->chunk, now->values, dirty, &own->baseline,
+                                                    .heading.age = (uint64_t)(source->tick - own->baseline.tick)})
                  : 0;
 }
 

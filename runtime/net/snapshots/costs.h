@@ -7,7 +7,7 @@
 static inline uint64_t gait_dirty_items(const gait_source *source, const gait_source_chunk *now,
                                         const gait_history *own, const gait_policy *policy) {
     const uint64_t dirty = gait_changed_since(source, now, own->baseline.tick);
-    const bool spares_sleepers = policy->suppresses_sleep && policy->sync_mode == GAIT_SYNC_ACCUMULATED_DELTA;
+    const bool spares_sleepers = policy->sync_mode == GAIT_SYNC_ACCUMULATED_DELTA && policy->suppresses_sleep;
     return spares_sleepers ? dirty & (~now->asleep | gait_changed_since(source, now, own->acknowledged_tick)) : dirty;
 }
 

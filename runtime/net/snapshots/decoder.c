@@ -93,7 +93,9 @@ bool gait_get_heading(gait_bits *bits, gait_chunk_heading *heading) {
         return false;
     }
     const bool is_next = get(bits, 1), is_alike = get(bits, 1);
-    heading->index += is_next ? 1 : gait_get_signed(bits) + 2;
+    const uint64_t skip_code = is_next ? 0 : gait_get_count(bits) + 1;
+    bits->has_overrun |= skip_code > UINT32_MAX;
+    heading->index += 1 - (int64_t)(int32_t)unzigzag((uint32_t)skip_code);
     if (!is_alike) {
         heading->tier = get(bits, TIER_BITS);
         heading->is_kept = get(bits, 1);

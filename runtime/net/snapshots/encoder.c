@@ -2,6 +2,7 @@
  * has no branch that depends on its values, unless they are huge. */
 #include "net/snapshots/encoder.h"
 
+#include "collision/geometry.h"
 #include "net/snapshots/packing.h"
 #include "net/snapshots/writer.h"
 
@@ -147,7 +148,7 @@ ALWAYS_INLINE void put_item(writer *out, const job *own, predicted_item item) {
 ALWAYS_INLINE size_t put_items(writer out, const gait_layout *layout, const gait_items *items, bool is_delta,
                                bool has_rows) {
     const gait_baseline baseline = is_delta ? *items->baseline : (gait_baseline){0};
-    const gait_trend scale = trend_scale(items->tick - baseline.tick, baseline.span);
+    const gait_trend scale = trend_scale((int64_t)items->heading.age, baseline.span);
     const job own = {layout, is_delta, has_rows, baseline, scale, items->values, items->rows};
     uint64_t left = items->included;
     put_included(&out, left, layout == &BODY ? items->chunk->item_count : 1);
@@ -173,35 +174,61 @@ ALWAYS_INLINE size_t put_items_of(writer out, const gait_layout *layout, const g
                                              : put_items(out, layout, items, true, false);
 }
 
-ALWAYS_INLINE size_t put_chunk(writer out, const gait_items *items) {
+ALWAYS_INLINE size_t put_any_items(writer out, const gait_items *items) {
     return items->chunk->layout == &gait_body_layout ? put_items_of(out, &BODY, items)
                                                      : put_items_of(out, &CHARACTER, items);
 }
 
-/* Inlined in the sender, the loops would run short of registers. */
-__attribute__((noinline)) void gait_put_items(gait_bits *bits, const gait_items *items) {
-    bits->has_overrun |= bits->position / 8 + GAIT_ROOM_FOR_ITEMS > bits->capacity;
-    if (!bits->has_overrun) {
-        bits->data[bits->position / 8] &= (uint8_t)((1U << bits->position % 8) - 1);
-        bits->position = put_chunk((writer){.data = bits->data, .position = bits->position}, items);
-    }
-}
-
 size_t gait_measure_items(const gait_items *items) {
-    return put_chunk((writer){.only_measures = true}, items);
+    return put_any_items((writer){.only_measures = true}, items);
 }
 
 /* Chunks mostly come in order and alike, which takes three bits. */
-void gait_put_heading(gait_bits *bits, gait_chunk_heading heading, gait_chunk_heading previous) {
-    const bool is_next = heading.index == previous.index + 1;
+ALWAYS_INLINE void put_heading(writer *out, const gait_chunk_heading *heading, gait_chunk_heading *last) {
+    const int64_t skipped = heading->index - last->index - 1;
     const bool is_alike =
-        !((heading.age ^ previous.age) | (heading.tier ^ previous.tier) | (heading.is_kept ^ previous.is_kept));
-    gait_put_bits(bits, 1U | (uint32_t)is_next << 1 | (uint32_t)is_alike << 2, 3);
-    if (!is_next) {
-        gait_put_signed(bits, heading.index - previous.index - 2);
+        !((heading->age ^ last->age) | (heading->tier ^ last->tier) | (heading->is_kept ^ last->is_kept));
+    put(out, 1U | (uint32_t)(skipped == 0) << 1 | (uint32_t)is_alike << 2, 3);
+    if (skipped != 0) {
+        put_count(out, zigzag((uint32_t)-skipped) - 1);
     }
+    last->index = heading->index;
     if (!is_alike) {
-        gait_put_bits(bits, heading.tier | (uint32_t)heading.is_kept << TIER_BITS, TIER_BITS + 1);
-        gait_put_count(bits, heading.age);
+        put(out, heading->tier | (uint32_t)heading->is_kept << TIER_BITS, TIER_BITS + 1);
+        put_count(out, heading->age);
+        *last = *heading;
     }
 }
+
+ALWAYS_INLINE void put_chunk(gait_bits *bits, gait_chunk_heading *last, const gait_items *items) {
+    writer out = {.data = bits->data, .position = bits->position};
+    if (out.position / 8 + GAIT_ROOM_FOR_CHUNK > bits->capacity) {
+        bits->has_overrun = true;
+        return;
+    }
+    out.data[out.position / 8] &= (uint8_t)((1U << out.position % 8) - 1);
+    put_heading(&out, &items->heading, last);
+    bits->position = put_any_items(out, items);
+}
+
+void gait_put_chunk(gait_bits *bits, gait_chunk_heading *last, const gait_items *items) {
+    put_chunk(bits, last, items);
+}
+
+#if defined(__x86_64__)
+__attribute__((target("avx2,bmi,bmi2"))) static void put_chunk_with_avx2(gait_bits *bits, gait_chunk_heading *last,
+                                                                         const gait_items *items) {
+    put_chunk(bits, last, items);
+}
+
+gait_chunk_encoder *gait_best_chunk_encoder(const gait_level *level) {
+    const bool has_all =
+        level->kernels == &gait_avx2_kernels && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
+    return has_all ? put_chunk_with_avx2 : gait_put_chunk;
+}
+#else
+gait_chunk_encoder *gait_best_chunk_encoder(const gait_level *level) {
+    (void)level;
+    return gait_put_chunk;
+}
+#endif

@@ -5,7 +5,7 @@
 #include "net/bits.h"
 #include "net/snapshots/records.h"
 
-enum { GAIT_ROOM_FOR_ITEMS = 5 * GAIT_MOST_CHUNK_VALUES }; /* bytes; enough for any values at all */
+enum { GAIT_ROOM_FOR_CHUNK = 5 * GAIT_MOST_CHUNK_VALUES }; /* bytes; enough for any heading and values at all */
 
 /* A row is an item's values and then its trend. Rows lie by item, so those of other items are gaps. */
 static inline size_t gait_row_length(const gait_layout *layout) {
@@ -26,13 +26,16 @@ typedef struct gait_items {
     const int32_t *values;
     uint64_t included;             /* a bit for each item */
     const gait_baseline *baseline; /* or NULL, and then each item is coded against the one before it */
-    int64_t tick;
+    gait_chunk_heading heading;
     int32_t *rows; /* or NULL. With a baseline, it gets each included item's row while that is at hand */
 } gait_items;
 
-/* Each of a packet's chunks begins with a heading, and a 0 bit ends them. */
-void gait_put_heading(gait_bits *bits, gait_chunk_heading heading, gait_chunk_heading previous);
-/* It overruns unless GAIT_ROOM_FOR_ITEMS is free. */
-void gait_put_items(gait_bits *bits, const gait_items *items);
-/* The bits that they would take. */
+/* Codes the heading against `last`, which it then replaces. It overruns unless GAIT_ROOM_FOR_CHUNK is free. A 0 bit
+ * must follow a packet's last chunk. */
+typedef void gait_chunk_encoder(gait_bits *bits, gait_chunk_heading *last, const gait_items *items);
+
+gait_chunk_encoder gait_put_chunk;
+/* The same code and the same bits, compiled for AVX2 where the level's collision uses that. */
+gait_chunk_encoder *gait_best_chunk_encoder(const gait_level *level);
+/* The bits that they would take after the heading. */
 size_t gait_measure_items(const gait_items *items);

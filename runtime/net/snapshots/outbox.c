@@ -22,16 +22,14 @@ bool gait_outbox_flush(gait_outbox *outbox) {
 }
 
 /* A chunk that spills over is taken back, and written again in the next packet. */
-uint64_t gait_outbox_add(gait_outbox *outbox, gait_chunk_heading heading, const gait_items *items) {
+uint64_t gait_outbox_add(gait_outbox *outbox, int64_t tick, const gait_items *items) {
     gait_bits *bits = &outbox->bits;
     for (int attempt = 0; attempt < 2; attempt++) {
         if (!bits->data) {
-            begin_packet(outbox, items->tick);
+            begin_packet(outbox, tick);
         }
         const size_t start = bits->position;
-        gait_put_heading(bits, heading, outbox->last_heading);
-        outbox->last_heading = heading;
-        gait_put_items(bits, items);
+        outbox->put_chunk(bits, &outbox->last_heading, items);
         if (bits->position / 8 + CHECKSUM_AND_END <= GAIT_LARGEST_SNAPSHOT_PACKET) {
             return bits->position - start;
         }

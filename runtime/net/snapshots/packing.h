@@ -30,7 +30,7 @@ static inline eight union_of_quads(eight codes) {
 static inline bool find_widths(eight any, size_t widths[2]) {
     const int lowest = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? 0 : QUAD - 1;
     const size_t low = any[lowest], high = any[QUAD + lowest];
-    if ((low + high) >> WIDEST_PACKED) {
+    if (low + high >= 1 << WIDEST_PACKED) {
         return false;
     }
     widths[0] = PACKING.widths[low];
@@ -45,8 +45,8 @@ static inline two_words pack_quads(eight codes, const size_t widths[2]) {
     const two_words pair_factors = {PACKING.pair_factors[widths[0]], PACKING.pair_factors[widths[1]]};
     const __m128i pairs = _mm_madd_epi16((__m128i)codes, (__m128i)code_factors);
     const __m128i second_pairs = _mm_shuffle_epi32(pairs, _MM_SHUFFLE(3, 3, 1, 1));
-    return (two_words)_mm_mul_epu32(pairs, _mm_set1_epi32(1 << WIDTH_BITS)) +
-           (two_words)_mm_mul_epu32(second_pairs, (__m128i)pair_factors);
+    const two_words first_pairs = (two_words)_mm_slli_epi64(pairs, 32) >> (32 - WIDTH_BITS);
+    return first_pairs + (two_words)_mm_mul_epu32(second_pairs, (__m128i)pair_factors);
 #else
     two_words packed = {0};
 #pragma GCC unroll 8

@@ -33,6 +33,7 @@ gait_sender *gait_sender_create(const gait_source *source, int32_t own_id, gait_
     sender->source = source;
     sender->allocator = &source->world->allocator;
     sender->own_group = own_id > 0 ? gait_group_of_character(source->world->def.level, own_id) : UINT32_MAX;
+    sender->outbox.put_chunk = gait_best_chunk_encoder(source->world->def.level);
     sender->outbox.sequence = 65536 + source->settings.first_sequence;
     return sender;
 }
@@ -75,7 +76,7 @@ static gait_full_reason reason_for_full(const gait_sender *sender, uint32_t inde
     const gait_source *source = sender->source;
     const gait_source_group *group = &source->groups.items[index];
     bool has_baselines = true;
-    for (uint32_t chunk = group->first_chunk; chunk < group->first_chunk + group->chunk_count; chunk++) {
+    for (uint32_t chunk = group->first_chunk, end = chunk + group->chunk_count; chunk < end; chunk++) {
         gait_history *own = sender->chunks.items[chunk];
         if (own->first_awaited <= sender->outbox.newest_arrival) {
             gait_history_catch_up(own, source->chunks.items[chunk].chunk.layout, &sender->outbox);
@@ -97,13 +98,14 @@ static gait_full_reason reason_for_full(const gait_sender *sender, uint32_t inde
     return is_dear ? GAIT_FULL_COST_RATIO : GAIT_FULL_REASONS;
 }
 
-static bool send_chunk(gait_sender *sender, gait_chunk_heading heading, uint64_t included,
-                       gait_snapshot_counts *counts) {
+static bool send_chunk(gait_sender *sender, uint32_t index, uint64_t included, bool is_full) {
     const gait_source *source = sender->source;
-    const gait_source_chunk *now = &source->chunks.items[heading.index];
-    gait_history *own = sender->chunks.items[heading.index];
-    const bool is_full = heading.age == 0;
-    gait_items items = {&now->chunk, now->values, included, is_full ? NULL : &own->baseline, source->tick, NULL};
+    const gait_source_chunk *now = &source->chunks.items[index];
+    gait_history *own = sender->chunks.items[index];
+    const gait_tier tier = source->groups.items[now->chunk.group].tier;
+    const gait_chunk_heading heading = {index, is_full ? 0 : (uint64_t)(source->tick - own->baseline.tick), tier,
+                                        is_full || sender->policies[tier].sync_mode == GAIT_SYNC_ACKED_DELTA};
+    gait_items items = {&now->chunk, now->values, included, is_full ? NULL : &own->baseline, heading, NULL};
     const uint64_t changed = is_full ? gait_changed_since(source, now, own->baseline.tick) : included;
     if (heading.is_kept && changed) {
         items.rows = gait_history_next_rows(sender->allocator, own, &now->chunk);
@@ -114,7 +116,7 @@ static bool send_chunk(gait_sender *sender, gait_chunk_heading heading, uint64_t
             gait_write_still_rows(items.rows, now, changed);
         }
     }
-    const uint64_t bits = gait_outbox_add(&sender->outbox, heading, &items);
+    const uint64_t bits = gait_outbox_add(&sender->outbox, source->tick, &items);
     if (!bits) {
         return false;
     }
@@ -124,6 +126,7 @@ static bool send_chunk(gait_sender *sender, gait_chunk_heading heading, uint64_t
     } else {
         gait_history_add_delta(own, sent);
     }
+    gait_snapshot_counts *counts = &sender->groups.items[now->chunk.group].counts;
     counts->bits += bits;
     counts->items += (uint64_t)__builtin_popcountll(included);
     return true;
@@ -137,17 +140,12 @@ static bool send_group(gait_sender *sender, uint32_t group_index) {
     const bool are_all_full = reason != GAIT_FULL_REASONS && reason != GAIT_FULL_NO_BASELINE;
     sent_group *sent = &sender->groups.items[group_index];
     const uint64_t bits_before = sent->counts.bits;
-    for (uint32_t index = group->first_chunk; index < group->first_chunk + group->chunk_count; index++) {
-        const gait_source_chunk *now = &source->chunks.items[index];
+    const gait_source_chunk *now = source->chunks.items + group->first_chunk;
+    for (uint32_t index = group->first_chunk, end = index + group->chunk_count; index < end; index++, now++) {
         const gait_history *own = sender->chunks.items[index];
         const bool is_full = are_all_full || !own->has_baseline;
         const uint64_t items = is_full ? gait_all_items(now->chunk) : gait_dirty_items(source, now, own, policy);
-        if (!items && policy->suppresses_sleep) {
-            continue;
-        }
-        const gait_chunk_heading heading = {index, is_full ? 0 : (uint64_t)(source->tick - own->baseline.tick),
-                                            group->tier, is_full || policy->sync_mode == GAIT_SYNC_ACKED_DELTA};
-        if (!send_chunk(sender, heading, items, &sent->counts)) {
+        if ((items || !policy->suppresses_sleep) && !send_chunk(sender, index, items, is_full)) {
             return false;
         }
     }

@@ -21,6 +21,13 @@ ALWAYS_INLINE void put(writer *out, uint64_t value, size_t count) {
     out->position += count;
 }
 
+/* As gait_put_count, below 2^56. */
+ALWAYS_INLINE void put_count(writer *out, uint64_t count) {
+    const size_t length = 63 ^ (size_t)__builtin_clzll(count + 1);
+    put(out, UINT64_C(1) << length, length + 1);
+    put(out, (count + 1) ^ UINT64_C(1) << length, length);
+}
+
 /* A run is the width of its widest code, then each code. A sparse one has a bit before each that says whether it is
  * there. */
 ALWAYS_INLINE void put_run(writer *out, const int32_t *values, const int32_t *predicted, uint32_t count,
