@@ -2,19 +2,15 @@
 #include "api/server.h"
 
 #include "core/error.h"
-#include "net/server.h"
 #include "net/snapshots/sender.h"
 
-typedef struct seat {
-    gait_peer *peer; /* NULL for a character without a client */
-    gait_sender *sender;
-} seat;
-
 struct gait_net_server {
-    gait_net_def def;
     gait_world *world;
+    gait_packet_carrier *send;
+    void *context;
     gait_source source;
-    GAIT_ARRAY(seat) seats; /* by character id - 1 */
+    GAIT_ARRAY(gait_peer *) peers;     /* by character id - 1; NULL for one without a client */
+    GAIT_ARRAY(gait_sender *) senders; /* likewise */
 };
 
 bool gait_read_net_def(const gait_net_def *def, gait_snapshot_settings *settings, gait_error *error) {
@@ -31,18 +27,26 @@ bool gait_read_net_def(const gait_net_def *def, gait_snapshot_settings *settings
            gait_fail(error, "a network needs `send`, and a bandwidth of 0 or more");
 }
 
-static seat seat_of(const gait_net_server *server, int32_t id) {
-    return (uint32_t)id <= server->seats.count ? server->seats.items[id - 1] : (seat){0};
+static gait_peer *peer_of(const gait_net_server *server, const gait_character *character) {
+    return character && (uint32_t)character->id <= server->peers.count ? server->peers.items[character->id - 1] : NULL;
+}
+
+static gait_sender *sender_of(const gait_net_server *server, const gait_character *character) {
+    return peer_of(server, character) ? server->senders.items[character->id - 1] : NULL;
+}
+
+const gait_peer *gait_net_server_peer(const gait_net_server *server, const gait_character *character) {
+    return peer_of(server, character);
 }
 
 static gait_vec3 seen_position(void *context, const gait_character *viewer, int32_t other_id) {
-    return gait_position_seen_from(seat_of(context, viewer->id).sender, viewer, other_id);
+    return gait_position_seen_from(sender_of(context, viewer), viewer, other_id);
 }
 
-gait_net_server *gait_net_server_create(gait_world *world, const gait_net_def *def, gait_error *error) {
-    gait_source source = {.world = world};
-    if (!gait_read_net_def(def, &source.settings, error) ||
-        (world->server && !gait_fail(error, "the world already has a server"))) {
+gait_net_server *gait_net_server_open(gait_world *world, const gait_snapshot_settings *settings,
+                                      gait_packet_carrier *send, void *context, gait_error *error) {
+    if (world->server) {
+        gait_fail(error, "the world already has a server");
         return NULL;
     }
     gait_net_server *server = gait_allocate(&world->allocator, 1, sizeof *server);
@@ -50,7 +54,7 @@ gait_net_server *gait_net_server_create(gait_world *world, const gait_net_def *d
         gait_fail_memory(error);
         return NULL;
     }
-    *server = (gait_net_server){.def = *def, .world = world, .source = source};
+    *server = (gait_net_server){world, send, context, .source = {.world = world, .settings = *settings}};
     world->server = world->seen_context = server;
     world->seen_position = seen_position;
     if (!gait_source_capture(&server->source, error)) {
@@ -60,10 +64,18 @@ gait_net_server *gait_net_server_create(gait_world *world, const gait_net_def *d
     return server;
 }
 
-static void empty_seat(seat *taken) {
-    gait_peer_destroy(taken->peer);
-    gait_sender_destroy(taken->sender);
-    *taken = (seat){0};
+gait_net_server *gait_net_server_create(gait_world *world, const gait_net_def *def, gait_error *error) {
+    gait_snapshot_settings settings;
+    return gait_read_net_def(def, &settings, error)
+               ? gait_net_server_open(world, &settings, def->send, def->context, error)
+               : NULL;
+}
+
+static void empty_seat(gait_net_server *server, uint32_t index) {
+    gait_peer_destroy(server->peers.items[index]);
+    gait_sender_destroy(server->senders.items[index]);
+    server->peers.items[index] = NULL;
+    server->senders.items[index] = NULL;
 }
 
 void gait_net_server_destroy(gait_net_server *server) {
@@ -71,48 +83,59 @@ void gait_net_server_destroy(gait_net_server *server) {
         return;
     }
     gait_world *world = server->world;
-    for (uint32_t i = 0; i < server->seats.count; i++) {
-        empty_seat(&server->seats.items[i]);
+    for (uint32_t i = 0; i < server->peers.count; i++) {
+        empty_seat(server, i);
     }
     gait_source_free(&server->source);
     world->server = NULL;
     world->seen_position = NULL;
-    gait_free(&world->allocator, server->seats.items);
+    gait_free(&world->allocator, server->peers.items);
+    gait_free(&world->allocator, server->senders.items);
     gait_free(&world->allocator, server);
+}
+
+static bool add_missing_seats(gait_net_server *server, gait_error *error) {
+    const gait_world *world = server->world;
+    if (!GAIT_RESERVE(&world->allocator, server->peers, world->characters.count) ||
+        !GAIT_RESERVE(&world->allocator, server->senders, world->characters.count)) {
+        return gait_fail_memory(error);
+    }
+    while (server->peers.count < world->characters.count) {
+        server->peers.items[server->peers.count++] = NULL;
+        server->senders.items[server->senders.count++] = NULL;
+    }
+    return true;
 }
 
 bool gait_net_server_add_client(gait_net_server *server, gait_character_id id, gait_error *error) {
     gait_character *character = gait_world_character(server->world, id);
-    if (!character || seat_of(server, character->id).peer) {
+    if (!character || peer_of(server, character)) {
         return gait_fail(error, character ? "the character already has a client" : "the character's id is stale");
     }
-    while (server->seats.count < id.number) {
-        if (!GAIT_PUSH(&server->world->allocator, server->seats, (seat){0})) {
-            return gait_fail_memory(error);
-        }
+    if (!add_missing_seats(server, error) || !gait_source_capture(&server->source, error)) {
+        return false;
     }
-    seat *taken = &server->seats.items[id.number - 1];
-    if (gait_source_capture(&server->source, error)) {
-        taken->sender = gait_sender_create(&server->source, character->id, error);
+    gait_sender *sender = gait_sender_create(&server->source, character->id, error);
+    gait_peer *peer =
+        sender ? gait_peer_create(&(gait_peer_def){.character = character, .needs_state = true}, error) : NULL;
+    if (!peer) {
+        gait_sender_destroy(sender);
+        return false;
     }
-    if (taken->sender) {
-        taken->peer = gait_peer_create(&(gait_peer_def){.character = character, .needs_state = true}, error);
-    }
-    if (!taken->peer) {
-        empty_seat(taken);
-    }
-    return taken->peer != NULL;
+    server->peers.items[character->id - 1] = peer;
+    server->senders.items[character->id - 1] = sender;
+    return true;
 }
 
 void gait_net_server_forget(gait_net_server *server, const gait_character *character) {
-    if (seat_of(server, character->id).peer) {
-        empty_seat(&server->seats.items[character->id - 1]);
+    if (peer_of(server, character)) {
+        empty_seat(server, (uint32_t)character->id - 1);
     }
     gait_set_tier(&server->source, gait_group_of_character(server->world->def.level, character->id), GAIT_TIER_NORMAL);
 }
 
 void gait_net_server_keep_news(gait_net_server *server, const gait_character *character) {
-    gait_peer *peer = seat_of(server, character->id).peer;
+    gait_peer *peer = peer_of(server, character);
     if (peer) {
         gait_peer_keep_news(peer);
     }
@@ -120,51 +143,42 @@ void gait_net_server_keep_news(gait_net_server *server, const gait_character *ch
 
 void gait_net_server_receive(gait_net_server *server, gait_character_id id, gait_bytes packet) {
     const gait_character *character = gait_world_character(server->world, id);
-    const seat taken = character ? seat_of(server, character->id) : (seat){0};
-    if (taken.peer && !gait_sender_receive(taken.sender, packet)) {
-        gait_peer_receive(taken.peer, packet);
+    gait_peer *peer = peer_of(server, character);
+    if (peer && !gait_sender_receive(sender_of(server, character), packet)) {
+        gait_peer_receive(peer, packet);
     }
 }
 
 typedef struct downlink {
-    const gait_net_def *def;
+    const gait_net_server *server;
     gait_character_id id;
 } downlink;
 
 static bool send_down(void *context, gait_bytes packet) {
     const downlink *way = context;
     if (packet.size > 0) {
-        way->def->send(way->def->context, way->id, packet);
+        way->server->send(way->server->context, way->id, packet);
     }
     return true;
 }
 
 static bool send_all(gait_net_server *server, gait_error *error) {
     bool ok = gait_source_capture(&server->source, error);
-    for (uint32_t i = 0; ok && i < server->seats.count; i++) {
-        const seat taken = server->seats.items[i];
-        if (taken.peer) {
-            downlink way = {&server->def, gait_character_id_of(server->world->characters.items[i])};
-            send_down(&way, gait_peer_send(taken.peer));
-            ok = gait_sender_send(taken.sender, send_down, &way) || gait_fail_memory(error);
+    for (uint32_t i = 0; ok && i < server->peers.count; i++) {
+        if (server->peers.items[i]) {
+            downlink way = {server, gait_character_id_of(server->world->characters.items[i])};
+            send_down(&way, gait_peer_send(server->peers.items[i]));
+            ok = gait_sender_send(server->senders.items[i], send_down, &way) || gait_fail_memory(error);
         }
     }
     return ok;
 }
 
 bool gait_net_server_step(gait_net_server *server, gait_error *error) {
-    gait_world *world = server->world;
-    gait_world_begin_tick(world);
-    for (uint32_t i = 0; i < world->characters.count; i++) {
-        gait_character *character = world->characters.items[i];
-        gait_peer *peer = seat_of(server, character->id).peer;
-        if (peer) {
-            gait_peer_run_due_moves(peer);
-        } else if (!gait_is_vacated(character)) {
-            gait_world_tick_one(character);
-        }
+    if (!add_missing_seats(server, error)) {
+        return false;
     }
-    const bool ok = gait_world_end_tick(world, error);
+    const bool ok = gait_serve_tick(server->world, server->peers.items, server->peers.count, error);
     gait_error later; /* the first error is the one to tell */
     return send_all(server, ok ? error : &later) && ok;
 }
@@ -203,7 +217,7 @@ gait_policy gait_net_server_policy(const gait_net_server *server, gait_tier tier
 bool gait_net_server_position_seen(const gait_net_server *server, gait_character_id viewer, gait_character_id other,
                                    gait_vec3 *position) {
     const gait_character *player = gait_world_character(server->world, viewer);
-    const gait_sender *sender = player ? seat_of(server, player->id).sender : NULL;
+    const gait_sender *sender = sender_of(server, player);
     if (!sender || !gait_world_character(server->world, other)) {
         return false;
     }

@@ -221,7 +221,7 @@ static void run_move(gait_peer *peer, gait_input input) {
     }
 }
 
-void gait_peer_run_due_moves(gait_peer *peer) {
+static void run_due_moves(gait_peer *peer) {
     const gait_character *character = peer->def.character;
     peer->clock++;
     peer->packets_this_tick = 0;
@@ -251,7 +251,9 @@ bool gait_serve_tick(gait_world *world, gait_peer *const *peers, size_t count, g
     gait_world_begin_tick(world);
     for (size_t i = 0; i < count; i++) {
         if (peers[i]) {
-            gait_peer_run_due_moves(peers[i]);
+            run_due_moves(peers[i]);
+        } else if (!gait_is_vacated(world->characters.items[i])) {
+            gait_world_tick_one(world->characters.items[i]);
         }
     }
     return gait_world_end_tick(world, error);

@@ -31,9 +31,8 @@ void gait_peer_destroy(gait_peer *peer);
 gait_peer_counts gait_peer_counts_of(const gait_peer *peer);
 
 void gait_peer_receive(gait_peer *peer, gait_bytes packet);
-/* Between gait_world_begin_tick and gait_world_end_tick. */
-void gait_peer_run_due_moves(gait_peer *peer);
-/* One tick of the server's clock: runs the moves that are due for each peer. NULL peers are passed over. */
+/* One tick of the server's clock for the first `count` characters, whose peers are listed by id - 1. Each peer runs
+ * the moves that are due. A character whose peer is NULL is the server's own, and takes one tick. */
 bool gait_serve_tick(gait_world *world, gait_peer *const *peers, size_t count, gait_error *error);
 /* For a host that causes events between ticks, and takes them from the character before the next send. */
 void gait_peer_keep_news(gait_peer *peer);

@@ -3,10 +3,10 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "api/server.h"
 #include "collision/geometry.h"
 #include "core/error.h"
 #include "core/os.h"
-#include "net/snapshots/sender.h"
 
 #define LONGEST_CATCH_UP 0.25 /* seconds; after a longer stall the rest is skipped */
 
@@ -15,26 +15,14 @@ struct gait_game_server {
     gait_listener *listener;
     double due;                   /* when the next tick is, in seconds */
     gait_peer_counts past_counts; /* of those who have gone */
-    uint32_t slot_count;
-    gait_peer **peers;           /* by slot, or NULL */
-    gait_character **characters; /* likewise */
-    bool *is_playing;            /* by character id - 1 */
-    gait_sender **senders;       /* likewise, or NULL */
-    gait_source source;          /* its world is NULL without snapshots */
+    gait_net_server *net;
+    gait_character **characters; /* by slot, or NULL */
+    uint32_t *slots;             /* by character id - 1 */
 };
 
-static gait_vec3 seen_position(void *context, const gait_character *viewer, int32_t other_id) {
-    const gait_sender *sender = ((const gait_game_server *)context)->senders[viewer->id - 1];
-    return gait_position_seen_from(sender, viewer, other_id);
-}
-
-static void replicate(gait_game_server *server) {
-    gait_world *world = server->def.world;
-    if (server->def.snapshots) {
-        server->source = (gait_source){.world = world, .settings = *server->def.snapshots};
-        world->seen_position = seen_position;
-        world->seen_context = server;
-    }
+static void send_down(void *context, gait_character_id id, gait_bytes packet) {
+    const gait_game_server *server = context;
+    gait_listener_send(server->listener, server->slots[id.number - 1], packet);
 }
 
 gait_game_server *gait_game_server_create(const gait_game_server_def *def, gait_error *error) {
@@ -48,38 +36,29 @@ gait_game_server *gait_game_server_create(const gait_game_server_def *def, gait_
     server->listener = gait_listen(&def->endpoint, def->most_clients, error);
     if (server->listener) {
         const uint32_t count = gait_listener_slot_count(server->listener);
-        server->peers = (gait_peer **)gait_allocate(NULL, count, sizeof(gait_peer *));
         server->characters = (gait_character **)gait_allocate(NULL, count, sizeof(gait_character *));
-        server->is_playing = gait_allocate(NULL, count, sizeof(bool));
-        server->senders = (gait_sender **)gait_allocate(NULL, count, sizeof(gait_sender *));
-        if (server->peers && server->characters && server->is_playing && server->senders) {
-            replicate(server);
-            server->slot_count = count;
-            return server;
+        server->slots = gait_allocate(NULL, count, sizeof *server->slots);
+        if (server->characters && server->slots) {
+            server->net = gait_net_server_open(def->world, def->snapshots, send_down, server, error);
+        } else {
+            gait_fail_memory(error);
         }
-        gait_fail_memory(error);
     }
-    gait_game_server_destroy(server);
-    return NULL;
+    if (!server->net) {
+        gait_game_server_destroy(server);
+        return NULL;
+    }
+    return server;
 }
 
 void gait_game_server_destroy(gait_game_server *server) {
     if (!server) {
         return;
     }
-    for (uint32_t slot = 0; server->peers && server->senders && slot < server->slot_count; slot++) {
-        gait_peer_destroy(server->peers[slot]);
-        gait_sender_destroy(server->senders[slot]);
-    }
-    if (server->source.world) {
-        server->source.world->seen_position = NULL;
-        gait_source_free(&server->source);
-    }
-    gait_free(NULL, (void *)server->senders);
+    gait_net_server_destroy(server->net);
     gait_listener_close(server->listener);
-    gait_free(NULL, (void *)server->peers);
     gait_free(NULL, (void *)server->characters);
-    gait_free(NULL, server->is_playing);
+    gait_free(NULL, server->slots);
     gait_free(NULL, server);
 }
 
@@ -102,9 +81,9 @@ static void add_counts(gait_peer_counts *sum, const gait_peer *peer) {
 
 gait_peer_counts gait_game_server_counts(const gait_game_server *server) {
     gait_peer_counts sum = server->past_counts;
-    for (uint32_t slot = 0; slot < server->slot_count; slot++) {
-        if (server->peers[slot]) {
-            add_counts(&sum, server->peers[slot]);
+    for (uint32_t slot = 0; slot < gait_listener_slot_count(server->listener); slot++) {
+        if (server->characters[slot]) {
+            add_counts(&sum, gait_net_server_peer(server->net, server->characters[slot]));
         }
     }
     return sum;
@@ -132,7 +111,7 @@ static void tell_refusal(const gait_game_server *server, const gait_news *news, 
 static gait_character *spawn(const gait_game_server *server, gait_start start, gait_error *error) {
     gait_world *world = server->def.world;
     uint32_t index = 0;
-    while (server->is_playing[index]) {
+    while (index < world->characters.count && gait_net_server_peer(server->net, world->characters.items[index])) {
         index++;
     }
     char name[32];
@@ -151,15 +130,6 @@ static gait_character *spawn(const gait_game_server *server, gait_start start, g
     return character;
 }
 
-static bool open_snapshots(gait_game_server *server, int32_t id, gait_error *error) {
-    if (!server->source.world) {
-        return true;
-    }
-    server->senders[id - 1] =
-        gait_source_capture(&server->source, error) ? gait_sender_create(&server->source, id, error) : NULL;
-    return server->senders[id - 1];
-}
-
 /* Returns the reasons to refuse, or 0. */
 static uint32_t seat(gait_game_server *server, const gait_news *request) {
     const gait_level *level = server->def.world->def.level;
@@ -170,19 +140,15 @@ static uint32_t seat(gait_game_server *server, const gait_news *request) {
     gait_error error;
     gait_character *character =
         spawn(server, has_start ? level->starts.items[request->start] : (gait_start){0}, &error);
-    gait_peer *peer =
-        character ? gait_peer_create(&(gait_peer_def){.character = character, .needs_state = true}, &error) : NULL;
-    if (!peer || !open_snapshots(server, character->id, &error)) {
-        gait_peer_destroy(peer);
+    if (!character || !gait_net_server_add_client(server->net, gait_character_id_of(character), &error)) {
         if (character) {
             gait_world_vacate(character);
         }
         tell(server, GAIT_SCRIPT_FAILED, NULL, error.message);
         return GAIT_SPAWN_FAILED;
     }
-    server->peers[request->slot] = peer;
     server->characters[request->slot] = character;
-    server->is_playing[character->id - 1] = true;
+    server->slots[character->id - 1] = request->slot;
     return 0;
 }
 
@@ -199,27 +165,16 @@ static void answer(gait_game_server *server, const gait_news *request) {
 static void unseat(gait_game_server *server, const gait_news *news) {
     tell(server, news->kind == GAIT_NEWS_LEFT ? GAIT_CLIENT_LEFT : GAIT_CLIENT_TIMED_OUT, news, NULL);
     gait_character *character = server->characters[news->slot];
-    add_counts(&server->past_counts, server->peers[news->slot]);
-    gait_peer_destroy(server->peers[news->slot]);
+    add_counts(&server->past_counts, gait_net_server_peer(server->net, character));
+    gait_net_server_forget(server->net, character);
     gait_world_vacate(character);
-    gait_sender_destroy(server->senders[character->id - 1]);
-    server->senders[character->id - 1] = NULL;
-    server->is_playing[character->id - 1] = false;
-    server->peers[news->slot] = NULL;
     server->characters[news->slot] = NULL;
-}
-
-static void take_packet(gait_game_server *server, const gait_news *news) {
-    gait_sender *sender = server->senders[server->characters[news->slot]->id - 1];
-    if (!sender || !gait_sender_receive(sender, news->packet)) {
-        gait_peer_receive(server->peers[news->slot], news->packet);
-    }
 }
 
 static void hear_clients(gait_game_server *server) {
     for (gait_news news; (news = gait_listener_next(server->listener, server->due)).kind != GAIT_NEWS_NONE;) {
         if (news.kind == GAIT_NEWS_PACKET) {
-            take_packet(server, &news);
+            gait_net_server_receive(server->net, gait_character_id_of(server->characters[news.slot]), news.packet);
         } else if (news.kind == GAIT_NEWS_REQUEST) {
             answer(server, &news);
         } else if (news.kind == GAIT_NEWS_REFUSED) {
@@ -234,49 +189,19 @@ static void hear_clients(gait_game_server *server) {
 static void forget_events(const gait_game_server *server) {
     const gait_world *world = server->def.world;
     for (uint32_t i = 0; i < world->characters.count; i++) {
-        gait_event_log *log = &world->characters.items[i]->actor.events;
-        if (!server->is_playing[i] || log->forwarded == log->records.count) {
+        gait_character *character = world->characters.items[i];
+        gait_event_log *log = &character->actor.events;
+        if (!gait_net_server_peer(server->net, character) || log->forwarded == log->records.count) {
             gait_keep_first_events(log, 0);
         }
     }
 }
 
-typedef struct downlink {
-    gait_listener *listener;
-    uint32_t slot;
-} downlink;
-
-static bool send_down(void *context, gait_bytes packet) {
-    const downlink *way = context;
-    gait_listener_send(way->listener, way->slot, packet);
-    return true;
-}
-
-static bool send_snapshots(gait_game_server *server, gait_error *error) {
-    bool ok = gait_source_capture(&server->source, error);
-    for (uint32_t slot = 0; ok && slot < server->slot_count; slot++) {
-        const gait_character *character = server->characters[slot];
-        ok = !character ||
-             gait_sender_send(server->senders[character->id - 1], send_down, &(downlink){server->listener, slot}) ||
-             gait_fail_memory(error);
-    }
-    return ok;
-}
-
 void gait_game_server_tick(gait_game_server *server) {
-    gait_world *world = server->def.world;
-    server->due = fmax(server->due, gait_clock_seconds() - LONGEST_CATCH_UP) + 1.0 / world->def.tick_rate;
+    server->due = fmax(server->due, gait_clock_seconds() - LONGEST_CATCH_UP) + 1.0 / server->def.world->def.tick_rate;
     hear_clients(server);
     gait_error error;
-    if (!gait_serve_tick(world, server->peers, server->slot_count, &error)) {
-        tell(server, GAIT_SCRIPT_FAILED, NULL, error.message);
-    }
-    for (uint32_t slot = 0; slot < server->slot_count; slot++) {
-        if (server->peers[slot]) {
-            gait_listener_send(server->listener, slot, gait_peer_send(server->peers[slot]));
-        }
-    }
-    if (server->source.world && !send_snapshots(server, &error)) {
+    if (!gait_net_server_step(server->net, &error)) {
         tell(server, GAIT_SCRIPT_FAILED, NULL, error.message);
     }
     forget_events(server);

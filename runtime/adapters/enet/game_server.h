@@ -1,4 +1,4 @@
-/* A world served over UDP in real time: each client that joins gets a character and a peer. */
+/* A world's gait_net_server over UDP, in real time: each client that joins gets a character. */
 #pragma once
 
 #include "adapters/enet/listener.h"
@@ -26,7 +26,7 @@ typedef struct gait_game_server_def {
     uint32_t ignored_channels; /* a bit for each of the level's */
     gait_endpoint_def endpoint;
     uint32_t most_clients;
-    const gait_snapshot_settings *snapshots; /* or NULL to send none */
+    const gait_snapshot_settings *snapshots;
     void (*tell)(void *context, const gait_server_event *event);
     void *context;
 } gait_game_server_def;
