@@ -126,10 +126,6 @@ gait_tier gait_tier_of(const gait_source *source, uint32_t group) {
     return group < source->groups.count ? source->groups.items[group].tier : GAIT_TIER_NORMAL;
 }
 
-gait_policy gait_policy_of(const gait_source *source, uint32_t group) {
-    return gait_resolve_policy(&source->settings, gait_tier_of(source, group));
-}
-
 gait_vec3 gait_past_position(const gait_source *source, int32_t id, double tick) {
     const uint32_t group = gait_group_of_character(source->world->def.level, id);
     if (group >= source->groups.count) {

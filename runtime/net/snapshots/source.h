@@ -54,6 +54,5 @@ static inline uint32_t gait_group_of_character(const gait_level *level, int32_t 
 /* Only this changes a tier. */
 void gait_set_tier(gait_source *source, uint32_t group, gait_tier tier);
 gait_tier gait_tier_of(const gait_source *source, uint32_t group);
-gait_policy gait_policy_of(const gait_source *source, uint32_t group);
 /* Where a character was at a tick of the server's, which may be fractional; at most two seconds back. */
 gait_vec3 gait_past_position(const gait_source *source, int32_t id, double tick);
