@@ -1,6 +1,7 @@
 /* Calls from the runtime into scripts. */
 #include <string.h>
 
+#include "core/block_copy.h"
 #include "scripts.h"
 #include "values.h"
 #include "view.h"
@@ -163,8 +164,11 @@ static void call_script(void *user, gait_character *character, gait_call *call) 
         return;
     }
     const bool is_read_only = KINDS[call->kind].is_read_only;
-    const size_t size = is_read_only ? 0 : scripts->library->state.defaults.count;
-    uint8_t *backup = memcpy(scripts->backups + outer.depth * size, character->state, size);
+    const gait_table *table = &character->library->state;
+    uint8_t *backup = scripts->backups + (size_t)outer.depth * table->defaults.count;
+    if (!is_read_only) {
+        gait_store_block(table, backup, character->state);
+    }
     const uint32_t event_count = character->actor.events.records.count, letter_count = character->outbox.records.count;
     scripts->frame = (gait_frame){character, is_read_only ? KINDS[call->kind].name : NULL, call->task, outer.depth + 1};
     gait_budget outer_budget =
@@ -178,7 +182,9 @@ static void call_script(void *user, gait_character *character, gait_call *call) 
     int status = lua_pcall(L, 1, 0, top + 1);
     if (status != LUA_OK) {
         report(definition, character, call->kind, status);
-        memcpy(character->state, backup, size);
+        if (!is_read_only) {
+            gait_load_block(table, character->state, backup);
+        }
         gait_keep_first_events(&character->actor.events, event_count);
         gait_character_refresh(character);
         call->verdict = GAIT_NO;

@@ -75,12 +75,12 @@ gait_subject gait_resolve(lua_State *L, gait_reference reference) {
         const gait_host *host = gait_find_host(L, reference.host);
         gait_character *hero = character_in(L, host->world, reference);
         gait_world_focus(hero);
-        return (gait_subject){hero, host->scripts, hero->state, hero->params, reference.host, false};
+        return (gait_subject){hero, host->scripts, hero->state, hero->param_block, reference.host, false};
     }
     gait_character *running = running_frame(L)->character;
     const gait_scripts *scripts = gait_vm_of(L)->scripts;
     if (reference.id == 0) {
-        return (gait_subject){running, scripts, running->state, running->params, 0, false};
+        return (gait_subject){running, scripts, running->state, running->param_block, 0, false};
     }
     /* Its modified parameters may already be those of this tick, so others see the base ones. */
     gait_character *other = character_in(L, running->world, reference);

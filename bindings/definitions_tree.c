@@ -115,6 +115,7 @@ static int use_task(lua_State *L) {
         if (!ok) {
             return gait_return_error(L, &error);
         }
+        use->has_outputs |= bound && bindings[use->binding_count - 1].is_output;
     }
     lua_pushlightuserdata(L, use);
     return 1;
@@ -159,11 +160,26 @@ static void read_transition(lua_State *L, int item, void *into, void *cursor) {
     *(uint32_t *)cursor += transition->delay > 0 ? sizeof(int64_t) : 0;
 }
 
+static void add_watches(lua_State *L, gait_tree_state *state) {
+    static const gait_tag_query ANY_TAGS = {0}; /* a timer runs out whatever they are */
+    const gait_tag_query **watches = gait_keep(L, state->watch_count + state->transition_count, sizeof(void *));
+    for (uint32_t i = 0; i < state->watch_count; i++) {
+        watches[i] = state->watches[i];
+    }
+    for (uint32_t i = 0; i < state->transition_count; i++) {
+        const gait_transition *transition = &state->transitions[i];
+        if (transition->on == GAIT_WHEN_TICK || transition->delay > 0) {
+            watches[state->watch_count++] = transition->delay > 0 ? &ANY_TAGS : &transition->condition.query;
+        }
+    }
+    state->watches = watches;
+}
+
 static void read_state(lua_State *L, int item, void *into, void *context) {
     gait_tree *tree = context;
     const int32_t index = (int32_t)tree->state_count++;
     gait_tree_state *state = into;
-    if (index > 0) { /* it inherits its path, its watchfulness, and where its parent's memory ends */
+    if (index > 0) { /* it inherits its path, its watches, and where its parent's memory ends */
         *state = state[gait_get_index(L, item, "parent") - index];
         state->depth++;
     }
@@ -181,9 +197,8 @@ static void read_state(lua_State *L, int item, void *into, void *context) {
         gait_keep_list(L, item, "tasks", sizeof(gait_task_use), read_use, &state->memory_end, &state->task_count);
     state->transitions = gait_keep_list(L, item, "transitions", sizeof(gait_transition), read_transition,
                                         &state->memory_end, &state->transition_count);
-    for (uint32_t i = 0; i < state->transition_count; i++) {
-        state->is_watchful |= state->transitions[i].on == GAIT_WHEN_TICK || state->transitions[i].delay > 0;
-    }
+    add_watches(L, state);
+    state->shallowest_tasks += state->shallowest_tasks == state->depth && state->task_count == 0;
     tree->memory_size = state->memory_end > tree->memory_size ? state->memory_end : tree->memory_size;
 }
 

@@ -45,7 +45,7 @@ gait_value gait_character_value(const gait_character *character, const char *nam
     if (!field) {
         return (gait_value){.kind = GAIT_VALUE_END};
     }
-    return gait_load_value(field, param ? (const void *)character->params : character->state);
+    return gait_load_value(field, param ? character->param_block : character->state);
 }
 
 bool gait_character_has_tag(const gait_character *character, const char *tag) {

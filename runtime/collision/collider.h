@@ -11,19 +11,20 @@ typedef struct gait_filter {
 } gait_filter;
 
 typedef struct gait_collider {
-    const gait_scene *scene;
-    gait_owner self;
-    double radius, half_height;
-    gait_filter filter;
-    bool found_overlap;     /* a sweep began deep in the skin of the level; stays set until cleared */
-    bool ran_out_of_memory; /* likewise; sweeps then block at once, so nothing is passed through */
-    /* Caches, which change no result */
-    gait_float_quad floor_normal; /* of the last upward contact, or zero */
-    gait_pack still;
-    gait_triangle unpacked; /* the level's triangle that was last asked for; none while its owner is 0 */
+    /* Caches, which change no result. Those that only some levels need come first. */
     gait_pack movers;
     uint64_t movers_version;
     gait_leeway leeway;
+    gait_pack still;
+    gait_float_quad floor_normal; /* of the last upward contact, or zero */
+    gait_triangle unpacked;       /* the level's triangle that was last asked for; none while its owner is 0 */
+
+    const gait_scene *scene;
+    double radius, half_height;
+    gait_owner self;
+    gait_filter filter;
+    bool found_overlap;     /* a sweep began deep in the skin of the level; stays set until cleared */
+    bool ran_out_of_memory; /* likewise; sweeps then block at once, so nothing is passed through */
 } gait_collider;
 
 typedef struct gait_hit {

@@ -71,6 +71,11 @@ uint32_t gait_table_add_struct(gait_table *table, const char *prefix, gait_struc
     return offset;
 }
 
+void gait_table_mark_slots(gait_table *table, gait_slot_array array) {
+    gait_allocator allocator = gait_arena_allocator(table->arena);
+    (void)GAIT_PUSH(&allocator, table->slot_arrays, array);
+}
+
 const gait_field *gait_table_find(const gait_table *table, const char *name) {
     for (uint32_t i = 0; i < table->fields.count; i++) {
         if (strcmp(table->fields.items[i].name, name) == 0) {

@@ -50,10 +50,17 @@ typedef struct gait_field {
 #define GAIT_DECLARE(TYPE, member) gait_stored_##TYPE member;
 #define GAIT_DESCRIBE(TYPE, member) {.name = #member, .type = GAIT_##TYPE, .offset = offsetof(GAIT_DESCRIBED, member)},
 
+/* A fixed array whose slots in use come first. The rest are zero, so a copy can pass over them. */
+typedef struct gait_slot_array {
+    uint32_t offset, slot_size;
+    uint32_t count_offset; /* of the int32_t that says how many are in use */
+} gait_slot_array;
+
 typedef struct gait_table {
     gait_arena *arena; /* owns all of it */
     GAIT_ARRAY(gait_field) fields;
-    GAIT_ARRAY(uint8_t) defaults; /* a block with every field at its default; a multiple of 8 bytes */
+    GAIT_ARRAY(uint8_t) defaults;            /* a block with every field at its default; a multiple of 8 bytes */
+    GAIT_ARRAY(gait_slot_array) slot_arrays; /* these end the block */
 } gait_table;
 
 typedef struct gait_struct {
@@ -72,6 +79,9 @@ bool gait_is_storable(const gait_field *field, const void *value);
 uint32_t gait_table_add(gait_table *table, gait_field field);
 /* Members are named "prefix.member", or "prefix[1].member" and so on when `count` is not 0. */
 uint32_t gait_table_add_struct(gait_table *table, const char *prefix, gait_struct layout, uint32_t count);
+
+/* Marks what was last added, at `array.offset`, as slots. Only more slots may follow. */
+void gait_table_mark_slots(gait_table *table, gait_slot_array array);
 
 /* Names the values of a CHOICE field; `first`, unless NULL, comes before the rest. */
 void gait_table_name_choices(gait_table *table, const char *field, const char *first, const char *const *names,

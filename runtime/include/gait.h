@@ -273,7 +273,8 @@ void gait_world_take_events(gait_world *world, gait_event_visitor *visit, void *
 /* Of the whole simulation state. Comparable within one release. */
 uint64_t gait_world_hash(const gait_world *world);
 size_t gait_world_saved_size(const gait_world *world);
-/* `memory` is that many bytes, aligned as by malloc. It is for rollback of this world; it is not a file format. */
+/* `memory` is that many bytes, aligned as by malloc. It is for rollback of this world; it is not a file format.
+ * Bytes that the state does not use are not written, so compare states by gait_world_hash. */
 void gait_world_save(const gait_world *world, void *memory);
 /* Characters added since are removed, and those removed since come back; it fails if a new one has taken such a one's
  * number. Input and events stay as they are. */

@@ -11,7 +11,8 @@ enum { MOST_EVENTS_TOLD = 1000 };
 
 void gait_character_refresh(gait_character *character) {
     const gait_state *state = character->state;
-    character->params = state->modifier_count > 0 ? gait_apply_modifiers(character) : character->base_params;
+    character->param_block = state->modifier_count > 0 ? gait_apply_modifiers(character) : character->base_params;
+    character->params = state->modifier_count > 0 ? character->modified_params : character->shared_params;
     const gait_params *params = character->params;
     if (character->walkable_z == 0 || character->walkable_angle != params->walkable_floor_angle) {
         character->walkable_angle = params->walkable_floor_angle;

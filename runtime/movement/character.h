@@ -23,44 +23,47 @@ typedef struct gait_drive {
 /* For tests, which show that they notice when one of these is off. */
 enum { GAIT_WITHOUT_DEPENETRATION = 1, GAIT_WITHOUT_CREASES = 2 };
 
+/* What an ordinary tick touches lies together, from `collider.still` to the end and on into the state block. */
 struct gait_character {
-    gait_state *state;
-    const gait_params *params; /* with modifiers applied */
-    const gait_library *library;
-    const gait_scene *scene;
-    double dt;
-    gait_input next_input; /* set by the host */
+    uint64_t serial;         /* tells it from an earlier character with the same id */
+    uint32_t teleport_count; /* lets an audit tell a teleport from a passage through a wall */
     uint32_t switched_off;
-    uint64_t possible_modes; /* see gait_modes_possible_in */
+    char *name;
+    gait_params *base_params, *modified_params; /* whole blocks */
+    const gait_params *shared_params;           /* the native ones of `base_params` */
+    gait_state *published;                      /* the state block as other characters see it */
+    gait_event_log outbox;            /* events sent to others this tick; a record's `tick` is the receiver's id */
+    struct gait_trace_record *traces; /* the last of each kind, once one has run */
 
     /* Derived from the state by gait_character_refresh */
-    double walkable_angle;    /* from which the next two were last worked out */
-    double walkable_z;        /* the least normal.z of a floor */
-    double walkable_slope;    /* rise over run */
-    gait_input applied_input; /* what the state has, if `knows_input` */
-    bool knows_input;
+    double walkable_angle; /* from which `walkable_z` and `walkable_slope` were last worked out */
     gait_collider collider;
+    double walkable_z;         /* the least normal.z of a floor */
+    double walkable_slope;     /* rise over run */
+    const gait_params *params; /* the native ones, with modifiers applied */
+    const void *param_block;   /* the same, followed by the scripts' */
+    gait_input applied_input;  /* what the state has, if `knows_input` */
+    bool knows_input;
 
     /* Within a tick */
-    gait_drive drive;
-    gait_vec3 move_start;         /* where its own moving began: after being carried, or teleported */
-    gait_vec3 inherited_velocity; /* from a base that has already carried it this tick */
-    int32_t redirected_mode;      /* chosen by an exit callback */
     uint8_t mode_change_depth;
     uint8_t host_callback_depth; /* of a mode that the host wrote in C */
     bool is_exiting, is_telling;
-    uint32_t worker; /* the index of the thread that has it, which picks a Lua VM; 0 between passes */
+    int32_t redirected_mode; /* chosen by an exit callback */
+    uint32_t worker;         /* the index of the thread that has it, which picks a Lua VM; 0 between passes */
+    gait_drive drive;
+    gait_vec3 move_start;         /* where its own moving began: after being carried, or teleported */
+    gait_vec3 inherited_velocity; /* from a base that has already carried it this tick */
 
-    gait_actor actor;
+    gait_state *state;
+    const gait_library *library;
+    const gait_scene *scene;
     gait_world *world;
+    double dt;
+    uint64_t possible_modes; /* see gait_modes_possible_in */
     int32_t id;
-    uint64_t serial;         /* tells it from an earlier character with the same id */
-    uint32_t teleport_count; /* lets an audit tell a teleport from a passage through a wall */
-    char *name;
-    gait_params *base_params, *modified_params;
-    gait_state *published;            /* the state block as other characters see it */
-    gait_event_log outbox;            /* events sent to others this tick; a record's `tick` is the receiver's id */
-    struct gait_trace_record *traces; /* the last of each kind, once one has run */
+    gait_input next_input; /* set by the host */
+    gait_actor actor;
 };
 
 /* Call after the state block or the parameters were changed wholesale. */

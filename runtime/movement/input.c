@@ -1,17 +1,13 @@
 #include "movement/input.h"
 
 #include "core/portable_math.h"
-#include "core/vec.h"
-
-static int16_t nearest_step(double steps) {
-    return (int16_t)(steps < 0 ? steps - 0.5 : steps + 0.5);
-}
 
 gait_input gait_quantize_input(double forward, double right, double yaw, double pitch, uint32_t buttons) {
-    double scale = GAIT_AXIS_STEPS / gait_max(1, gait_max(fabs(forward), fabs(right)));
-    return (gait_input){nearest_step(forward * scale), nearest_step(right * scale),
-                        nearest_step(gait_wrap_degrees(yaw) * GAIT_STEPS_PER_DEGREE),
-                        nearest_step(gait_clamp(pitch, -90, 90) * GAIT_STEPS_PER_DEGREE), buttons};
+    gait_input input = gait_quantize_steering(forward, right);
+    input.yaw = gait_nearest_step(gait_wrap_degrees(yaw) * GAIT_STEPS_PER_DEGREE);
+    input.pitch = gait_nearest_step(gait_clamp(pitch, -90, 90) * GAIT_STEPS_PER_DEGREE);
+    input.buttons = buttons;
+    return input;
 }
 
 void gait_controller_steer(gait_controller *controller, double forward, double right) {

@@ -11,7 +11,11 @@
 static const gait_field FIELDS[] = {GAIT_LAYERED_MOVE_FIELDS(GAIT_DESCRIBE)};
 
 uint32_t gait_declare_layered_moves(gait_table *state) {
-    return gait_table_add_struct(state, "moves", GAIT_STRUCT(gait_layered_move, FIELDS), GAIT_MAX_LAYERED_MOVES);
+    const uint32_t offset =
+        gait_table_add_struct(state, "moves", GAIT_STRUCT(gait_layered_move, FIELDS), GAIT_MAX_LAYERED_MOVES);
+    gait_table_mark_slots(state,
+                          (gait_slot_array){offset, sizeof(gait_layered_move), offsetof(gait_state, move_count)});
+    return offset;
 }
 
 static gait_layered_move *moves_of(const gait_character *character) {

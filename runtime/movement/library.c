@@ -18,8 +18,6 @@ static const gait_field STATE_FIELDS[] = {GAIT_STATE_FIELDS(GAIT_DESCRIBE)};
 static bool add_natives(gait_library *library, gait_error *error) {
     gait_declare_params(&library->params);
     gait_table_add_struct(&library->state, NULL, GAIT_STRUCT(gait_state, STATE_FIELDS), 0);
-    library->modifiers_offset = gait_declare_modifiers(&library->state);
-    library->moves_offset = gait_declare_layered_moves(&library->state);
     gait_declare_tags(&library->logic, &library->state);
     library->script_state_start = library->state.defaults.count;
     if (library->arena.failed) {
@@ -235,6 +233,10 @@ bool gait_library_finish(gait_library *library, gait_error *error) {
     gait_declare_playback(&library->montages, &library->state);
     gait_declare_abilities(&library->logic, &library->state);
     gait_declare_machines(&library->logic, &library->state);
+    gait_declare_tag_slots(&library->logic, &library->state);
+    library->modifiers_offset = gait_declare_modifiers(&library->state);
+    library->moves_offset = gait_declare_layered_moves(&library->state);
+    gait_declare_tree_inbox(&library->logic, &library->state);
     library->sealed = !library->arena.failed;
     return library->sealed || gait_fail_memory(error);
 }

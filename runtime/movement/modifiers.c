@@ -8,7 +8,11 @@
 static const gait_field FIELDS[] = {GAIT_MODIFIER_FIELDS(GAIT_DESCRIBE)};
 
 uint32_t gait_declare_modifiers(gait_table *state) {
-    return gait_table_add_struct(state, "modifiers", GAIT_STRUCT(gait_modifier, FIELDS), GAIT_MAX_MODIFIERS);
+    const uint32_t offset =
+        gait_table_add_struct(state, "modifiers", GAIT_STRUCT(gait_modifier, FIELDS), GAIT_MAX_MODIFIERS);
+    gait_table_mark_slots(state,
+                          (gait_slot_array){offset, sizeof(gait_modifier), offsetof(gait_state, modifier_count)});
+    return offset;
 }
 
 static gait_modifier *modifiers_of(const gait_character *character) {

@@ -30,11 +30,19 @@ static const gait_field TIMER[] = {TIMER_FIELDS(GAIT_DESCRIBE)};
 
 void gait_declare_tags(gait_logic *logic, gait_table *state) {
     logic->tag_counts_offset = gait_table_add_struct(state, "tags", GAIT_STRUCT(gait_tag_counts, COUNTS), 0);
-    logic->tag_nodes_offset = gait_table_add_struct(state, "tags", GAIT_STRUCT(tag_node, NODE), GAIT_MAX_TAG_NODES);
-    logic->tag_timers_offset =
-        gait_table_add_struct(state, "timed_tags", GAIT_STRUCT(tag_timer, TIMER), GAIT_MAX_TAG_TIMERS);
     logic->spellings =
         gait_arena_copy(state->arena, &(gait_tag_spellings){.arena = state->arena}, 1, sizeof(gait_tag_spellings));
+}
+
+void gait_declare_tag_slots(gait_logic *logic, gait_table *state) {
+    const uint32_t counts = logic->tag_counts_offset;
+    logic->tag_nodes_offset = gait_table_add_struct(state, "tags", GAIT_STRUCT(tag_node, NODE), GAIT_MAX_TAG_NODES);
+    gait_table_mark_slots(state, (gait_slot_array){logic->tag_nodes_offset, sizeof(tag_node),
+                                                   counts + offsetof(gait_tag_counts, node_count)});
+    logic->tag_timers_offset =
+        gait_table_add_struct(state, "timed_tags", GAIT_STRUCT(tag_timer, TIMER), GAIT_MAX_TAG_TIMERS);
+    gait_table_mark_slots(state, (gait_slot_array){logic->tag_timers_offset, sizeof(tag_timer),
+                                                   counts + offsetof(gait_tag_counts, timer_count)});
 }
 
 bool gait_is_tag_letter(char letter) {

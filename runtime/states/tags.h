@@ -12,6 +12,7 @@ typedef struct gait_tag_counts {
 } gait_tag_counts;
 
 void gait_declare_tags(gait_logic *logic, gait_table *state);
+void gait_declare_tag_slots(gait_logic *logic, gait_table *state);
 /* Whether a state block from outside has counts that can be trusted. */
 bool gait_are_tags_sound(const gait_logic *logic, const void *block);
 bool gait_is_tag_letter(char letter);

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "states/tags.h"
 #include "states/tree_internal.h"
 
 #define GAIT_DESCRIBED gait_tree_run
@@ -21,7 +22,15 @@ void gait_declare_trees(gait_logic *logic, gait_table *state) {
     gait_table_name_choices(state, "tree.tree", "none", logic->tree_names.items, logic->tree_names.count);
     logic->task_memory_offset =
         gait_table_add(state, (gait_field){"tree.tasks", GAIT_BITS64, .length = memory_size / 8});
-    logic->inbox_offset = gait_table_add(state, (gait_field){"tree.inbox", GAIT_BITS64, .length = GAIT_INBOX_WORDS});
+}
+
+void gait_declare_tree_inbox(gait_logic *logic, gait_table *state) {
+    if (logic->trees.count > 0) {
+        logic->inbox_offset =
+            gait_table_add(state, (gait_field){"tree.inbox", GAIT_BITS64, .length = GAIT_INBOX_WORDS});
+        gait_table_mark_slots(state, (gait_slot_array){logic->inbox_offset, sizeof(uint64_t),
+                                                       logic->tree_offset + offsetof(gait_tree_run, inbox_used)});
+    }
 }
 
 typedef struct choice {
@@ -131,10 +140,7 @@ static choice choose(gait_walker *walker) {
     const gait_tree_run *run = walker->run;
     const bool has_completed = run->status != GAIT_RUNNING,
                is_stranded = run->leaf == 0 && walker->tree->states[0].first_child;
-    choice found = {.leaf = -1};
-    if (has_completed || walker->visible_words > 0 || walker->tree->states[run->leaf].is_watchful) {
-        found = scan_transitions(walker);
-    }
+    choice found = scan_transitions(walker);
     if (found.leaf < 0 && !found.waiting && (has_completed || is_stranded)) {
         found.leaf = gait_select_leaf(walker, 0);
         found.leaf = found.leaf < 0 && has_completed ? 0 : found.leaf; /* the root alone stays, and selects each tick */
@@ -186,7 +192,21 @@ static void report_loop(gait_walker *walker, const int32_t *leaves, int count) {
                     GAIT_MOST_TRANSITIONS, states);
 }
 
-static void run_transitions(gait_walker *walker) {
+/* On most ticks nothing has happened that a transition waits for. */
+static inline bool is_quiet(const gait_walker *walker) {
+    const gait_tree_state *leaf = &walker->tree->states[walker->run->leaf];
+    if (walker->run->status != GAIT_RUNNING || walker->visible_words > 0 || leaf->first_child) {
+        return false;
+    }
+    for (uint32_t i = 0; i < leaf->watch_count; i++) {
+        if (gait_tags_match(gait_tags_of(walker->actor), leaf->watches[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static __attribute__((noinline)) void run_transitions(gait_walker *walker) {
     int32_t leaves[GAIT_MOST_TRANSITIONS + 1] = {walker->run->leaf};
     for (int taken = 0; !walker->has_error; taken++) {
         choice chosen = choose(walker);
@@ -209,7 +229,7 @@ static void select_first_path(gait_walker *walker) {
     }
 }
 
-void gait_tick_tree(gait_actor *actor, const void *params) {
+void gait_tick_tree(gait_actor *actor, const void *params, double dt) {
     const gait_logic *logic = actor->logic;
     gait_tree_run *run = gait_tree_run_in(logic, actor->block);
     gait_walker walker = {.actor = actor,
@@ -218,6 +238,7 @@ void gait_tick_tree(gait_actor *actor, const void *params) {
                           .inbox = (void *)(actor->block + logic->inbox_offset),
                           .memory = actor->block + logic->task_memory_offset,
                           .params = params,
+                          .dt = dt,
                           .visible_words = run->inbox_used};
     const bool is_starting = run->active_depth == 0;
     if (is_starting) {
@@ -228,7 +249,9 @@ void gait_tick_tree(gait_actor *actor, const void *params) {
         select_first_path(&walker);
     }
     gait_tick_tasks(&walker);
-    run_transitions(&walker);
+    if (!is_quiet(&walker)) {
+        run_transitions(&walker);
+    }
     if (walker.has_error) { /* every task that entered gets its exit, and the next tick starts afresh */
         gait_exit_states(&walker, 0);
         run->leaf = 0;

@@ -33,6 +33,7 @@ typedef struct gait_task_use {
     uint32_t offset, size;
     const gait_binding *bindings;
     uint32_t binding_count;
+    bool has_outputs;  /* among those */
     bool is_evaluator; /* it never finishes */
     bool is_stock;
 } gait_task_use;
@@ -77,7 +78,10 @@ typedef struct gait_tree_state {
     const gait_transition *transitions; /* by falling priority */
     uint32_t task_count, transition_count;
     uint32_t memory_start, memory_end; /* of its tasks and timers; its children's follow */
-    bool is_watchful;                  /* it or an ancestor has a transition on tick or with a delay */
+    /* For each of its own and its ancestors' transitions that need no event or completion, the tags that it needs. */
+    const gait_tag_query **watches;
+    uint32_t watch_count;
+    int32_t shallowest_tasks; /* the depth of the first state on its path that has any; past its own for none */
 } gait_tree_state;
 
 typedef struct gait_tree {
@@ -125,6 +129,7 @@ typedef struct gait_task_context {
 } gait_task_context;
 
 void gait_declare_trees(gait_logic *logic, gait_table *state);
+void gait_declare_tree_inbox(gait_logic *logic, gait_table *state);
 
 static inline gait_tree_run *gait_tree_run_in(const gait_logic *logic, const void *block) {
     return (gait_tree_run *)((const uint8_t *)block + logic->tree_offset);
@@ -137,7 +142,7 @@ static inline const gait_tree *gait_tree_in(const gait_logic *logic, const void 
 }
 
 /* The first tick selects the first states. `params` is the character's parameter block. */
-void gait_tick_tree(gait_actor *actor, const void *params);
+void gait_tick_tree(gait_actor *actor, const void *params, double dt);
 /* Tells the character's on_event callbacks and the host, and its tree on that one's next tick. The payload must be
  * at most GAIT_MAX_SENT_PAYLOAD bytes. */
 void gait_send_event(gait_actor *actor, const char *tag, gait_bytes payload);

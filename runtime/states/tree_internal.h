@@ -18,6 +18,7 @@ typedef struct gait_walker {
     uint64_t *inbox;
     uint8_t *memory;
     const void *params;
+    double dt;
     int32_t visible_words; /* of the inbox; events sent during this tick wait for the next */
     bool has_error;
 } gait_walker;

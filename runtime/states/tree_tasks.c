@@ -3,15 +3,20 @@
 
 #include "states/tree_internal.h"
 
-static void copy_bindings(gait_walker *walker, const gait_task_use *use, bool outputs) {
+static inline void read_bindings(gait_walker *walker, const gait_task_use *use) {
     for (uint32_t i = 0; i < use->binding_count; i++) {
         const gait_binding *binding = &use->bindings[i];
-        uint8_t *own = walker->memory + use->offset + binding->task_offset;
-        if (outputs && binding->is_output) {
-            memcpy(walker->actor->block + binding->tree_offset, own, binding->size);
-        } else if (!outputs) {
-            const uint8_t *source = binding->is_tree_param ? walker->params : walker->actor->block;
-            memcpy(own, source + binding->tree_offset, binding->size);
+        const uint8_t *source = binding->is_tree_param ? walker->params : walker->actor->block;
+        memcpy(walker->memory + use->offset + binding->task_offset, source + binding->tree_offset, binding->size);
+    }
+}
+
+static void write_bindings(gait_walker *walker, const gait_task_use *use) {
+    for (uint32_t i = 0; i < use->binding_count; i++) {
+        const gait_binding *binding = &use->bindings[i];
+        if (binding->is_output) {
+            memcpy(walker->actor->block + binding->tree_offset, walker->memory + use->offset + binding->task_offset,
+                   binding->size);
         }
     }
 }
@@ -21,16 +26,18 @@ static gait_state_memory *memory_of(const gait_walker *walker, int32_t depth) {
 }
 
 /* The first task to finish completes its state. An ancestor that finishes during a delay takes the completion over. */
-static void call_task(gait_walker *walker, const gait_task_use *use, int32_t depth, gait_call_kind kind) {
+static inline void call_task(gait_walker *walker, const gait_task_use *use, int32_t depth, gait_call_kind kind) {
     if (!use->handler.callbacks[kind]) {
         return;
     }
     gait_task_context context = {walker->memory + use->offset, depth, memory_of(walker, depth),
                                  gait_visible_events(walker)};
-    gait_call call = {.kind = kind, .dt = 1 / walker->actor->tick_rate, .task = &context};
-    copy_bindings(walker, use, false);
+    gait_call call = {.kind = kind, .dt = walker->dt, .task = &context};
+    read_bindings(walker, use);
     gait_call_handler(&use->handler, walker->actor, &call);
-    copy_bindings(walker, use, true);
+    if (use->has_outputs) {
+        write_bindings(walker, use);
+    }
     walker->has_error |= call.has_failed;
     bool has_finished = call.answer > GAIT_RUNNING + 1 && kind != GAIT_EXIT && !use->is_evaluator;
     if (has_finished && (walker->run->status == GAIT_RUNNING || depth < walker->run->completed_depth)) {
@@ -86,7 +93,7 @@ void gait_tick_evaluators(gait_walker *walker) {
 /* A completed state that waits for a delay ticks no more, nor do those under it. Its ancestors do. */
 void gait_tick_tasks(gait_walker *walker) {
     const gait_tree_run *run = walker->run;
-    for (int32_t depth = 0; depth < run->active_depth; depth++) {
+    for (int32_t depth = walker->tree->states[run->leaf].shallowest_tasks; depth < run->active_depth; depth++) {
         const gait_tree_state *state = gait_active_state(walker, depth);
         for (uint32_t i = 0; i < state->task_count; i++) {
             bool is_over =

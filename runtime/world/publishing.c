@@ -1,6 +1,6 @@
 #include "world/publishing.h"
 
-#include <string.h>
+#include "core/block_copy.h"
 
 void gait_note_all_bodies(gait_world *world) {
     for (uint32_t i = 0; i < world->characters.count; i++) {
@@ -22,7 +22,7 @@ void gait_place_noted_bodies(gait_world *world) {
 }
 
 void gait_publish_state(gait_character *character) {
-    memcpy(character->published, character->state, character->library->state.defaults.count);
+    gait_load_block(&character->library->state, character->published, character->state);
 }
 
 static void publish_states(gait_world *world, gait_worker *worker, uint32_t first, uint32_t end) {

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "core/block_copy.h"
 #include "core/error.h"
 #include "world/assemblies.h"
 
@@ -31,7 +32,8 @@ void gait_world_save(const gait_world *world, void *memory) {
     saved->character_count = count;
     saved->last_serial = count ? world->characters.items[count - 1]->serial : 0;
     for (uint32_t i = 0; i < count; i++) {
-        memcpy((uint8_t *)saved->blocks + i * block_size(world), world->characters.items[i]->state, block_size(world));
+        gait_store_block(&world->def.library->state, (uint8_t *)saved->blocks + i * block_size(world),
+                         world->characters.items[i]->state);
     }
 }
 
@@ -65,7 +67,8 @@ bool gait_world_restore(gait_world *world, const void *memory, gait_error *error
     world->is_published = false;
     for (uint32_t i = 0; i < count; i++) {
         gait_character *character = world->characters.items[i];
-        memcpy(character->state, (const uint8_t *)saved->blocks + i * block_size(world), block_size(world));
+        gait_load_block(&world->def.library->state, character->state,
+                        (const uint8_t *)saved->blocks + i * block_size(world));
         gait_character_refresh(character);
     }
     return true;
@@ -129,7 +132,8 @@ static bool replay(gait_world *world, const gait_saved *before, const gait_saved
 
 bool gait_world_step_checked(gait_world *world, gait_error *error) {
     const size_t size = gait_world_saved_size(world);
-    uint8_t *room = gait_resize(&world->allocator, NULL, 2 * size + world->characters.count * sizeof(event_marks));
+    /* Zeroed, which makes the saved blocks whole. */
+    uint8_t *room = gait_allocate(&world->allocator, 1, 2 * size + world->characters.count * sizeof(event_marks));
     if (!room) {
         return gait_fail_memory(error);
     }

@@ -41,30 +41,35 @@ bool gait_world_end_tick(gait_world *world, gait_error *error) {
     return finish_tick(world, error);
 }
 
-/* Always inlined, since the compiler takes a function that only prefetches for one that does nothing. */
+/* Always inlined, since the compiler takes a function that only prefetches for one that does nothing. It fills the
+ * second-level cache, which holds the core up for less long than filling the first. */
 static inline __attribute__((always_inline)) void prefetch(const void *start, size_t size) {
-#pragma GCC unroll 16
+#pragma GCC unroll 24
     for (size_t at = 0; at < size; at += GAIT_CACHE_LINE) {
-        __builtin_prefetch((const uint8_t *)start + at);
+        __builtin_prefetch((const uint8_t *)start + at, 0, 2);
     }
 }
 
 /* A larger crowd does not fit in the cache, so each character is fetched while those before it tick: first its own
- * block, and a turn later the triangles that this points to. */
+ * block, and a turn later what this points to. */
 static inline __attribute__((always_inline)) void prefetch_ahead(const gait_world *world, uint32_t turn) {
     const gait_library *library = world->def.library;
     const gait_character *next = world->characters.items[gait_index_in_turn(world, turn + 1)];
     const gait_character *after = world->characters.items[gait_index_in_turn(world, turn + 2)];
-    const uint8_t *params = (const uint8_t *)(after + 1), *block = params + library->params.defaults.count;
-    prefetch(after, sizeof *after);
-    prefetch(params, offsetof(gait_params, max_swim_speed));
-    prefetch(block - GAIT_CACHE_LINE, GAIT_CACHE_LINE + sizeof(gait_state));
-    __builtin_prefetch(block + library->logic.tag_counts_offset);
+    const uint8_t *block = (const uint8_t *)(after + 1);
+    prefetch(&after->collider.still,
+             sizeof *after - offsetof(gait_character, collider.still) + sizeof(gait_state) + GAIT_CACHE_LINE);
     if (library->logic.trees.count > 0) {
         prefetch(block + library->logic.tree_offset, 4 * (size_t)GAIT_CACHE_LINE); /* and the task memory after it */
+        prefetch(block + library->state.defaults.count + sizeof(gait_params),
+                 2 * (size_t)GAIT_CACHE_LINE); /* what tasks are bound to */
+    }
+    if (next->params != world->characters.items[gait_index_in_turn(world, turn)]->params) {
+        prefetch(next->params, offsetof(gait_params, max_swim_speed));
     }
     const gait_pack *pack = &next->collider.still;
     if (pack->count > 0 && !v3_is_zero(next->state->velocity)) {
+        prefetch(pack->earliest, GAIT_CACHE_LINE);
         prefetch(pack->blocks, sizeof(gait_triangle_block));
         if (pack->count > GAIT_BLOCK) {
             prefetch(pack->blocks + 1, sizeof(gait_triangle_block));

@@ -83,7 +83,7 @@ static void press(void *user, gait_character *character, gait_call *call) {
 }
 
 /* Fails the task when its character is nil and it has no target either. */
-static bool find_way(const gait_character *character, gait_call *call, gait_vec3 *way) {
+static inline bool find_way(const gait_character *character, gait_call *call, gait_vec3 *way) {
     const errand *own = call->task->memory;
     const gait_crowd *crowd = &character->scene->crowd;
     bool follows = own->character > 0 && (uint32_t)own->character <= crowd->bodies.count;

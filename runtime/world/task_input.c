@@ -10,7 +10,7 @@ static int32_t look_of(gait_input input) {
 
 void gait_task_steer(gait_character *character, const gait_task_context *task, double forward, double right) {
     gait_tree_run *run = run_of(character);
-    const gait_input steering = gait_quantize_input(forward, right, 0, 0, 0);
+    const gait_input steering = gait_quantize_steering(forward, right);
     run->forward = steering.forward;
     run->right = steering.right;
     run->steering_depth = task->depth + 1;

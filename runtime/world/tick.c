@@ -39,7 +39,7 @@ static void take_input(gait_character *character) {
     gait_tree_run_in(character->actor.logic, character->state)->tapped = 0;
     gait_input input = gait_input_with_tasks(character);
     gait_apply_input(character, &input);
-    gait_tick_tree(&character->actor, character->params);
+    gait_tick_tree(&character->actor, character->param_block, character->dt);
     input = gait_input_with_tasks(character);
     gait_apply_input(character, &input);
 }

@@ -11,6 +11,7 @@
 #include "world/assemblies.h"
 #include "world/mail.h"
 #include "world/publishing.h"
+#include "world/shared_params.h"
 #include "world/tick.h"
 
 enum { RESERVED_EVENTS = 8, RESERVED_EVENT_BYTES = 512 };
@@ -47,6 +48,7 @@ static void free_character(gait_world *world, gait_character *character) {
     gait_collider_free(&character->collider);
     gait_free_events(&world->allocator, &character->actor.events);
     gait_free_events(&world->allocator, &character->outbox);
+    gait_release_params(world, character->shared_params);
     gait_free(&world->allocator, character->traces);
     gait_free(&world->allocator, character->name);
     gait_free(&world->allocator, character);
@@ -106,7 +108,7 @@ bool gait_world_close(gait_world *world, gait_character *character, gait_error *
     return gait_take_fault(world, error);
 }
 
-/* One allocation holds the character, its parameters and its state, with the copies that are derived from them. */
+/* One allocation holds the character, its state and its parameters, with the copies that are derived from them. */
 static gait_character *allocate_character(gait_world *world, const gait_spawn_def *def) {
     const gait_library *library = world->def.library;
     const size_t state_size = library->state.defaults.count, params_size = library->params.defaults.count;
@@ -114,11 +116,12 @@ static gait_character *allocate_character(gait_world *world, const gait_spawn_de
     if (!character) {
         return NULL;
     }
-    uint8_t *params = (uint8_t *)(character + 1), *block = params + params_size;
-    character->base_params = memcpy(params, def->params ? def->params : library->params.defaults.items, params_size);
+    uint8_t *block = (uint8_t *)(character + 1), *params = block + state_size;
     character->state = memcpy(block, library->state.defaults.items, state_size);
-    character->published = (void *)(block + state_size);
-    character->modified_params = (void *)(block + 2 * state_size);
+    character->base_params = memcpy(params, def->params ? def->params : library->params.defaults.items, params_size);
+    character->shared_params = gait_share_params(world, params);
+    character->modified_params = (void *)(params + params_size);
+    character->published = (void *)(params + 2 * params_size);
     character->library = library;
     character->scene = &world->scene;
     character->world = world;
@@ -140,7 +143,8 @@ static gait_character *allocate_character(gait_world *world, const gait_spawn_de
                                     .fault = &world->fault,
                                     .observer = world->observer};
     character->name = gait_copy_text(&world->allocator, def->name ? def->name : "");
-    if (!character->name || !GAIT_RESERVE(&world->allocator, character->actor.events.records, RESERVED_EVENTS) ||
+    if (!character->shared_params || !character->name ||
+        !GAIT_RESERVE(&world->allocator, character->actor.events.records, RESERVED_EVENTS) ||
         !GAIT_RESERVE(&world->allocator, character->actor.events.bytes, RESERVED_EVENT_BYTES)) {
         free_character(world, character);
         return NULL;

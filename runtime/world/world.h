@@ -31,11 +31,12 @@ struct gait_world {
     uint32_t retired_count;  /* characters past the count that a restore removed, and another may bring back */
     uint32_t occupied_below; /* no character with a lower index is vacated */
     uint64_t spawn_count;
-    uint64_t last_replacement;          /* the serial of the last character to take a vacated one's place */
-    GAIT_ARRAY(gait_body) noted_bodies; /* by index: the crowd's bodies to come */
-    GAIT_ARRAY(gait_vec3) move_starts;  /* likewise */
-    GAIT_ARRAY(bool) was_pushed;        /* likewise: separation has noted its body again */
-    bool is_published;                  /* the crowd and the published states are up to date */
+    struct gait_shared_params *last_params; /* of the last spawn, or NULL */
+    uint64_t last_replacement;              /* the serial of the last character to take a vacated one's place */
+    GAIT_ARRAY(gait_body) noted_bodies;     /* by index: the crowd's bodies to come */
+    GAIT_ARRAY(gait_vec3) move_starts;      /* likewise */
+    GAIT_ARRAY(bool) was_pushed;            /* likewise: separation has noted its body again */
+    bool is_published;                      /* the crowd and the published states are up to date */
     bool has_states;   /* they include states, which are dear to copy and so wait until a script may read them */
     bool is_networked; /* its characters may be at ticks of their own, each with the movers elsewhere */
     bool is_in_step;   /* they are not, and the movers are in place; so threads can share the scene */
