@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "core/block_copy.h"
-#include "scripts.h"
+#include "definitions.h"
 #include "values.h"
 #include "view.h"
 
@@ -222,6 +222,10 @@ gait_handler gait_check_handler(lua_State *L, int index, const gait_scope *scope
             lua_pop(L, 1);
         }
     }
+    if (lua_getfield(L, index, "listens_for") == LUA_TTABLE) {
+        handler.event_names = gait_keep_names(L, index, "listens_for", &handler.event_name_count);
+    }
+    lua_pop(L, 1);
     return handler;
 }
 

@@ -116,11 +116,11 @@ bool gait_library_define_mode(gait_library *library, const gait_mode_def *def, g
     if (!mode) {
         return gait_fail_memory(error);
     }
-    const gait_handler handler = {{[GAIT_CAN_ENTER] = def->can_enter ? call_host : NULL,
-                                   [GAIT_ENTER] = def->enter ? call_host : NULL,
-                                   [GAIT_TICK] = call_host,
-                                   [GAIT_EXIT] = def->exit ? call_host : NULL},
-                                  mode};
+    const gait_handler handler = {.callbacks = {[GAIT_CAN_ENTER] = def->can_enter ? call_host : NULL,
+                                                [GAIT_ENTER] = def->enter ? call_host : NULL,
+                                                [GAIT_TICK] = call_host,
+                                                [GAIT_EXIT] = def->exit ? call_host : NULL},
+                                  .user = mode};
     const int32_t index = gait_library_add_mode(library, gates, handler, error);
     if (index < 0) {
         return false;

@@ -122,16 +122,6 @@ static inline void fill_corners_and_planes(gait_triangle_block *block, int lane,
     store_quad(&block->offset[lane], &offset);
 }
 
-/* Returns the largest coordinate along the axis. */
-static inline lanes fill_bounds(gait_triangle_block *block, int lane, int axis) {
-    const lanes a = load(&block->corner[0][axis][lane]), b = load(&block->corner[1][axis][lane]);
-    const lanes c = load(&block->corner[2][axis][lane]);
-    const lanes low = lanes_min(lanes_min(a, b), c), high = lanes_max(lanes_max(a, b), c);
-    store(&block->min[axis][lane], low);
-    store(&block->max[axis][lane], high);
-    return lanes_max(high, -low);
-}
-
 static inline void finish_lanes(gait_triangle_block *block, int lane) {
     const lanes3 normal = load3(block->normal, lane);
     const lanes scale = splat(1) / lanes_sqrt(dot3(normal, normal) + splat(FLT_MIN));
@@ -139,9 +129,6 @@ static inline void finish_lanes(gait_triangle_block *block, int lane) {
     store(&block->normal[1][lane], normal.y * scale);
     store(&block->normal[2][lane], normal.z * scale);
     store(&block->offset[lane], load(&block->offset[lane]) * scale);
-    const lanes largest =
-        lanes_max(lanes_max(fill_bounds(block, lane, 0), fill_bounds(block, lane, 1)), fill_bounds(block, lane, 2));
-    store(&block->padding[lane], largest * splat(GAIT_FLOAT_SHARE));
 }
 
 static inline void fill_blocks(gait_triangle_block *blocks, const gait_stored_triangle *triangles,
@@ -155,6 +142,6 @@ static inline void fill_blocks(gait_triangle_block *blocks, const gait_stored_tr
         finish_lanes(&blocks[first / GAIT_BLOCK], (int)(first % GAIT_BLOCK));
     }
     for (uint32_t unused = count; unused % GAIT_BLOCK != 0; unused++) {
-        blocks[block_count - 1].min[0][unused % GAIT_BLOCK] = FLT_MAX;
+        blocks[block_count - 1].offset[unused % GAIT_BLOCK] = GAIT_OUT_OF_REACH;
     }
 }

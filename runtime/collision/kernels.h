@@ -9,6 +9,7 @@ enum { GAIT_BLOCK = 8 };
 /* The `earliest` of a triangle that cannot block a sweep; that of any other is below GAIT_LATEST. */
 #define GAIT_NEVER 4.0F
 #define GAIT_LATEST 2.0F
+#define GAIT_OUT_OF_REACH 1e30F /* cm */
 /* Float error allowed for, as a share of the largest coordinate. */
 #define GAIT_FLOAT_SHARE 2e-6F
 
@@ -29,10 +30,8 @@ typedef struct gait_region {
 
 /* Eight triangles, relative to their pack's origin. */
 typedef struct gait_triangle_block {
-    float min[3][GAIT_BLOCK], max[3][GAIT_BLOCK]; /* inverted in unused lanes */
-    float normal[3][GAIT_BLOCK], offset[GAIT_BLOCK];
+    float normal[3][GAIT_BLOCK], offset[GAIT_BLOCK]; /* an unused lane's plane is out of reach */
     float corner[3][3][GAIT_BLOCK];
-    float padding[GAIT_BLOCK]; /* cm: the float error of its corners */
 } gait_triangle_block;
 
 /* x, y, z, and a lane that only fills the register. */

@@ -73,11 +73,6 @@ static inline void set_lane(float rows[3][GAIT_BLOCK], uint32_t lane, gait_vec3 
     rows[2][lane] = (float)value.z;
 }
 
-static inline double largest_coordinate(gait_box box) {
-    gait_vec3 reach = v3_max(box.max, v3_negate(box.min));
-    return gait_max(reach.x, gait_max(reach.y, reach.z));
-}
-
 /* Past the capacity it only counts. */
 static void add(gait_pack *pack, const gait_triangle *triangle) {
     if (pack->count >= pack->capacity) {
@@ -89,18 +84,12 @@ static void add(gait_pack *pack, const gait_triangle *triangle) {
     if (lane == 0) {
         memset(block, 0, sizeof *block);
         for (int unused = 0; unused < GAIT_BLOCK; unused++) {
-            block->min[0][unused] = FLT_MAX;
+            block->offset[unused] = GAIT_OUT_OF_REACH;
         }
     }
-    gait_box box = GAIT_EMPTY_BOX;
     for (int i = 0; i < 3; i++) {
-        gait_vec3 corner = v3_sub(triangle->corner[i], pack->origin);
-        set_lane(block->corner[i], lane, corner);
-        box = box_including(box, corner);
+        set_lane(block->corner[i], lane, v3_sub(triangle->corner[i], pack->origin));
     }
-    block->padding[lane] = (float)(GAIT_FLOAT_SHARE * largest_coordinate(box));
-    set_lane(block->min, lane, box.min);
-    set_lane(block->max, lane, box.max);
     set_lane(block->normal, lane, triangle->normal);
     block->offset[lane] = (float)v3_dot(triangle->normal, v3_sub(triangle->corner[0], pack->origin));
     pack->triangles[pack->count++] = *triangle;

@@ -8,16 +8,31 @@ static inline lanes3 splat_quad(gait_float_quad quad) {
     return (lanes3){splat(quad[0]), splat(quad[1]), splat(quad[2])};
 }
 
-static inline lanes gap_between_bounds(const gait_triangle_block *block, int lane, const gait_sweep_query *query,
-                                       int axis) {
-    const lanes before = load(&block->min[axis][lane]) - splat(query->high[axis]);
-    return lanes_max(lanes_max(before, splat(query->low[axis]) - load(&block->max[axis][lane])), splat(0));
+typedef struct extent {
+    lanes low, high;
+} extent;
+
+static inline extent extent_along(const gait_triangle_block *block, int lane, int axis) {
+    const lanes a = load(&block->corner[0][axis][lane]), b = load(&block->corner[1][axis][lane]);
+    const lanes c = load(&block->corner[2][axis][lane]);
+    return (extent){lanes_min(lanes_min(a, b), c), lanes_max(lanes_max(a, b), c)};
 }
 
-static inline lane_mask has_bounds_near(const gait_triangle_block *block, int lane, const gait_sweep_query *query) {
-    const lanes3 gap = {gap_between_bounds(block, lane, query, 0), gap_between_bounds(block, lane, query, 1),
-                        gap_between_bounds(block, lane, query, 2)};
+static inline lanes gap_along(extent triangle, const gait_sweep_query *query, int axis) {
+    const lanes before = triangle.low - splat(query->high[axis]), after = splat(query->low[axis]) - triangle.high;
+    return lanes_max(lanes_max(before, after), splat(0));
+}
+
+static inline lane_mask has_bounds_near(const extent bounds[3], const gait_sweep_query *query) {
+    const lanes3 gap = {gap_along(bounds[0], query, 0), gap_along(bounds[1], query, 1), gap_along(bounds[2], query, 2)};
     return dot3(gap, gap) <= splat(query->block_radius * query->block_radius);
+}
+
+/* In cm, of the corners. */
+static inline lanes float_error(const extent bounds[3]) {
+    const lanes low = lanes_min(lanes_min(bounds[0].low, bounds[1].low), bounds[2].low);
+    const lanes high = lanes_max(lanes_max(bounds[0].high, bounds[1].high), bounds[2].high);
+    return lanes_max(high, -low) * splat(GAIT_FLOAT_SHARE);
 }
 
 /* How far apart the axis and a triangle are along some direction, and how much of that the sweep takes away.
@@ -58,10 +73,10 @@ static inline lanes3 nearest_on_outline(lanes3 a, lanes3 b, lanes3 c) {
     return choose3(dot3(third, third) < lanes_min(first_squared, second_squared), third, nearer);
 }
 
-static inline separation toward_nearest_edge(const gait_triangle_block *block, int lane,
-                                             const gait_sweep_query *query) {
+static inline separation toward_nearest_edge(const gait_triangle_block *block, int lane, const gait_sweep_query *query,
+                                             lanes lowest_z) {
     lanes3 eye = splat_quad(query->base);
-    lanes below = lanes_min(lanes_max(load(&block->min[2][lane]) - eye.z, splat(0)), splat(query->axis_length));
+    lanes below = lanes_min(lanes_max(lowest_z - eye.z, splat(0)), splat(query->axis_length));
     lanes above = splat(query->axis_length) - below;
     eye.z += below;
     lanes3 a = sub3(load3(block->corner[0], lane), eye);
@@ -71,20 +86,19 @@ static inline separation toward_nearest_edge(const gait_triangle_block *block, i
     lanes triangle_starts = lanes_min(lanes_min(dot3(toward, a), dot3(toward, b)), dot3(toward, c));
     lanes axis_ends = lanes_max(toward.z * above, -toward.z * below);
     lanes scale = splat(1) / lanes_sqrt(dot3(toward, toward) + splat(1e-12F));
-    return (separation){(triangle_starts - axis_ends) * scale - load(&block->padding[lane]),
-                        dot3(toward, splat_quad(query->delta)) * scale};
+    return (separation){(triangle_starts - axis_ends) * scale, dot3(toward, splat_quad(query->delta)) * scale};
 }
 
 /* A walk along a floor passes close over its neighbors, and no direction taken at the start shows that it clears them.
  */
-static inline lane_mask rises_above_floor(const gait_triangle_block *block, int lane, const gait_sweep_query *query) {
+static inline lane_mask rises_above_floor(const gait_triangle_block *block, int lane, const gait_sweep_query *query,
+                                          lanes error) {
     const lanes3 normal = splat_quad(query->floor_normal);
     const lanes lowest =
         dot3(normal, splat_quad(query->base)) + lanes_min(dot3(normal, splat_quad(query->delta)), splat(0));
     const lanes reach =
         lanes_max(dot3(normal, load3(block->corner[0], lane)), dot3(normal, load3(block->corner[1], lane)));
-    return lanes_max(reach, dot3(normal, load3(block->corner[2], lane))) + load(&block->padding[lane]) >
-           lowest - splat(query->block_radius);
+    return lanes_max(reach, dot3(normal, load3(block->corner[2], lane))) + error > lowest - splat(query->block_radius);
 }
 
 static inline int32_t index_of_least(const float *earliest, lanes least) {
@@ -104,13 +118,17 @@ static inline int32_t time_triangles(const gait_triangle_block *blocks, uint32_t
         const gait_triangle_block *block = &blocks[first / GAIT_BLOCK];
         const int lane = (int)(first % GAIT_BLOCK);
         const separation plane = across_plane(block, lane, query);
-        lane_mask kept = has_bounds_near(block, lane, query) & may_block(plane, query);
+        const extent bounds[3] = {extent_along(block, lane, 0), extent_along(block, lane, 1),
+                                  extent_along(block, lane, 2)};
+        const lanes error = float_error(bounds);
+        lane_mask kept = has_bounds_near(bounds, query) & may_block(plane, query);
         if (mask_bits(kept)) {
-            kept &= rises_above_floor(block, lane, query);
+            kept &= rises_above_floor(block, lane, query, error);
         }
         lanes time = never;
         if (mask_bits(kept)) {
-            const separation edge = toward_nearest_edge(block, lane, query);
+            separation edge = toward_nearest_edge(block, lane, query, bounds[2].low);
+            edge.gap -= error;
             time = lanes_max(earliest_touch(plane, query), earliest_touch(edge, query));
             time = choose(kept & may_block(edge, query), lanes_min(time, splat(1)), never);
             least = lanes_min(least, time);

@@ -86,6 +86,8 @@ typedef void gait_callback(void *user, gait_character *character, gait_call *cal
 typedef struct gait_handler {
     gait_callback *callbacks[GAIT_CALL_KINDS];
     void *user;
+    const char *const *event_names; /* the only ones that on_event hears; NULL for all */
+    uint32_t event_name_count;
 } gait_handler;
 
 /* A definition's own handler, then its hooks in load order. */

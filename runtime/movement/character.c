@@ -105,6 +105,15 @@ void gait_update_stance(gait_character *character) {
     character->collider.half_height = gait_half_height(character->params, crouches);
 }
 
+static bool listens_for(const gait_handler *listener, const char *name) {
+    for (uint32_t i = 0; i < listener->event_name_count; i++) {
+        if (strcmp(listener->event_names[i], name) == 0) {
+            return true;
+        }
+    }
+    return !listener->event_names;
+}
+
 void gait_tell_new_events(gait_character *character) {
     gait_event_log *log = &character->actor.events;
     const gait_handlers *listeners = &character->library->listeners;
@@ -123,8 +132,10 @@ void gait_tell_new_events(gait_character *character) {
         }
         for (uint32_t i = 0; i < listeners->count; i++) {
             gait_event event = gait_event_at(log, index);
-            gait_call_handler(&listeners->items[i], &character->actor,
-                              &(gait_call){.kind = GAIT_ON_EVENT, .event = &event});
+            if (listens_for(&listeners->items[i], event.name)) {
+                gait_call_handler(&listeners->items[i], &character->actor,
+                                  &(gait_call){.kind = GAIT_ON_EVENT, .event = &event});
+            }
         }
     }
     character->is_telling = false;

@@ -59,10 +59,10 @@ static inline __attribute__((always_inline)) void prefetch_ahead(const gait_worl
     const uint8_t *block = (const uint8_t *)(after + 1);
     prefetch(&after->collider.still,
              sizeof *after - offsetof(gait_character, collider.still) + sizeof(gait_state) + GAIT_CACHE_LINE);
-    if (library->logic.trees.count > 0) {
-        prefetch(block + library->logic.tree_offset, 4 * (size_t)GAIT_CACHE_LINE); /* and the task memory after it */
-        prefetch(block + library->state.defaults.count + sizeof(gait_params),
-                 2 * (size_t)GAIT_CACHE_LINE); /* what tasks are bound to */
+    if (library->logic.trees.count > 0) { /* the start of its task memory, and of what tasks are bound to */
+        prefetch(block + library->logic.task_memory_offset, 2 * (size_t)GAIT_CACHE_LINE);
+        prefetch(block + library->state.defaults.count + sizeof(gait_params), 2 * (size_t)GAIT_CACHE_LINE);
+        prefetch(block + library->logic.tree_offset, GAIT_CACHE_LINE);
     }
     if (next->params != world->characters.items[gait_index_in_turn(world, turn)]->params) {
         prefetch(next->params, offsetof(gait_params, max_swim_speed));
@@ -73,6 +73,9 @@ static inline __attribute__((always_inline)) void prefetch_ahead(const gait_worl
         prefetch(pack->blocks, sizeof(gait_triangle_block));
         if (pack->count > GAIT_BLOCK) {
             prefetch(pack->blocks + 1, sizeof(gait_triangle_block));
+        }
+        if (pack->count > 2 * GAIT_BLOCK) {
+            prefetch(pack->blocks + 2, sizeof(gait_triangle_block));
         }
     }
 }

@@ -34,6 +34,7 @@ function definitions.body(keys, callbacks, required, check_item)
   for _, name in ipairs(callbacks) do
     keys[name] = schema.callback
   end
+  keys.listens_for = keys.on_event and schema.list(schema.string)
   return schema.record(keys, required, check_item)
 end
 
@@ -51,6 +52,9 @@ function definitions.declare(scope, definition)
   for _, name in ipairs(definition.body.buttons or {}) do
     definitions.button(definition, name)
   end
+  local heard, place = definition.body.listens_for, schema.inside(definition.place, "listens_for")
+  schema.succeed(place, not heard or heard[1], "'listens_for' is empty; leave it out to hear every event")
+  schema.succeed(place, not heard or definition.body.on_event, "'listens_for' only narrows 'on_event'; add that too")
   fields.declare(scope, definition)
 end
 

@@ -19,6 +19,7 @@
 
 ---@class ListenerDefinition: BaseDefinition
 ---@field on_event? fun(self: Fields, c: Character, name: string, payload: table) hears every event, in any mode
+---@field listens_for? string[] the names of the only events that `on_event` hears
 ---@field can_jump? fun(self: Fields, c: Character): boolean? true allows a jump, false vetoes it, nil has no opinion
 
 ---@class HookDefinition: ListenerDefinition

@@ -55,6 +55,7 @@ function Character:send(tag, payload) end
 ---@field tick? fun(self: Fields, c: Character, dt: number) runs while it is active
 ---@field on_end? fun(self: Fields, c: Character, cancelled: boolean) runs once its tags are gone
 ---@field on_event? fun(self: Fields, c: Character, name: string, payload: table) hears every event, active or not
+---@field listens_for? string[] the names of the only events that `on_event` hears
 
 ---Defines an action that tags allow, block and cancel.
 ---@param name string
@@ -98,6 +99,7 @@ function Character:cooldown_left(name) end
 ---@field from_any? string[] may follow any state that is not final
 ---@field tick? fun(self: Fields, c: Character, dt: number): string? runs in every state, after that state's
 ---@field on_event? fun(self: Fields, c: Character, name: string, payload: table) hears every event
+---@field listens_for? string[] the names of the only events that `on_event` hears
 
 ---Defines a state machine, which every character runs.
 ---@param name string

@@ -56,6 +56,7 @@
 ---@field gravity? boolean the root motion is horizontal, and the character falls as usual
 ---@field airborne? boolean takes the character off the ground, and keeps it off
 ---@field on_event? fun(self: Fields, c: Character, name: string, payload: table) hears every event, playing or not
+---@field listens_for? string[] the names of the only events that `on_event` hears
 
 ---A hook has the callbacks of a mode or those of a montage.
 ---@class AnyHookDefinition: HookDefinition, MontageCallbacks

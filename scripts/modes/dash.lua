@@ -54,8 +54,9 @@ behavior "dash" {
     end
   end,
 
-  on_event = function(self, c, name, payload)
-    if name == "mode_changed" and not DASHES_IN[payload.to] and c:remove_move "dash" then
+  listens_for = { "mode_changed" },
+  on_event = function(self, c, _, payload)
+    if not DASHES_IN[payload.to] and c:remove_move "dash" then
       c.velocity = c.velocity:clamp_length(self.exit_speed)
     end
   end,

@@ -29,9 +29,8 @@ mode "glide" {
     end
   end,
 
-  on_event = function(self, _, name)
-    if name == "landed" then
-      self.stamina = self.max_stamina
-    end
+  listens_for = { "landed" },
+  on_event = function(self)
+    self.stamina = self.max_stamina
   end,
 }

@@ -30,7 +30,7 @@ mode "ledge_hang" {
   turn = false,
 
   can_enter = function(self, c)
-    if c.tick < self.ready_tick or c.montage or c.velocity.z > 100 then
+    if c.velocity.z > 100 or c.tick < self.ready_tick or c.montage then
       return nil
     end
     local wall = c.mode == "wall_run" and c:find_wall()

@@ -126,12 +126,11 @@ behavior "climb" {
     end
   end,
   -- A script may send "Climb.PullUp" to top out from anywhere that has a ledge ahead.
-  on_event = function(_, c, name)
-    if name == "Climb.PullUp" then
-      local top, lip = c:find_ledge()
-      if top then
-        top_out(c, top, lip)
-      end
+  listens_for = { "Climb.PullUp" },
+  on_event = function(_, c)
+    local top, lip = c:find_ledge()
+    if top then
+      top_out(c, top, lip)
     end
   end,
 }

@@ -8,6 +8,9 @@
 #include <cmocka.h>
 
 #include "collision/level.h"
+#include "movement/layered_moves.h"
+#include "movement/modifiers.h"
+#include "states/tags.h"
 #include "world/rollback.h"
 
 enum { CHARACTERS = 4, LAP_TICKS = 240 };
@@ -198,6 +201,42 @@ static void restoring_removes_and_brings_back_later_characters(void **state) {
     test_free(together);
 }
 
+static void fill_slots(fixture *f, int first, int count) {
+    gait_character *hero = f->world->characters.items[0];
+    const int32_t mass = (int32_t)(gait_table_find(&f->library->params, "mass") - f->library->params.fields.items);
+    for (int i = first; i < first + count; i++) {
+        const gait_name name = (gait_name)i + 1;
+        assert_true(
+            gait_add_modifier(hero, (gait_modifier){.name = name, .param = mass, .add = 1, .multiply = 1}, &f->error));
+        assert_true(gait_add_layered_move(hero, (gait_layered_move){.name = name, .ticks = 9}, &f->error));
+        assert_true(gait_add_tag(&hero->actor, &(gait_tag){{name}, 1}, 9, &f->error));
+    }
+}
+
+/* A save passes over unused slots, so whatever the memory held there must not come back. */
+static void slots_are_restored_from_fewer_and_from_more(void **state) {
+    fixture *f = *state;
+    spawn(f, 0, GAIT_WALKING);
+    const size_t size = gait_world_saved_size(f->world);
+    void *saves[3];
+    uint64_t hashes[3];
+    for (int i = 0; i < 3; i++) {
+        fill_slots(f, 2 * i, i);
+        saves[i] = memset(test_malloc(size), 0xA5, size);
+        gait_world_save(f->world, saves[i]);
+        hashes[i] = gait_world_hash(f->world);
+    }
+    static const int ORDER[] = {1, 0, 2, 0, 1, 2}, SLOTS_USED[] = {0, 1, 3};
+    for (size_t i = 0; i < GAIT_COUNT_OF(ORDER); i++) {
+        assert_true(gait_world_restore(f->world, saves[ORDER[i]], &f->error));
+        assert_int_equal(gait_world_hash(f->world), hashes[ORDER[i]]);
+        assert_true(f->world->characters.items[0]->params->mass == 100 + SLOTS_USED[ORDER[i]]);
+    }
+    for (int i = 0; i < 3; i++) {
+        test_free(saves[i]);
+    }
+}
+
 static void a_steady_tick_allocates_nothing(void **state) {
     fixture *f = *state;
     spawn_one_for_each_mode(f);
@@ -216,6 +255,7 @@ int main(void) {
         IN_A_WORLD(an_event_that_is_not_replayed_is_named),
         IN_A_WORLD(a_restored_world_repeats_itself),
         IN_A_WORLD(restoring_removes_and_brings_back_later_characters),
+        IN_A_WORLD(slots_are_restored_from_fewer_and_from_more),
         IN_A_WORLD(a_steady_tick_allocates_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -52,6 +52,23 @@ scenario "a behavior that waits for input ticks once for each change" {
   end,
 }
 
+scenario "a definition hears only the events that it listens for" {
+  level = yard(),
+  use = { "scripting/waiting.lua" },
+  run = function(s)
+    local hero = s:spawn { at = { 0, 0, 0 } }
+    hero:tap "jump"
+    s:wait(1)
+    lu.assertEquals(#hero:events "mode_changed", 2)
+    lu.assertEquals({ hero.state.picky.calls, hero.state.picky.last }, { 1, "landed" })
+    for _, name in ipairs { "bell", "bells", "Bell", "bel" } do
+      hero:emit(name)
+    end
+    s:step()
+    lu.assertEquals({ hero.state.picky.calls, hero.state.picky.last }, { 2, "bell" })
+  end,
+}
+
 scenario "a character in a payload can be read by a script that names no other way" {
   level = yard(),
   use = { "scripting/strangers.lua" },

@@ -19,3 +19,11 @@ behavior "watch" {
     self.calls = self.calls + 1
   end,
 }
+
+behavior "picky" {
+  state = { calls = 0, last = choice { "none", "landed", "bell" } },
+  listens_for = { "landed", "bell" },
+  on_event = function(self, _, name)
+    self.calls, self.last = self.calls + 1, name
+  end,
+}
