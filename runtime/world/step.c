@@ -61,7 +61,8 @@ static inline __attribute__((always_inline)) void prefetch_ahead(const gait_worl
              sizeof *after - offsetof(gait_character, collider.still) + sizeof(gait_state) + GAIT_CACHE_LINE);
     if (library->logic.trees.count > 0) { /* the start of its task memory, and of what tasks are bound to */
         prefetch(block + library->logic.task_memory_offset, 2 * (size_t)GAIT_CACHE_LINE);
-        prefetch(block + library->state.defaults.count + sizeof(gait_params), 2 * (size_t)GAIT_CACHE_LINE);
+        prefetch((const uint8_t *)after - library->params.defaults.count + sizeof(gait_params),
+                 2 * (size_t)GAIT_CACHE_LINE);
         prefetch(block + library->logic.tree_offset, GAIT_CACHE_LINE);
     }
     if (next->params != world->characters.items[gait_index_in_turn(world, turn)]->params) {

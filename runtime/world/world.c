@@ -51,7 +51,7 @@ static void free_character(gait_world *world, gait_character *character) {
     gait_release_params(world, character->shared_params);
     gait_free(&world->allocator, character->traces);
     gait_free(&world->allocator, character->name);
-    gait_free(&world->allocator, character);
+    gait_free(&world->allocator, character->published); /* the start of its allocation */
 }
 
 static void free_retired(gait_world *world) {
@@ -108,20 +108,23 @@ bool gait_world_close(gait_world *world, gait_character *character, gait_error *
     return gait_take_fault(world, error);
 }
 
-/* One allocation holds the character, its state and its parameters, with the copies that are derived from them. */
+/* One allocation holds the published state, the modified and the base parameters, the character and its state. In this
+ * order, what a tick reads is usually on one page. */
 static gait_character *allocate_character(gait_world *world, const gait_spawn_def *def) {
     const gait_library *library = world->def.library;
     const size_t state_size = library->state.defaults.count, params_size = library->params.defaults.count;
-    gait_character *character = gait_allocate(&world->allocator, 1, sizeof *character + 2 * (state_size + params_size));
-    if (!character) {
+    uint8_t *memory = gait_allocate(&world->allocator, 1, sizeof(gait_character) + 2 * (state_size + params_size));
+    if (!memory) {
         return NULL;
     }
-    uint8_t *block = (uint8_t *)(character + 1), *params = block + state_size;
-    character->state = memcpy(block, library->state.defaults.items, state_size);
+    uint8_t *params = memory + state_size + params_size;
+    gait_character *character = (void *)(params + params_size);
+    uint8_t *block = (uint8_t *)(character + 1);
+    character->published = (void *)memory;
+    character->modified_params = (void *)(memory + state_size);
     character->base_params = memcpy(params, def->params ? def->params : library->params.defaults.items, params_size);
     character->shared_params = gait_share_params(world, params);
-    character->modified_params = (void *)(params + params_size);
-    character->published = (void *)(params + 2 * params_size);
+    character->state = memcpy(block, library->state.defaults.items, state_size);
     character->library = library;
     character->scene = &world->scene;
     character->world = world;

@@ -148,6 +148,12 @@ function TestLoading.test_bad_tag_syntax()
   check(UNLOADABLE, 'ability "a" {\n blocked_by = { "A B" }, -- here\n}', "is not a tag")
 end
 
+function TestLoading.test_listens_for_needs_names_and_a_listener()
+  check(UNLOADABLE, 'behavior "b" { on_event = function() end,\n listens_for = {} } -- here', "'listens_for' is empty")
+  check(UNLOADABLE, 'ability "a" {\n listens_for = { "landed" } } -- here', "only narrows 'on_event'")
+  check(UNLOADABLE, 'task "t" {\n listens_for = { "landed" } } -- here', "unknown key 'listens_for'")
+end
+
 function TestLoading.test_duplicate_names()
   bad_state('name = "first"', "two states 'first'")
   for _, kind in ipairs { "task", "tree", "ability" } do
