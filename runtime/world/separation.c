@@ -99,8 +99,7 @@ static void separate(gait_world *world, gait_worker *worker, uint32_t first, uin
     const gait_crowd *crowd = &world->scene.crowd;
     /* Capped, so that one very fast character does not widen everybody's search without bound. */
     const double longest_travel = gait_min(crowd->longest_travel, LONGEST_CROSSING);
-    for (uint32_t turn = first; turn < end; turn++) {
-        const uint32_t id = gait_index_in_turn(world, turn) + 1;
+    for (uint32_t id = first + 1; id <= end; id++) {
         const gait_body *body = &crowd->bodies.items[id - 1];
         const double closing = body->travel + longest_travel;
         crowding job = {.world = world, .crowd = crowd, .id = id, .reach = closing > body->radius ? closing : 0};

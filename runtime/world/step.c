@@ -6,6 +6,8 @@
 #include "world/separation.h"
 #include "world/tick.h"
 
+enum { CACHED_CROWD = 256 }; /* so many characters stay in a 1 MB cache from tick to tick */
+
 void gait_world_begin_tick(gait_world *world) {
     gait_world_publish(world);
     world->tick++;
@@ -52,10 +54,10 @@ static inline __attribute__((always_inline)) void prefetch(const void *start, si
 
 /* A larger crowd does not fit in the cache, so each character is fetched while those before it tick: first its own
  * block, and a turn later what this points to. */
-static inline __attribute__((always_inline)) void prefetch_ahead(const gait_world *world, uint32_t turn) {
+static inline __attribute__((always_inline)) void prefetch_ahead(const gait_world *world, uint32_t index) {
     const gait_library *library = world->def.library;
-    const gait_character *next = world->characters.items[gait_index_in_turn(world, turn + 1)];
-    const gait_character *after = world->characters.items[gait_index_in_turn(world, turn + 2)];
+    const gait_character *next = world->characters.items[index + 1];
+    const gait_character *after = world->characters.items[index + 2];
     const uint8_t *block = (const uint8_t *)(after + 1);
     prefetch(&after->collider.still,
              sizeof *after - offsetof(gait_character, collider.still) + sizeof(gait_state) + GAIT_CACHE_LINE);
@@ -65,7 +67,7 @@ static inline __attribute__((always_inline)) void prefetch_ahead(const gait_worl
                  2 * (size_t)GAIT_CACHE_LINE);
         prefetch(block + library->logic.tree_offset, GAIT_CACHE_LINE);
     }
-    if (next->params != world->characters.items[gait_index_in_turn(world, turn)]->params) {
+    if (next->params != world->characters.items[index]->params) {
         prefetch(next->params, offsetof(gait_params, max_swim_speed));
     }
     const gait_pack *pack = &next->collider.still;
@@ -82,10 +84,10 @@ static inline __attribute__((always_inline)) void prefetch_ahead(const gait_worl
 }
 
 static void tick_characters(gait_world *world, gait_worker *worker, uint32_t first, uint32_t end) {
-    for (uint32_t turn = first; turn < end; turn++) {
-        gait_character *character = world->characters.items[gait_index_in_turn(world, turn)];
-        if (world->characters.count > GAIT_CACHED_CROWD && turn + 2 < end) {
-            prefetch_ahead(world, turn);
+    for (uint32_t index = first; index < end; index++) {
+        gait_character *character = world->characters.items[index];
+        if (world->characters.count > CACHED_CROWD && index + 2 < end) {
+            prefetch_ahead(world, index);
         }
         if (!gait_is_vacated(character)) {
             gait_take_up(worker, character);

@@ -47,17 +47,12 @@ void gait_stop_workers(gait_world *world) {
 void gait_put_down(gait_worker *worker, gait_character *character) {
     character->worker = 0;
     character->actor.fault = &character->world->fault;
-    const uint32_t id = (uint32_t)character->id;
-    if (worker->fault.raised && (!worker->faulty_id || id < worker->faulty_id)) {
-        worker->faulty_id = id;
-        worker->error = worker->fault.error;
+    if (worker->fault.raised && !worker->faulty_id) {
+        worker->faulty_id = (uint32_t)character->id;
     }
-    if (worker->fault.warning.message[0] && (!worker->warned_id || id < worker->warned_id)) {
-        worker->warned_id = id;
-        worker->warning = worker->fault.warning;
+    if (worker->fault.warning.message[0] && !worker->warned_id) {
+        worker->warned_id = (uint32_t)character->id;
     }
-    worker->fault.raised = false;
-    worker->fault.warning.message[0] = '\0';
 }
 
 static void run_batches(void *context, uint32_t index) {
@@ -76,13 +71,15 @@ static void gather_faults(gait_world *world) {
         if (worker->faulty_id && worker->faulty_id < faulty_id) {
             faulty_id = worker->faulty_id;
             fault->raised = true;
-            fault->error = worker->error;
+            fault->error = worker->fault.error;
         }
         if (worker->warned_id && worker->warned_id < warned_id) {
             warned_id = worker->warned_id;
-            fault->warning = worker->warning;
+            fault->warning = worker->fault.warning;
         }
         worker->faulty_id = worker->warned_id = 0;
+        worker->fault.raised = false;
+        worker->fault.warning.message[0] = '\0';
     }
 }
 

@@ -8,12 +8,11 @@ enum { GAIT_MAX_THREADS = 64, GAIT_CACHE_LINE = 64 };
 
 typedef struct gait_worker {
     uint32_t index;
-    gait_fault fault;              /* of the character that it is at */
-    uint32_t faulty_id, warned_id; /* the lowest ids to have had an error and a warning, or 0 */
-    gait_error error, warning;     /* theirs; these also keep the workers' busy fields on cache lines of their own */
+    uint32_t faulty_id, warned_id; /* the first characters to fill the two parts of `fault` */
+    gait_fault fault;              /* also keeps the workers' busy fields on cache lines of their own */
 } gait_worker;
 
-/* Takes the turns from `first` to below `end`; each character has one. */
+/* Handles the characters from index `first` to below `end`. */
 typedef void gait_pass(gait_world *world, gait_worker *worker, uint32_t first, uint32_t end);
 
 bool gait_start_workers(gait_world *world, gait_error *error);

@@ -6,7 +6,6 @@
 #include "world/workers.h"
 
 enum { GAIT_MAX_CHARACTERS = 65535, GAIT_MAX_TICK_RATE = 1000 };
-enum { GAIT_CACHED_CROWD = 256 }; /* so many characters stay in a 1 MB cache from tick to tick */
 
 #define GAIT_NOWHERE_Z (-1e9) /* cm; where a vacated character is, out of reach of every search */
 
@@ -58,15 +57,6 @@ void gait_world_vacate(gait_character *character);
 
 static inline bool gait_is_vacated(const gait_character *character) {
     return character->state->position.z == GAIT_NOWHERE_Z;
-}
-
-/* Which character a pass takes at this turn. A large crowd goes in the grid's order, so that neighbors find their
- * part of the level, and each other, still in the cache. */
-static inline uint32_t gait_index_in_turn(const gait_world *world, uint32_t turn) {
-    const gait_crowd *crowd = &world->scene.crowd;
-    const bool is_sorted =
-        world->characters.count > GAIT_CACHED_CROWD && crowd->indexed_count == world->characters.count;
-    return is_sorted ? crowd->ids.items[turn] - 1 : turn;
 }
 
 /* The parts of a step, for a server: its characters run any number of ticks in one of its own, as their moves come. */
