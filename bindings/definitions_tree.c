@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "definitions.h"
+#include "movement/modifiers.h"
 #include "states/tree.h"
 #include "values.h"
 #include "world/stock_tasks.h"
@@ -115,7 +116,9 @@ static int use_task(lua_State *L) {
         if (!ok) {
             return gait_return_error(L, &error);
         }
-        use->has_outputs |= bound && bindings[use->binding_count - 1].is_output;
+        const gait_binding *binding = bound ? &bindings[use->binding_count - 1] : NULL;
+        use->has_outputs |= binding && binding->is_output;
+        use->is_bound_to_changes |= binding && (!binding->is_tree_param || gait_can_be_modified(&own->field));
     }
     lua_pushlightuserdata(L, use);
     return 1;

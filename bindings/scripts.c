@@ -121,8 +121,8 @@ static bool add_twin(gait_scripts *scripts, gait_error *error) {
 }
 
 bool gait_scripts_allow_threads(gait_scripts *scripts, uint32_t threads, gait_error *error) {
-    if (threads > GAIT_MAX_THREADS) {
-        return gait_fail(error, "%u threads are over the limit of %d", threads, GAIT_MAX_THREADS);
+    if (!gait_check_thread_count(threads, error)) {
+        return false;
     }
     while (scripts->vm && scripts->library->vm_count < threads) {
         if (!add_twin(scripts, error)) {

@@ -17,19 +17,18 @@ typedef struct tally {
     double grounded_ticks, events, respawns;
 } tally;
 
+static void count_event(void *context, gait_character_id character, const gait_event *event) {
+    (void)character, (void)event;
+    ((tally *)context)->events++;
+}
+
 /* `inputs` holds one unaligned gait_input for each character, or is NULL. */
 static bool run_tick(gait_world *world, const char *inputs, tally *work, gait_error *error) {
     for (uint32_t i = 0; inputs && i < world->characters.count; i++) {
         memcpy(&world->characters.items[i]->next_input, inputs + i * sizeof(gait_input), sizeof(gait_input));
     }
     bool ok = gait_world_step(world, error);
-    for (uint32_t i = 0; i < world->characters.count; i++) {
-        gait_event_log *log = &world->characters.items[i]->actor.events;
-        if (log->records.count > 0) {
-            work->events += log->records.count;
-            gait_keep_first_events(log, 0);
-        }
-    }
+    gait_world_take_events(world, count_event, work);
     return ok;
 }
 
@@ -56,7 +55,9 @@ static void record_inputs(const gait_world *world, char *inputs) {
     for (uint32_t i = 0; i < world->characters.count; i++) {
         gait_character *character = world->characters.items[i];
         const bool has_tree = gait_tree_in(character->actor.logic, character->state) != NULL;
-        const gait_input input = has_tree ? gait_input_with_tasks(character) : character->next_input;
+        const gait_input input =
+            has_tree ? gait_input_with_tasks(character, gait_tree_run_in(character->actor.logic, character->state))
+                     : character->next_input;
         memcpy(inputs + i * sizeof input, &input, sizeof input);
     }
 }

@@ -109,7 +109,7 @@ static bool read_name(lua_State *L, const gait_library *library, const gait_fiel
     int32_t index = -1;
     if (field->type == GAIT_CHOICE) {
         index = gait_find_name(field->choices, field->choice_count, name, "choice", &(gait_error){""});
-    } else if (param && (param->type == GAIT_NUMBER || param->type == GAIT_INTEGER || param->type == GAIT_BOOLEAN)) {
+    } else if (param && gait_can_be_modified(param)) {
         index = (int32_t)(param - library->params.fields.items);
     }
     return index >= 0 && memcpy(stored, &index, sizeof index);

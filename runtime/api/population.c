@@ -94,8 +94,12 @@ void gait_world_remove_character(gait_world *world, gait_character_id id) {
 
 void gait_world_take_events(gait_world *world, gait_event_visitor *visit, void *context) {
     for (uint32_t i = 0; i < world->characters.count; i++) {
+        if (!world->has_events.items[i] && !world->is_networked) {
+            continue;
+        }
         gait_character *character = world->characters.items[i];
         gait_event_log *log = &character->actor.events;
+        world->has_events.items[i] = false;
         if (log->records.count == 0) {
             continue;
         }

@@ -73,8 +73,9 @@ double gait_tan(double radians) {
 }
 
 /* x - x^3/3 + x^5/5 ... when `square` is -x^2 (arctangent), and the same with plus signs for x^2 (its hyperbolic). */
-static double odd_series(double x, double square, int terms) {
+static inline double odd_series(double x, double square, int terms) {
     double sum = 0;
+#pragma GCC unroll 20 /* which makes the divisions constants */
     for (int i = terms; i >= 1; i--) {
         sum = (sum + 1.0 / (2 * i + 1)) * square;
     }

@@ -1,5 +1,7 @@
 #include "movement/character.h"
 
+#include <string.h>
+
 #include "core/portable_math.h"
 #include "montage/playback.h"
 #include "movement/modifiers.h"
@@ -31,7 +33,8 @@ gait_vec3 gait_aim(const gait_state *state) {
     return v3_with_z(v3_scale(state->look_heading, pitch.x), pitch.y);
 }
 
-void gait_apply_new_input(gait_character *character, const gait_input *input) {
+void gait_derive_from_input(gait_character *character) {
+    const gait_input *input = &character->applied_input;
     gait_state *state = character->state;
     double yaw = gait_wrap_degrees((double)input->yaw / GAIT_STEPS_PER_DEGREE + state->base_turn);
     if (yaw != state->look_yaw) {
@@ -43,8 +46,6 @@ void gait_apply_new_input(gait_character *character, const gait_input *input) {
     state->input_right = gait_clamp((double)input->right / GAIT_AXIS_STEPS, -1, 1);
     gait_vec3 axes = v3_clamp_length(v3(state->input_forward, state->input_right, 0), 1);
     state->move_input = v3_turned(axes, state->look_heading);
-    state->buttons = input->buttons;
-    character->applied_input = *input;
     character->knows_input = state->base_turn == 0;
 }
 

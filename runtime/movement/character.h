@@ -1,8 +1,6 @@
 /* A character: its state block, and what is derived from that or lasts only within a tick. */
 #pragma once
 
-#include <string.h>
-
 #include "collision/collider.h"
 #include "movement/library.h"
 #include "movement/state.h"
@@ -42,7 +40,7 @@ struct gait_character {
     double walkable_slope;     /* rise over run */
     const gait_params *params; /* the native ones, with modifiers applied */
     const void *param_block;   /* the same, followed by the scripts' */
-    gait_input applied_input;  /* what the state has, if `knows_input` */
+    gait_input applied_input;  /* whose axes and look the state has, if `knows_input` */
     bool knows_input;
 
     /* Within a tick */
@@ -106,12 +104,16 @@ static inline bool gait_released(const gait_state *state, uint32_t button) {
 }
 
 gait_vec3 gait_aim(const gait_state *state);
-void gait_apply_new_input(gait_character *character, const gait_input *input);
+void gait_derive_from_input(gait_character *character);
 
 /* Makes this the input of the tick that is running. */
-static inline void gait_apply_input(gait_character *character, const gait_input *input) {
-    if (!character->knows_input || memcmp(input, &character->applied_input, sizeof *input) != 0) {
-        gait_apply_new_input(character, input);
+static inline void gait_apply_input(gait_character *character, gait_input input) {
+    gait_input *applied = &character->applied_input;
+    character->state->buttons = input.buttons;
+    if (!character->knows_input || input.forward != applied->forward || input.right != applied->right ||
+        input.yaw != applied->yaw || input.pitch != applied->pitch) {
+        *applied = input;
+        gait_derive_from_input(character);
     }
 }
 

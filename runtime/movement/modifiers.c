@@ -26,7 +26,7 @@ static void remove_at(gait_character *character, int index) {
 
 bool gait_add_modifier(gait_character *character, gait_modifier modifier, gait_error *error) {
     const gait_field *field = &character->library->params.fields.items[modifier.param];
-    if (field->length || (field->type != GAIT_NUMBER && field->type != GAIT_INTEGER && field->type != GAIT_BOOLEAN)) {
+    if (!gait_can_be_modified(field)) {
         return gait_fail(error, "parameter '%s' cannot be modified: it is not a number or a boolean", field->name);
     }
     if (field->offset <= offsetof(gait_params, crouched_half_height)) {

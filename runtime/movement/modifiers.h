@@ -20,6 +20,11 @@ typedef struct gait_modifier {
 } gait_modifier;
 
 uint32_t gait_declare_modifiers(gait_table *state);
+
+static inline bool gait_can_be_modified(const gait_field *param) {
+    return !param->length && (param->type == GAIT_NUMBER || param->type == GAIT_INTEGER || param->type == GAIT_BOOLEAN);
+}
+
 /* Replaces one with the same name and parameter. */
 bool gait_add_modifier(gait_character *character, gait_modifier modifier, gait_error *error);
 /* Removes all of that name; returns whether there were any. */

@@ -174,7 +174,7 @@ int32_t gait_first_lacking(gait_tag_owner owner, gait_tag_list list) {
     return first_where(owner, list, false, false);
 }
 
-bool gait_tags_match(gait_tag_owner owner, const gait_tag_query *query) {
+__attribute__((flatten)) bool gait_tags_match(gait_tag_owner owner, const gait_tag_query *query) {
     return (query->any.count == 0 || first_where(owner, query->any, query->is_exact, true) >= 0) &&
            first_where(owner, query->all, query->is_exact, false) < 0 &&
            first_where(owner, query->none, query->is_exact, true) < 0;

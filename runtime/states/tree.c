@@ -193,7 +193,7 @@ static void report_loop(gait_walker *walker, const int32_t *leaves, int count) {
 }
 
 /* On most ticks nothing has happened that a transition waits for. */
-static inline bool is_quiet(const gait_walker *walker) {
+static inline __attribute__((flatten)) bool is_quiet(const gait_walker *walker) {
     const gait_tree_state *leaf = &walker->tree->states[walker->run->leaf];
     if (walker->run->status != GAIT_RUNNING || walker->visible_words > 0 || leaf->first_child) {
         return false;

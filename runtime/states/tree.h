@@ -33,8 +33,9 @@ typedef struct gait_task_use {
     uint32_t offset, size;
     const gait_binding *bindings;
     uint32_t binding_count;
-    bool has_outputs;  /* among those */
-    bool is_evaluator; /* it never finishes */
+    bool has_outputs;         /* among those */
+    bool is_bound_to_changes; /* otherwise they are read only on entry */
+    bool is_evaluator;        /* it never finishes */
     bool is_stock;
 } gait_task_use;
 

@@ -3,7 +3,7 @@
 
 #include "states/tree_internal.h"
 
-static inline void read_bindings(gait_walker *walker, const gait_task_use *use) {
+static void read_bindings(gait_walker *walker, const gait_task_use *use) {
     for (uint32_t i = 0; i < use->binding_count; i++) {
         const gait_binding *binding = &use->bindings[i];
         const uint8_t *source = binding->is_tree_param ? walker->params : walker->actor->block;
@@ -33,7 +33,9 @@ static inline void call_task(gait_walker *walker, const gait_task_use *use, int3
     gait_task_context context = {walker->memory + use->offset, depth, memory_of(walker, depth),
                                  gait_visible_events(walker)};
     gait_call call = {.kind = kind, .dt = walker->dt, .task = &context};
-    read_bindings(walker, use);
+    if (use->is_bound_to_changes) {
+        read_bindings(walker, use);
+    }
     gait_call_handler(&use->handler, walker->actor, &call);
     if (use->has_outputs) {
         write_bindings(walker, use);
@@ -77,6 +79,7 @@ void gait_enter_states(gait_walker *walker, int32_t leaf) {
         const gait_tree_state *state = gait_active_state(walker, depth);
         for (uint32_t i = 0; i < state->task_count && !walker->has_error; i++) {
             memcpy(walker->memory + state->tasks[i].offset, state->tasks[i].fresh, state->tasks[i].size);
+            read_bindings(walker, &state->tasks[i]);
             memory_of(walker, depth)->tasks_entered++;
             call_task(walker, &state->tasks[i], depth, GAIT_ENTER);
         }
@@ -91,7 +94,7 @@ void gait_tick_evaluators(gait_walker *walker) {
 }
 
 /* A completed state that waits for a delay ticks no more, nor do those under it. Its ancestors do. */
-void gait_tick_tasks(gait_walker *walker) {
+__attribute__((flatten)) void gait_tick_tasks(gait_walker *walker) {
     const gait_tree_run *run = walker->run;
     for (int32_t depth = walker->tree->states[run->leaf].shallowest_tasks; depth < run->active_depth; depth++) {
         const gait_tree_state *state = gait_active_state(walker, depth);

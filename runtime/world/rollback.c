@@ -105,7 +105,7 @@ static bool compare_events(gait_event_log *log, event_marks marks, gait_differen
     return same == counts[0] && same == counts[1];
 }
 
-static bool replay(gait_world *world, const gait_saved *before, const gait_saved *first, event_marks *marks,
+static bool replay(gait_world *world, const gait_saved *before, const uint8_t *first_blocks, event_marks *marks,
                    gait_error *error) {
     gait_world_restore(world, before, error);
     for (uint32_t i = 0; i < world->characters.count; i++) {
@@ -118,7 +118,7 @@ static bool replay(gait_world *world, const gait_saved *before, const gait_saved
         gait_character *character = world->characters.items[i];
         gait_difference difference;
         bool same_events = compare_events(&character->actor.events, marks[i], &difference);
-        const uint8_t *block = (const uint8_t *)first->blocks + i * block_size(world);
+        const uint8_t *block = first_blocks + i * block_size(world);
         if (ok &&
             (gait_table_difference(&character->library->state, block, character->state, &difference) || !same_events)) {
             ok = gait_fail(error,
@@ -132,20 +132,22 @@ static bool replay(gait_world *world, const gait_saved *before, const gait_saved
 
 bool gait_world_step_checked(gait_world *world, gait_error *error) {
     const size_t size = gait_world_saved_size(world);
-    /* Zeroed, which makes the saved blocks whole. */
-    uint8_t *room = gait_allocate(&world->allocator, 1, 2 * size + world->characters.count * sizeof(event_marks));
+    uint8_t *room = gait_resize(&world->allocator, NULL, 2 * size + world->characters.count * sizeof(event_marks));
     if (!room) {
         return gait_fail_memory(error);
     }
-    gait_saved *before = (void *)room, *first = (void *)(room + size);
+    gait_saved *before = (void *)room;
+    uint8_t *first_blocks = room + size;
     event_marks *marks = (void *)(room + 2 * size);
     for (uint32_t i = 0; i < world->characters.count; i++) {
         marks[i].before = world->characters.items[i]->actor.events.records.count;
     }
     gait_world_save(world, before);
     bool ok = gait_world_step(world, error);
-    gait_world_save(world, first);
-    ok = ok && replay(world, before, first, marks, error);
+    for (uint32_t i = 0; i < world->characters.count; i++) {
+        memcpy(first_blocks + i * block_size(world), world->characters.items[i]->state, block_size(world));
+    }
+    ok = ok && replay(world, before, first_blocks, marks, error);
     gait_free(&world->allocator, room);
     return ok;
 }

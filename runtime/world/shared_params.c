@@ -1,5 +1,7 @@
 #include "world/shared_params.h"
 
+#include <string.h>
+
 typedef struct gait_shared_params {
     gait_params values; /* first, so that the two have one address */
     uint32_t user_count;

@@ -6,7 +6,10 @@
 #include "world/separation.h"
 #include "world/tick.h"
 
-enum { CACHED_CROWD = 256 }; /* so many characters stay in a 1 MB cache from tick to tick */
+enum {
+    CACHED_CROWD = 256,    /* so many characters stay in a 1 MB cache from tick to tick */
+    PREFETCHED_BLOCKS = 3, /* of a pack; it rarely has more */
+};
 
 void gait_world_begin_tick(gait_world *world) {
     gait_world_publish(world);
@@ -55,30 +58,22 @@ static inline __attribute__((always_inline)) void prefetch(const void *start, si
 /* A larger crowd does not fit in the cache, so each character is fetched while those before it tick: first its own
  * block, and a turn later what this points to. */
 static inline __attribute__((always_inline)) void prefetch_ahead(const gait_world *world, uint32_t index) {
-    const gait_library *library = world->def.library;
-    const gait_character *next = world->characters.items[index + 1];
+    const gait_logic *logic = &world->def.library->logic;
+    const gait_character *now = world->characters.items[index], *next = world->characters.items[index + 1];
     const gait_character *after = world->characters.items[index + 2];
-    const uint8_t *block = (const uint8_t *)(after + 1);
-    prefetch(&after->collider.still,
-             sizeof *after - offsetof(gait_character, collider.still) + sizeof(gait_state) + GAIT_CACHE_LINE);
-    if (library->logic.trees.count > 0) { /* the start of its task memory, and of what tasks are bound to */
-        prefetch(block + library->logic.task_memory_offset, 2 * (size_t)GAIT_CACHE_LINE);
-        prefetch((const uint8_t *)after - library->params.defaults.count + sizeof(gait_params),
-                 2 * (size_t)GAIT_CACHE_LINE);
-        prefetch(block + library->logic.tree_offset, GAIT_CACHE_LINE);
+    const size_t busy_size = sizeof *after - offsetof(gait_character, collider.still) + sizeof(gait_state);
+    prefetch(&after->collider.still, busy_size + GAIT_CACHE_LINE);
+    if (logic->trees.count > 0) { /* with the start of its task memory */
+        prefetch((const uint8_t *)(after + 1) + logic->tree_offset, 4 * (size_t)GAIT_CACHE_LINE);
     }
-    if (next->params != world->characters.items[index]->params) {
+    if (next->params != now->params) {
         prefetch(next->params, offsetof(gait_params, max_swim_speed));
     }
     const gait_pack *pack = &next->collider.still;
-    if (pack->count > 0 && !v3_is_zero(next->state->velocity)) {
+    if (!v3_is_zero(next->state->velocity)) {
         prefetch(pack->earliest, GAIT_CACHE_LINE);
-        prefetch(pack->blocks, sizeof(gait_triangle_block));
-        if (pack->count > GAIT_BLOCK) {
-            prefetch(pack->blocks + 1, sizeof(gait_triangle_block));
-        }
-        if (pack->count > 2 * GAIT_BLOCK) {
-            prefetch(pack->blocks + 2, sizeof(gait_triangle_block));
+        for (uint32_t block = 0; block < PREFETCHED_BLOCKS && block * GAIT_BLOCK < pack->count; block++) {
+            prefetch(&pack->blocks[block], sizeof(gait_triangle_block));
         }
     }
 }

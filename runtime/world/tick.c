@@ -13,6 +13,7 @@
 #include "states/tags.h"
 #include "world/task_input.h"
 #include "world/triggers.h"
+#include "world/world.h"
 
 static void begin_tick(gait_character *character) {
     gait_state *state = character->state;
@@ -33,15 +34,14 @@ static void begin_tick(gait_character *character) {
 /* Tasks see the input that stands so far, and what they change still counts for this tick. */
 static void take_input(gait_character *character) {
     if (!gait_tree_in(character->actor.logic, character->state)) {
-        gait_apply_input(character, &character->next_input);
+        gait_apply_input(character, character->next_input);
         return;
     }
-    gait_tree_run_in(character->actor.logic, character->state)->tapped = 0;
-    gait_input input = gait_input_with_tasks(character);
-    gait_apply_input(character, &input);
+    gait_tree_run *run = gait_tree_run_in(character->actor.logic, character->state);
+    run->tapped = 0;
+    gait_apply_input(character, gait_input_with_tasks(character, run));
     gait_tick_tree(&character->actor, character->param_block, character->dt);
-    input = gait_input_with_tasks(character);
-    gait_apply_input(character, &input);
+    gait_apply_input(character, gait_input_with_tasks(character, run));
 }
 
 static void tick_logic(gait_character *character) {
@@ -130,6 +130,9 @@ static void stop_below_the_level(gait_character *character) {
 
 void gait_finish_changes(gait_character *character) {
     gait_tell_events(character);
+    if (character->actor.events.records.count > 0) {
+        character->world->has_events.items[character->id - 1] = true;
+    }
     gait_collider *collider = &character->collider;
     character->state->unsettled |= collider->found_overlap;
     if (collider->ran_out_of_memory) {

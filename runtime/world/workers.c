@@ -14,11 +14,16 @@ typedef struct shared_pass {
     atomic_uint next;
 } shared_pass;
 
+bool gait_check_thread_count(uint32_t threads, gait_error *error) {
+    return threads <= GAIT_MAX_THREADS ||
+           gait_fail(error, "%u threads are over the limit of %d", threads, GAIT_MAX_THREADS);
+}
+
 bool gait_start_workers(gait_world *world, gait_error *error) {
     gait_world_def *def = &world->def;
     def->threads = def->threads ? def->threads : 1;
-    if (def->threads > GAIT_MAX_THREADS) {
-        return gait_fail(error, "%u threads are over the limit of %d", def->threads, GAIT_MAX_THREADS);
+    if (!gait_check_thread_count(def->threads, error)) {
+        return false;
     }
     if (def->library->vm_count > 0 && def->threads > def->library->vm_count) {
         return gait_fail(error, "the world has %u threads, but its scripts were loaded for only %u", def->threads,

@@ -15,6 +15,7 @@ typedef struct gait_worker {
 /* Handles the characters from index `first` to below `end`. */
 typedef void gait_pass(gait_world *world, gait_worker *worker, uint32_t first, uint32_t end);
 
+bool gait_check_thread_count(uint32_t threads, gait_error *error);
 bool gait_start_workers(gait_world *world, gait_error *error);
 void gait_stop_workers(gait_world *world);
 /* The world gets the fault of the character with the lowest id, as it would on one thread. */

@@ -75,6 +75,7 @@ void gait_world_destroy(gait_world *world) {
     gait_free(&allocator, world->noted_bodies.items);
     gait_free(&allocator, world->move_starts.items);
     gait_free(&allocator, world->was_pushed.items);
+    gait_free(&allocator, world->has_events.items);
     gait_free(&allocator, world);
 }
 
@@ -173,7 +174,7 @@ static void place(gait_world *world, gait_character *character, const gait_spawn
     }
     state->look_heading = gait_heading(0);
     character->next_input = gait_quantize_input(0, 0, def->yaw, 0, 0);
-    gait_apply_input(character, &character->next_input);
+    gait_apply_input(character, character->next_input);
     gait_character_refresh(character);
     if (def->vacant_id) {
         place_bodies(world);
@@ -197,6 +198,14 @@ static void place(gait_world *world, gait_character *character, const gait_spawn
     gait_publish_state(character);
 }
 
+static bool make_room(gait_world *world, uint32_t count) {
+    const gait_allocator *allocator = &world->allocator;
+    return GAIT_RESERVE(allocator, world->characters, count) && GAIT_RESERVE(allocator, world->noted_bodies, count) &&
+           GAIT_RESERVE(allocator, world->move_starts, count) && GAIT_RESERVE(allocator, world->was_pushed, count) &&
+           GAIT_RESERVE(allocator, world->has_events, count) &&
+           gait_crowd_reserve(allocator, &world->scene.crowd, count);
+}
+
 gait_character *gait_world_spawn(gait_world *world, const gait_spawn_def *def, gait_error *error) {
     const gait_library *library = world->def.library;
     if (!def->vacant_id && world->characters.count == GAIT_MAX_CHARACTERS) {
@@ -209,12 +218,7 @@ gait_character *gait_world_spawn(gait_world *world, const gait_spawn_def *def, g
     free_retired(world);
     gait_scene_seek(&world->scene, world->tick);
     gait_world_open(world);
-    bool has_room = GAIT_RESERVE(&world->allocator, world->characters, world->characters.count + 1) &&
-                    GAIT_RESERVE(&world->allocator, world->noted_bodies, world->characters.count + 1) &&
-                    GAIT_RESERVE(&world->allocator, world->move_starts, world->characters.count + 1) &&
-                    GAIT_RESERVE(&world->allocator, world->was_pushed, world->characters.count + 1) &&
-                    gait_crowd_reserve(&world->allocator, &world->scene.crowd, world->characters.count + 1);
-    gait_character *character = has_room ? allocate_character(world, def) : NULL;
+    gait_character *character = make_room(world, world->characters.count + 1) ? allocate_character(world, def) : NULL;
     if (!character) {
         gait_fail_memory(error);
         return NULL;
@@ -226,6 +230,7 @@ gait_character *gait_world_spawn(gait_world *world, const gait_spawn_def *def, g
         world->characters.count++;
     }
     world->characters.items[character->id - 1] = character;
+    world->has_events.items[character->id - 1] = true; /* perhaps */
     place(world, character, def);
     if (character->state->mode > GAIT_FALLING) {
         gait_call_all(&gait_mode_of(character)->handlers, &character->actor, (gait_call){.kind = GAIT_ENTER});

@@ -35,7 +35,8 @@ struct gait_world {
     GAIT_ARRAY(gait_body) noted_bodies;     /* by index: the crowd's bodies to come */
     GAIT_ARRAY(gait_vec3) move_starts;      /* likewise */
     GAIT_ARRAY(bool) was_pushed;            /* likewise: separation has noted its body again */
-    bool is_published;                      /* the crowd and the published states are up to date */
+    GAIT_ARRAY(bool) has_events; /* likewise; spares a host a visit to every character. Not kept for prediction */
+    bool is_published;           /* the crowd and the published states are up to date */
     bool has_states;   /* they include states, which are dear to copy and so wait until a script may read them */
     bool is_networked; /* its characters may be at ticks of their own, each with the movers elsewhere */
     bool is_in_step;   /* they are not, and the movers are in place; so threads can share the scene */
