@@ -1,20 +1,11 @@
 #include "world/world.h"
 
-#include <string.h>
-
 #include "core/error.h"
-#include "core/portable_math.h"
 #include "movement/modes.h"
-#include "movement/moving.h"
-#include "states/machines.h"
-#include "states/tree.h"
 #include "world/assemblies.h"
 #include "world/mail.h"
 #include "world/publishing.h"
-#include "world/shared_params.h"
 #include "world/tick.h"
-
-enum { RESERVED_EVENTS = 8, RESERVED_EVENT_BYTES = 512 };
 
 gait_world *gait_world_create(const gait_world_def *def, gait_error *error) {
     if (def->tick_rate < 1 || def->tick_rate > GAIT_MAX_TICK_RATE) {
@@ -44,38 +35,15 @@ gait_world *gait_world_create(const gait_world_def *def, gait_error *error) {
     return world;
 }
 
-static void free_character(gait_world *world, gait_character *character) {
-    gait_collider_free(&character->collider);
-    gait_free_events(&world->allocator, &character->actor.events);
-    gait_free_events(&world->allocator, &character->outbox);
-    gait_release_params(world, character->shared_params);
-    gait_free(&world->allocator, character->traces);
-    gait_free(&world->allocator, character->name);
-    gait_free(&world->allocator, character->published); /* the start of its allocation */
-}
-
-static void free_retired(gait_world *world) {
-    for (; world->retired_count > 0; world->retired_count--) {
-        free_character(world, world->characters.items[world->characters.count + world->retired_count - 1]);
-    }
-}
-
 void gait_world_destroy(gait_world *world) {
     if (!world) {
         return;
     }
-    world->retired_count += world->characters.count;
-    world->characters.count = 0;
-    free_retired(world);
+    gait_free_characters(world);
     gait_free_assemblies(world);
     gait_scene_free(&world->scene);
     gait_stop_workers(world);
     gait_allocator allocator = world->allocator;
-    gait_free(&allocator, world->characters.items);
-    gait_free(&allocator, world->noted_bodies.items);
-    gait_free(&allocator, world->move_starts.items);
-    gait_free(&allocator, world->was_pushed.items);
-    gait_free(&allocator, world->has_events.items);
     gait_free(&allocator, world);
 }
 
@@ -107,175 +75,4 @@ bool gait_world_close(gait_world *world, gait_character *character, gait_error *
     }
     gait_publish_state(character);
     return gait_take_fault(world, error);
-}
-
-/* One allocation holds the published state, the modified and the base parameters, the character and its state. In this
- * order, what a tick reads is usually on one page. */
-static gait_character *allocate_character(gait_world *world, const gait_spawn_def *def) {
-    const gait_library *library = world->def.library;
-    const size_t state_size = library->state.defaults.count, params_size = library->params.defaults.count;
-    uint8_t *memory = gait_allocate(&world->allocator, 1, sizeof(gait_character) + 2 * (state_size + params_size));
-    if (!memory) {
-        return NULL;
-    }
-    uint8_t *params = memory + state_size + params_size;
-    gait_character *character = (void *)(params + params_size);
-    uint8_t *block = (uint8_t *)(character + 1);
-    character->published = (void *)memory;
-    character->modified_params = (void *)(memory + state_size);
-    character->base_params = memcpy(params, def->params ? def->params : library->params.defaults.items, params_size);
-    character->shared_params = gait_share_params(world, params);
-    character->state = memcpy(block, library->state.defaults.items, state_size);
-    character->library = library;
-    character->scene = &world->scene;
-    character->world = world;
-    character->dt = 1.0 / world->def.tick_rate;
-    character->possible_modes = world->possible_modes;
-    character->switched_off = world->switched_off;
-    character->id = def->vacant_id ? def->vacant_id : (int32_t)world->characters.count + 1;
-    character->serial = ++world->spawn_count;
-    character->collider = (gait_collider){.scene = &world->scene, .self = -character->id};
-    character->actor = (gait_actor){.character = character,
-                                    .block = block,
-                                    .tick = &character->state->tick,
-                                    .random = &character->state->random,
-                                    .mode = &character->state->mode,
-                                    .montages = &library->montages,
-                                    .logic = &library->logic,
-                                    .tick_rate = world->def.tick_rate,
-                                    .allocator = &world->allocator,
-                                    .fault = &world->fault,
-                                    .observer = world->observer};
-    character->name = gait_copy_text(&world->allocator, def->name ? def->name : "");
-    if (!character->shared_params || !character->name ||
-        !GAIT_RESERVE(&world->allocator, character->actor.events.records, RESERVED_EVENTS) ||
-        !GAIT_RESERVE(&world->allocator, character->actor.events.bytes, RESERVED_EVENT_BYTES)) {
-        free_character(world, character);
-        return NULL;
-    }
-    return character;
-}
-
-static void place_bodies(gait_world *world) {
-    gait_note_all_bodies(world);
-    gait_place_noted_bodies(world);
-}
-
-static void place(gait_world *world, gait_character *character, const gait_spawn_def *def) {
-    gait_state *state = character->state;
-    state->tick = world->tick;
-    state->random = world->def.seed * 0xD1342543DE82EF95U + (uint64_t)character->id * 0xA0761D6478BD642FU;
-    state->position = def->position;
-    state->velocity = def->velocity;
-    state->yaw = gait_wrap_degrees(def->yaw);
-    state->mode = def->mode;
-    if (def->tree > 0) {
-        gait_tree_run_in(&world->def.library->logic, state)->tree = def->tree;
-    }
-    state->look_heading = gait_heading(0);
-    character->next_input = gait_quantize_input(0, 0, def->yaw, 0, 0);
-    gait_apply_input(character, character->next_input);
-    gait_character_refresh(character);
-    if (def->vacant_id) {
-        place_bodies(world);
-    } else {
-        gait_crowd_append(&world->scene.crowd, gait_body_of(character));
-    }
-    world->scene.version++;
-    gait_settle(character);
-    state->way_start = state->position;
-    /* Being placed is not landing: it has no event, and the velocity stays as given. */
-    gait_keep_first_events(&character->actor.events, 0);
-    state->velocity = v3_with_z(def->velocity, state->velocity.z);
-    if (def->mode == GAIT_WALKING || def->mode == GAIT_FALLING) {
-        state->mode = state->grounded ? GAIT_WALKING : GAIT_FALLING;
-    }
-    if (def->vacant_id) {
-        place_bodies(world);
-    } else {
-        gait_crowd_replace_last(&world->scene.crowd, gait_body_of(character));
-    }
-    gait_publish_state(character);
-}
-
-static bool make_room(gait_world *world, uint32_t count) {
-    const gait_allocator *allocator = &world->allocator;
-    return GAIT_RESERVE(allocator, world->characters, count) && GAIT_RESERVE(allocator, world->noted_bodies, count) &&
-           GAIT_RESERVE(allocator, world->move_starts, count) && GAIT_RESERVE(allocator, world->was_pushed, count) &&
-           GAIT_RESERVE(allocator, world->has_events, count) &&
-           gait_crowd_reserve(allocator, &world->scene.crowd, count);
-}
-
-gait_character *gait_world_spawn(gait_world *world, const gait_spawn_def *def, gait_error *error) {
-    const gait_library *library = world->def.library;
-    if (!def->vacant_id && world->characters.count == GAIT_MAX_CHARACTERS) {
-        gait_fail(error, "over the limit of 65,535 characters in a world");
-        return NULL;
-    }
-    if (def->params && !gait_check_params(&library->params, def->params, error)) {
-        return NULL;
-    }
-    free_retired(world);
-    gait_scene_seek(&world->scene, world->tick);
-    gait_world_open(world);
-    gait_character *character = make_room(world, world->characters.count + 1) ? allocate_character(world, def) : NULL;
-    if (!character) {
-        gait_fail_memory(error);
-        return NULL;
-    }
-    if (def->vacant_id) {
-        free_character(world, world->characters.items[def->vacant_id - 1]);
-        world->last_replacement = character->serial;
-    } else {
-        world->characters.count++;
-    }
-    world->characters.items[character->id - 1] = character;
-    world->has_events.items[character->id - 1] = true; /* perhaps */
-    place(world, character, def);
-    if (character->state->mode > GAIT_FALLING) {
-        gait_call_all(&gait_mode_of(character)->handlers, &character->actor, (gait_call){.kind = GAIT_ENTER});
-    }
-    gait_start_machines(&character->actor);
-    if (!gait_world_close(world, character, error)) {
-        if (def->vacant_id) {
-            gait_world_vacate(character);
-        } else {
-            free_character(world, world->characters.items[--world->characters.count]);
-        }
-        world->is_published = false;
-        return NULL;
-    }
-    return character;
-}
-
-/* Otherwise they would lead to whoever gets the id next. */
-static void clear_references(const gait_table *table, uint8_t *block, int32_t id) {
-    for (uint32_t i = 0; i < table->fields.count; i++) {
-        const gait_field *field = &table->fields.items[i];
-        const size_t size = gait_type_size(field->type);
-        for (size_t at = field->offset; at < field->offset + gait_field_size(field); at += size) {
-            void *value = block + at;
-            if ((field->type == GAIT_CHARACTER && *(const int32_t *)value == id) ||
-                (field->type == GAIT_ANCHOR && ((const gait_anchor *)value)->owner == -id)) {
-                memset(value, 0, size);
-            }
-        }
-    }
-}
-
-void gait_world_vacate(gait_character *character) {
-    gait_world *world = character->world;
-    const gait_table *table = &character->library->state;
-    for (uint32_t i = 0; i < world->characters.count; i++) {
-        clear_references(table, world->characters.items[i]->actor.block, character->id);
-    }
-    memcpy(character->state, table->defaults.items, table->defaults.count);
-    character->state->tick = world->tick;
-    character->state->position = character->move_start = v3(0, 0, GAIT_NOWHERE_Z);
-    character->state->ignored_channels = UINT32_MAX;
-    gait_character_refresh(character);
-    gait_keep_first_events(&character->actor.events, 0);
-    world->is_published = false;
-    world->occupied_below =
-        (uint32_t)character->id <= world->occupied_below ? (uint32_t)character->id - 1 : world->occupied_below;
 }

@@ -55,6 +55,8 @@ struct gait_world {
 gait_character *gait_world_spawn(gait_world *world, const gait_spawn_def *def, gait_error *error);
 /* Nothing meets, finds or refers to the character any more, and a step passes over it. */
 void gait_world_vacate(gait_character *character);
+/* All of them, for a world that is being destroyed. */
+void gait_free_characters(gait_world *world);
 
 static inline bool gait_is_vacated(const gait_character *character) {
     return character->state->position.z == GAIT_NOWHERE_Z;

@@ -3,8 +3,8 @@
 -- RUNS is how many rounds give a median, LEVELS lists level files, and ROWS keeps the rows whose name holds that text.
 local GAIT, BULLET = assert(os.getenv "GAIT", "set GAIT"), assert(os.getenv "BENCH_BULLET", "set BENCH_BULLET")
 local RUNS = math.tointeger(tonumber(os.getenv "RUNS" or "3"))
-local MODES =
-  "--use dash --use glide --use grapple --use ladder --use ledge_hang --use slide --use sprint --use zipline"
+local IDLE_MODES = "--use dash --use glide --use grapple --use ladder --use slide --use sprint --use zipline"
+local MODES = IDLE_MODES .. " --use ledge_hang" -- which needs no button, and so catches the level's ledges
 local LIBRARY = MODES .. " --use character --use attack_task --use guard"
 local PROCESS_RUNS = 20
 
@@ -118,6 +118,7 @@ for file in (os.getenv "LEVELS" or ""):gmatch "%S+" do
 end
 against_bullet("Walking in Lua, 100k triangles", PLAIN, " --lua")
 against_gait("Shipped modes loaded", "none loaded", PLAIN .. " " .. MODES, PLAIN)
+against_gait("Shipped modes, without ledge_hang", "none loaded", PLAIN .. " " .. IDLE_MODES, PLAIN)
 against_gait("At rest", "moving", PLAIN .. " --idle", PLAIN)
 against_gait("10,000 that collide", "1,000", CROWD, "--characters 1k --collide --ticks 300")
 on_two_threads("The same on two threads", CROWD)
