@@ -72,8 +72,10 @@ static inline bool gait_meets_others(const gait_collider *collider) {
     return collider->scene->crowd.blocking_count > 1 && gait_collider_meets(collider, INT32_MIN);
 }
 
-/* A character is not blocked by its own riders. */
+/* A character is not blocked by its own riders, nor by those of a mover that is taking it along too. */
 static inline bool gait_meets_body(const gait_collider *collider, uint32_t id) {
     const gait_body *body = &collider->scene->crowd.bodies.items[id - 1];
-    return body->blocks && body->base != collider->self && gait_collider_meets(collider, -(gait_owner)id);
+    const bool moves_along = body->base > 0 && body->base == collider->filter.ignored[1];
+    return body->blocks && body->base != collider->self && !moves_along &&
+           gait_collider_meets(collider, -(gait_owner)id);
 }

@@ -6,8 +6,8 @@
 
 typedef struct gait_filter {
     uint32_t ignored_channels;
-    gait_owner ignored[2];
-    gait_owner only; /* when set, nothing else is met */
+    gait_owner ignored[2]; /* what crushes it, and what is moving it */
+    gait_owner only;       /* when set, nothing else is met */
 } gait_filter;
 
 typedef struct gait_collider {

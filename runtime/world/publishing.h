@@ -25,3 +25,6 @@ void gait_publish_state(gait_character *character);
 void gait_publish_states(gait_world *world);
 /* Shows every character as it is now. */
 void gait_world_publish(gait_world *world);
+/* Moves the capsules of those that ride a mover as this tick moves it, or its riders would meet each other a tick
+ * behind. */
+void gait_carry_bodies(gait_world *world);

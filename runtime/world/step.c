@@ -17,6 +17,7 @@ void gait_world_begin_tick(gait_world *world) {
     if (world->physics) {
         gait_advance_assemblies(world);
     }
+    gait_carry_bodies(world);
 }
 
 void gait_world_tick_one(gait_character *character) {

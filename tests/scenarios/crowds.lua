@@ -126,3 +126,35 @@ scenario "nearby gives the other characters in reach, nearest first" {
     lu.assertEquals(hero:nearby(501), { far })
   end,
 }
+
+for _, velocity in ipairs { vec3(50, 0, 0), vec3(600, 0, 0), vec3(-600, 200, 0), vec3(6000, 0, 0) } do
+  scenario("riders block each other as on still ground, on a deck that moves at " .. tostring(velocity)) {
+    level = level { box { min = { -1000, -500, -20 }, max = { 1000, 500, 0 }, motion = { velocity = velocity } } },
+    net = false,
+    run = function(s)
+      local idle, walker = s:spawn { at = { 0, 0, 0 } }, s:spawn { at = { 100, 0, 0 } }
+      walker:steer(-1, 0)
+      s:wait(1)
+      check.vector((idle.position - velocity):with_z(0), { 0, 0, 0 }, 0.01, "the idle one, on the deck")
+      check.between(walker.position.x - velocity.x, TOUCHING, TOUCHING + 0.5, "the walker, on the deck")
+    end,
+  }
+end
+
+for _, rise in ipairs { 600, -600 } do
+  scenario(("a stack of three keeps its height in a lift at %d cm/s"):format(rise)) {
+    level = level { box { min = { -300, -300, -20 }, max = { 300, 300, 0 }, motion = { velocity = { 0, 0, rise } } } },
+    net = false,
+    run = function(s)
+      local stack, height = {}, 176
+      for place = 0, 2 do
+        stack[place] = s:spawn { at = { 0, 0, place * (height + 0.2) } }
+      end
+      check.each_tick(s, 60, function()
+        for place = 1, 2 do
+          check.between(stack[place].position.z - stack[place - 1].position.z, height, height + 0.5, "the height")
+        end
+      end)
+    end,
+  }
+end
