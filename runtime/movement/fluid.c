@@ -85,11 +85,19 @@ static gait_vec3 jump_velocity(gait_character *character) {
                                          : v3_with_z(character->state->velocity, character->params->jump_z_velocity);
 }
 
+/* Swimming stands a character up, so water that is deep only for crouching would end it at once. */
+static bool is_deep_enough(const gait_character *character) {
+    double surface_z;
+    return immersion_of(character, &surface_z) >= STARTS_SWIMMING &&
+           (!character->state->crouched ||
+            gait_immersion(character->scene->level, character->state->position,
+                           gait_half_height(character->params, false), &surface_z) >= STOPS_SWIMMING);
+}
+
 static void can_swim(void *user, gait_character *character, gait_call *call) {
     (void)user;
-    double surface_z;
     bool is_jumping_out = character->state->mode == GAIT_FALLING && character->state->velocity.z > 0;
-    call->verdict = !is_jumping_out && immersion_of(character, &surface_z) >= STARTS_SWIMMING ? GAIT_YES : GAIT_NO;
+    call->verdict = !is_jumping_out && is_deep_enough(character) ? GAIT_YES : GAIT_NO;
 }
 
 static void swim(void *user, gait_character *character, gait_call *call) {

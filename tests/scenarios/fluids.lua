@@ -143,3 +143,20 @@ frames.everywhere "a flier slides along the floor and a wall, and keeps flying" 
     check.at_least(hero.position.y, 600, "y")
   end,
 }
+
+-- Crouched it is 80 cm high and standing 176, so these are more than half of the one and about 40% of the other.
+for _, shallows in ipairs { { depth = 45, changes = 0 }, { depth = 70, changes = 0 }, { depth = 72, changes = 1 } } do
+  scenario(("crouching in %d cm of water does not flicker between modes"):format(shallows.depth)) {
+    level = level {
+      box { min = { -500, -500, -100 }, max = { 500, 500, 0 } },
+      water { min = { -500, -500, 0 }, max = { 500, 500, shallows.depth } },
+    },
+    run = function(s)
+      local hero = s:spawn { at = { 0, 0, 0 } }
+      hero:hold "crouch"
+      s:wait(1)
+      lu.assertEquals(#hero:events "mode_changed", shallows.changes)
+      lu.assertEquals(hero.crouched, shallows.changes == 0)
+    end,
+  }
+end
