@@ -1,5 +1,6 @@
 #include "core/payload.h"
 
+#include <math.h>
 #include <string.h>
 
 static size_t fixed_size(gait_value_kind kind) {
@@ -54,18 +55,35 @@ gait_value gait_payload_read(gait_bytes *bytes) {
     return value;
 }
 
-gait_value gait_payload_find(gait_bytes bytes, const char *key) {
-    for (int depth = gait_payload_read(&bytes).kind == GAIT_VALUE_TABLE; depth > 0;) {
-        gait_value name = gait_payload_read(&bytes);
+gait_value gait_payload_seek(gait_bytes *bytes, const char *key) {
+    for (int depth = gait_payload_read(bytes).kind == GAIT_VALUE_TABLE; depth > 0;) {
+        gait_value name = gait_payload_read(bytes);
         if (name.kind == GAIT_VALUE_END) {
             depth--;
             continue;
         }
-        gait_value value = gait_payload_read(&bytes);
+        gait_value value = gait_payload_read(bytes);
         if (depth == 1 && name.kind == GAIT_VALUE_TEXT && strcmp(name.text, key) == 0) {
             return value;
         }
         depth += value.kind == GAIT_VALUE_TABLE;
     }
     return (gait_value){.kind = GAIT_VALUE_END};
+}
+
+gait_value gait_payload_find(gait_bytes bytes, const char *key) {
+    return gait_payload_seek(&bytes, key);
+}
+
+gait_value gait_payload_vector(gait_bytes table) {
+    double parts[3] = {NAN, NAN, NAN};
+    for (gait_value key; (key = gait_payload_read(&table)).kind != GAIT_VALUE_END;) {
+        const gait_value part = gait_payload_read(&table);
+        const bool is_number = part.kind == GAIT_VALUE_NUMBER || part.kind == GAIT_VALUE_INTEGER;
+        if (key.kind != GAIT_VALUE_INTEGER || key.integer < 1 || key.integer > 3 || !is_number) {
+            return (gait_value){.kind = GAIT_VALUE_TABLE};
+        }
+        parts[key.integer - 1] = part.kind == GAIT_VALUE_NUMBER ? part.number : (double)part.integer;
+    }
+    return (gait_value){GAIT_VALUE_VEC3, .vector = {parts[0], parts[1], parts[2]}};
 }

@@ -20,3 +20,8 @@ typedef struct gait_payload {
 void gait_payload_write(gait_payload *payload, gait_value value);
 /* Writes a table. Entries whose text is NULL are left out, and one that is too big is empty. */
 gait_bytes gait_payload_of(gait_payload *payload, const gait_entry *entries, size_t count);
+
+/* Like gait_payload_find, and leaves `bytes` just after the value; for a table, at its first key. */
+gait_value gait_payload_seek(gait_bytes *bytes, const char *key);
+/* The list { x, y, z } that starts there as a vector, with NaN for a missing part. Any other table stays a table. */
+gait_value gait_payload_vector(gait_bytes table);

@@ -86,7 +86,9 @@ static bool store_value(gait_value value, gait_type type, void *stored) {
 void gait_store_payload(gait_walker *walker, const gait_transition *transition, const gait_inbox_slot *event) {
     for (uint32_t i = 0; event && i < transition->store_count; i++) {
         const gait_payload_store *store = &transition->stores[i];
-        gait_value value = gait_payload_find(gait_slot_payload(event), store->key);
+        gait_bytes rest = gait_slot_payload(event);
+        gait_value value = gait_payload_seek(&rest, store->key);
+        value = value.kind == GAIT_VALUE_TABLE ? gait_payload_vector(rest) : value;
         if (value.kind != GAIT_VALUE_END &&
             !store_value(value, store->field.type, walker->actor->block + store->field.offset)) {
             gait_actor_fail(walker->actor, "tree '%s': '%s' in the payload of %s has the wrong type for '%s'",

@@ -23,6 +23,7 @@ static void finish_if(bool is_done, gait_call *call, gait_task_status status) {
     X(NUMBER, radius)                                                                                                  \
     X(NUMBER, speed)                                                                                                   \
     X(NUMBER, patience)                                                                                                \
+    X(VEC3, measured_target) /* to which the next was */                                                               \
     X(NUMBER, nearest)                                                                                                 \
     X(INTEGER, ticks)                                                                                                  \
     X(CHARACTER, character)
@@ -103,6 +104,19 @@ static void look_along(gait_character *character, gait_vec3 way, double length) 
     }
 }
 
+static double walking_distance(gait_vec3 way) {
+    return v3_length(v3_flat(way)) + fabs(way.z);
+}
+
+/* A bound target may change. That is neither progress nor the lack of it. */
+static void follow_target(const gait_character *character, errand *own) {
+    const gait_vec3 at = character->state->position;
+    if (own->nearest < FAR && !own->character) {
+        own->nearest += walking_distance(v3_sub(own->target, at)) - walking_distance(v3_sub(own->measured_target, at));
+    }
+    own->measured_target = own->target;
+}
+
 /* It has arrived within `radius` across and its own height up or down. */
 static void move_to(void *user, gait_character *character, gait_call *call) {
     (void)user;
@@ -115,6 +129,9 @@ static void move_to(void *user, gait_character *character, gait_call *call) {
     const double across = v3_length(v3_flat(way)), distance = across + fabs(way.z);
     const bool has_arrived = across <= own->radius && fabs(way.z) <= 2 * character->collider.half_height;
     if (call->kind == GAIT_TICK) {
+        if (!v3_is_zero(v3_sub(own->target, own->measured_target))) {
+            follow_target(character, own);
+        }
         own->ticks = distance < own->nearest - LEAST_PROGRESS ? 0 : own->ticks + 1;
         own->nearest = own->ticks == 0 ? distance : own->nearest;
         finish_if(own->ticks > gait_ticks_in(&character->actor, own->patience), call, GAIT_FAILED);

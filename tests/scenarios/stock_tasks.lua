@@ -160,3 +160,25 @@ rule("a button that an ancestor holds too stays down", "both_hold", function(s, 
   lu.assertEquals(hero.active_states, { "after" })
   lu.assertTrue(hero:held "crouch")
 end)
+
+rule("move_to goes on when its target is moved farther away", "errand", function(s, hero)
+  s:wait(1)
+  hero.state.errand.goal = vec3(-2500, 0, 0)
+  assert_ends(s, hero, "succeeded")
+  check.near(hero.position.x, -2500, 30, "x")
+end)
+
+rule("move_to fails at a wall, even while its target keeps coming nearer", "errand", function(s, hero)
+  for tick = 0, 240 do
+    hero.state.errand.goal = vec3(2900 - 5 * tick, 0, 0)
+    s:step()
+  end
+  lu.assertEquals(hero.active_states[1], "failed")
+end)
+
+rule("a list in a payload is stored as a vector", "errand", function(s, hero)
+  assert_ends(s, hero, "succeeded")
+  hero:send("Go", { at = { 100, -200.5, 0 } })
+  s:step(2)
+  lu.assertEquals(hero.state.errand.goal, vec3(100, -200.5, 0))
+end)

@@ -52,3 +52,14 @@ tree "both_hold" {
   { tasks = { { "press", button = "crouch" } }, transitions = { { on = "succeeded", to = "next" } } },
   { name = "after" },
 }
+
+tree "errand" {
+  state = { goal = vec3(-1000, 0, 0) },
+  {
+    name = "busy",
+    tasks = { { "move_to", target = bind "goal" } },
+    transitions = { { on = "succeeded", to = "succeeded" }, { on = "failed", to = "failed" } },
+  },
+  { name = "succeeded", transitions = { { on = "event", event = "Go", store = { at = "goal" }, to = "busy" } } },
+  { name = "failed" },
+}
