@@ -73,7 +73,8 @@ static bool same_type(const gait_field *a, const gait_field *b) {
     return is_same;
 }
 
-static bool bind_field(const gait_member *own, const gait_member *shared, gait_binding *binding, gait_error *error) {
+static bool bind_field(const gait_member *own, const gait_member *shared, gait_task_use *use, gait_binding *bindings,
+                       gait_error *error) {
     if (!same_type(&own->field, &shared->field)) {
         return gait_fail(error, "'%s' cannot be bound to '%s', which has another type", own->name, shared->name);
     }
@@ -81,8 +82,11 @@ static bool bind_field(const gait_member *own, const gait_member *shared, gait_b
         return gait_fail(error, "the result '%s' cannot be bound to '%s', which is a parameter", own->name,
                          shared->name);
     }
-    *binding = (gait_binding){own->field.offset, shared->field.offset, (uint32_t)gait_field_size(&own->field),
-                              !own->is_param, shared->is_param};
+    bindings[use->binding_count++] =
+        (gait_binding){own->field.offset, shared->field.offset, (uint32_t)gait_field_size(&own->field), !own->is_param,
+                       shared->is_param};
+    use->has_outputs |= !own->is_param;
+    use->is_bound_to_changes |= !shared->is_param || gait_can_be_modified(&shared->field);
     return true;
 }
 
@@ -109,16 +113,12 @@ static int use_task(lua_State *L) {
         const char *bound = gait_get_text(L, 4, "bound");
         lua_getfield(L, 4, "value");
         gait_error error, problem;
-        bool ok =
-            bound ? bind_field(own, member_named(lua_touserdata(L, 2), bound), &bindings[use->binding_count++], &error)
-                  : gait_read_field(L, 5, &own->field, fresh, &problem) ||
-                        gait_fail(&error, "'%s' of %s %s", own->name, task->scope.title, problem.message);
+        bool ok = bound ? bind_field(own, member_named(lua_touserdata(L, 2), bound), use, bindings, &error)
+                        : gait_read_field(L, 5, &own->field, fresh, &problem) ||
+                              gait_fail(&error, "'%s' of %s %s", own->name, task->scope.title, problem.message);
         if (!ok) {
             return gait_return_error(L, &error);
         }
-        const gait_binding *binding = bound ? &bindings[use->binding_count - 1] : NULL;
-        use->has_outputs |= binding && binding->is_output;
-        use->is_bound_to_changes |= binding && (!binding->is_tree_param || gait_can_be_modified(&own->field));
     }
     lua_pushlightuserdata(L, use);
     return 1;

@@ -112,7 +112,9 @@ static double walking_distance(gait_vec3 way) {
 static void follow_target(const gait_character *character, errand *own) {
     const gait_vec3 at = character->state->position;
     if (own->nearest < FAR && !own->character) {
-        own->nearest += walking_distance(v3_sub(own->target, at)) - walking_distance(v3_sub(own->measured_target, at));
+        const double change =
+            walking_distance(v3_sub(own->target, at)) - walking_distance(v3_sub(own->measured_target, at));
+        own->nearest = gait_clamp(own->nearest + change, -FAR, FAR);
     }
     own->measured_target = own->target;
 }
