@@ -41,16 +41,20 @@ void gait_visit_indices(const gait_level *level, const gait_index_tree *tree, ga
     level->kernels->visit_box(&tree->tree, gait_round_outward(box), visit_leaf, &each);
 }
 
-static void to_grid(gait_vec3 point, double outward, int32_t grid[4]) {
-    grid[0] = (int32_t)gait_clamp(point.x * GAIT_GRID + outward, INT32_MIN, INT32_MAX);
-    grid[1] = (int32_t)gait_clamp(point.y * GAIT_GRID + outward, INT32_MIN, INT32_MAX);
-    grid[2] = (int32_t)gait_clamp(point.z * GAIT_GRID + outward, INT32_MIN, INT32_MAX);
-    grid[3] = outward < 0 ? INT32_MIN : INT32_MAX;
+static inline int32_t to_grid(double coordinate, double outward) {
+    return (int32_t)gait_clamp(coordinate * GAIT_GRID + outward, INT32_MIN, INT32_MAX);
+}
+
+/* Rounding to the nearest float is enough, since it keeps the order with the tree's own floats. */
+static inline float from_grid(int32_t steps) {
+    return (float)steps * (float)(1 / GAIT_GRID);
 }
 
 gait_region gait_region_of(gait_box box) {
-    gait_region region = {.box = gait_round_outward(box)};
-    to_grid(box.min, -1, region.low);
-    to_grid(box.max, 1, region.high);
-    return region;
+    const int32_t low[] = {to_grid(box.min.x, -1), to_grid(box.min.y, -1), to_grid(box.min.z, -1)};
+    const int32_t high[] = {to_grid(box.max.x, 1), to_grid(box.max.y, 1), to_grid(box.max.z, 1)};
+    return (gait_region){{{from_grid(low[0]), from_grid(low[1]), from_grid(low[2])},
+                          {from_grid(high[0]), from_grid(high[1]), from_grid(high[2])}},
+                         {low[0], low[1], low[2], INT32_MIN},
+                         {high[0], high[1], high[2], INT32_MAX}};
 }

@@ -185,6 +185,7 @@ static void order_entries(gait_library *library) {
     }
     for (uint32_t i = 0; i < library->entry_order.count; i++) {
         const int32_t index = library->entry_order.items[i];
+        library->water_modes |= (uint64_t)library->modes[index].needs_water << index;
         library->entry_buttons |= library->modes[index].button;
         if (!library->modes[index].button) {
             (void)GAIT_PUSH(&library->allocator, library->unprompted_order, index);

@@ -89,10 +89,7 @@ static bool is_near_wall(const gait_character *character) {
 }
 
 static bool is_in_the_right_place(const gait_character *character, const gait_mode *mode) {
-    const gait_collider *collider = &character->collider;
-    return (!mode->needs_water ||
-            !gait_is_surely_dry(&collider->leeway, character->state->position, collider->half_height)) &&
-           (!mode->near_wall || is_near_wall(character)) &&
+    return (!mode->near_wall || is_near_wall(character)) &&
            (!mode->near || gait_has_tagged_in(character->scene, surroundings(character), mode->near));
 }
 
@@ -148,7 +145,11 @@ void gait_enter_modes(gait_character *character) {
         gait_set_mode(character, state->grounded ? GAIT_WALKING : GAIT_FALLING);
     }
     const uint64_t prompted = state->buttons & library->entry_buttons ? UINT64_MAX : library->unprompted_modes;
-    const uint64_t candidates = gait_mode_of(character)->successors & prompted & character->possible_modes;
+    uint64_t candidates = gait_mode_of(character)->successors & prompted & character->possible_modes;
+    if ((candidates & library->water_modes) &&
+        gait_is_surely_dry(&character->collider.leeway, state->position, character->collider.half_height)) {
+        candidates &= ~library->water_modes;
+    }
     if (candidates) {
         enter_best_of(character, candidates);
     }
