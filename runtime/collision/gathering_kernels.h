@@ -6,10 +6,18 @@
 #include "collision/kernels.h"
 #include "collision/lanes.h"
 
-enum { QUAD = 4 };
+enum { QUAD = 4, PREFETCHED_LINES = 4, LINE_BYTES = 64 };
 
 typedef int32_t int_quad __attribute__((vector_size(QUAD * sizeof(int32_t))));
 typedef double double_quad __attribute__((vector_size(QUAD * sizeof(double))));
+
+/* Enough for a node, and for most leaves. Always inlined, or the compiler takes it for doing nothing. */
+static inline __attribute__((always_inline)) void prefetch(const void *start) {
+#pragma GCC unroll 4
+    for (size_t line = 0; line < PREFETCHED_LINES; line++) {
+        __builtin_prefetch((const uint8_t *)start + line * LINE_BYTES);
+    }
+}
 
 /* Always inlined, so that a known visitor is too. */
 static inline __attribute__((always_inline)) void walk_tree(const gait_bvh *tree, const gait_float_box *box,
@@ -24,6 +32,7 @@ static inline __attribute__((always_inline)) void walk_tree(const gait_bvh *tree
             if (child > GAIT_LEAF_FIRST_MASK) {
                 visit(context, child & GAIT_LEAF_FIRST_MASK, child >> GAIT_LEAF_COUNT_SHIFT);
             } else {
+                prefetch(&tree->items[child]);
                 stack[pending++] = child;
             }
         }
@@ -49,16 +58,23 @@ static inline bool is_any_set(int_quad mask) {
 #endif
 }
 
+enum { MOST_NOTED = 16 };
+
+typedef struct leaf {
+    uint32_t first, count;
+} leaf;
+
 typedef struct listing {
     const gait_stored_triangle *triangles;
     int_quad low, high;
     uint32_t *indices;
     uint32_t count, last_slot;
+    leaf *noted;
+    uint32_t noted_count;
 } listing;
 
 /* Every index is written and only some are counted, since a branch here could not be predicted. */
-static inline void list_leaf(void *context, uint32_t first, uint32_t count) {
-    listing *list = context;
+static inline void list_leaf(listing *list, uint32_t first, uint32_t count) {
     for (uint32_t i = first; i < first + count; i++) {
         const gait_stored_triangle *triangle = &list->triangles[i];
         const int_quad a = load_corner(triangle, 0), b = load_corner(triangle, 1), c = load_corner(triangle, 2);
@@ -69,12 +85,31 @@ static inline void list_leaf(void *context, uint32_t first, uint32_t count) {
     }
 }
 
+static inline void list_noted_leaves(listing *list) {
+    for (uint32_t i = 0; i < list->noted_count; i++) {
+        list_leaf(list, list->noted[i].first, list->noted[i].count);
+    }
+    list->noted_count = 0;
+}
+
+/* A leaf is seldom in the cache, so a few are noted and fetched together before any is read. */
+static inline __attribute__((always_inline)) void note_leaf(void *context, uint32_t first, uint32_t count) {
+    listing *list = context;
+    prefetch(&list->triangles[first]);
+    list->noted[list->noted_count++] = (leaf){first, count};
+    if (list->noted_count == MOST_NOTED) {
+        list_noted_leaves(list);
+    }
+}
+
 static inline uint32_t list_triangles(const gait_bvh *tree, const gait_stored_triangle *triangles,
                                       const gait_region *region, uint32_t *indices, uint32_t capacity) {
-    listing list = {.triangles = triangles, .indices = indices, .last_slot = capacity - 1};
+    leaf noted[MOST_NOTED];
+    listing list = {.triangles = triangles, .indices = indices, .last_slot = capacity - 1, .noted = noted};
     memcpy(&list.low, region->low, sizeof list.low);
     memcpy(&list.high, region->high, sizeof list.high);
-    walk_tree(tree, &region->box, list_leaf, &list);
+    walk_tree(tree, &region->box, note_leaf, &list);
+    list_noted_leaves(&list);
     return list.count;
 }
 

@@ -59,7 +59,7 @@ struct gait_library {
     GAIT_ARRAY(int32_t) entry_order;      /* the modes that enter by themselves, the winner of a tie first */
     GAIT_ARRAY(int32_t) unprompted_order; /* those of them that need no button */
     uint64_t unprompted_modes;            /* the same, as bits */
-    uint64_t water_modes; /* a bit for each that needs water */
+    uint64_t water_modes;                 /* a bit for each that needs water */
     uint32_t entry_buttons;               /* what the others need */
     GAIT_ARRAY(gait_behavior) behaviors;
     gait_handlers jump_judges;       /* behaviors with can_jump */
