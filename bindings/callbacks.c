@@ -1,7 +1,7 @@
 /* Calls from the runtime into scripts. */
 #include <string.h>
 
-#include "core/block_copy.h"
+#include "core/slots.h"
 #include "definitions.h"
 #include "values.h"
 #include "view.h"

@@ -3,12 +3,12 @@
 #include <string.h>
 
 #include "character.h"
+#include "core/slots.h"
 #include "host.h"
 #include "montage/playback.h"
 #include "movement/layered_moves.h"
 #include "movement/modifiers.h"
 #include "play.h"
-#include "states/tags.h"
 #include "values.h"
 #include "vec3.h"
 
@@ -151,10 +151,6 @@ static bool read_element(lua_State *L, const gait_character *character, const ga
     }
 }
 
-static void keep_within(int32_t *count, int32_t most) {
-    *count = *count < 0 || *count > most ? 0 : *count;
-}
-
 static void mend_montage(gait_character *character) {
     const gait_montage *montage = gait_playing(&character->actor);
     if (!montage) {
@@ -183,15 +179,11 @@ static void mend(gait_character *character) {
     state->tick = state->tick < 0 ? 0 : state->tick;
     state->position = v3_clamp_length(state->position, 4 * GAIT_MAX_COORDINATE);
     state->velocity = v3_clamp_length(state->velocity, GAIT_MAX_SPEED);
-    keep_within(&state->modifier_count, GAIT_MAX_MODIFIERS);
-    keep_within(&state->move_count, GAIT_MAX_LAYERED_MOVES);
+    gait_mend_slots(&character->library->state, state);
     gait_layered_move *moves = (void *)(character->actor.block + character->library->moves_offset);
     for (int32_t i = 0; i < state->move_count; i++) {
         moves[i].ticks = moves[i].ticks < 1 ? 1 : moves[i].ticks;
     }
-    gait_tag_counts *tags = (void *)(character->actor.block + character->library->logic.tag_counts_offset);
-    keep_within(&tags->node_count, GAIT_MAX_TAG_NODES);
-    keep_within(&tags->timer_count, GAIT_MAX_TAG_TIMERS);
     mend_montage(character);
 }
 

@@ -71,7 +71,8 @@ uint32_t gait_table_add_struct(gait_table *table, const char *prefix, gait_struc
     return offset;
 }
 
-void gait_table_mark_slots(gait_table *table, gait_slot_array array) {
+void gait_table_mark_slots(gait_table *table, uint32_t offset, uint32_t slot_size, uint32_t count_offset) {
+    const gait_slot_array array = {offset, slot_size, (table->defaults.count - offset) / slot_size, count_offset};
     gait_allocator allocator = gait_arena_allocator(table->arena);
     (void)GAIT_PUSH(&allocator, table->slot_arrays, array);
 }
@@ -164,13 +165,6 @@ bool gait_table_difference(const gait_table *table, const void *a, const void *b
         }
     }
     return false;
-}
-
-void gait_remove_slot(void *slots, int32_t *count, int index, size_t slot_size) {
-    uint8_t *bytes = slots;
-    size_t last = (size_t)-- * count;
-    memmove(bytes + index * slot_size, bytes + (index + 1) * slot_size, (last - index) * slot_size);
-    memset(bytes + last * slot_size, 0, slot_size);
 }
 
 bool gait_is_storable(const gait_field *field, const void *value) {

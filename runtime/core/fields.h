@@ -52,7 +52,7 @@ typedef struct gait_field {
 
 /* A fixed array whose slots in use come first. The rest are zero, so a copy can pass over them. */
 typedef struct gait_slot_array {
-    uint32_t offset, slot_size;
+    uint32_t offset, slot_size, capacity;
     uint32_t count_offset; /* of the int32_t that says how many are in use */
 } gait_slot_array;
 
@@ -80,8 +80,8 @@ uint32_t gait_table_add(gait_table *table, gait_field field);
 /* Members are named "prefix.member", or "prefix[1].member" and so on when `count` is not 0. */
 uint32_t gait_table_add_struct(gait_table *table, const char *prefix, gait_struct layout, uint32_t count);
 
-/* Marks what was last added, at `array.offset`, as slots. Only more slots may follow. */
-void gait_table_mark_slots(gait_table *table, gait_slot_array array);
+/* Marks what was last added, at `offset`, as slots. Only more slots may follow. */
+void gait_table_mark_slots(gait_table *table, uint32_t offset, uint32_t slot_size, uint32_t count_offset);
 
 /* Names the values of a CHOICE field; `first`, unless NULL, comes before the rest. */
 void gait_table_name_choices(gait_table *table, const char *field, const char *first, const char *const *names,
@@ -100,6 +100,3 @@ typedef struct gait_difference {
 
 /* Finds the first field, or array element, whose bits differ. */
 bool gait_table_difference(const gait_table *table, const void *a, const void *b, gait_difference *difference);
-
-/* Closes the gap in a fixed array of state, and zeroes the freed slot so that equal states have equal bits. */
-void gait_remove_slot(void *slots, int32_t *count, int index, size_t slot_size);

@@ -1,6 +1,7 @@
 #include "movement/layered_moves.h"
 
 #include "core/error.h"
+#include "core/slots.h"
 #include "movement/floor.h"
 #include "movement/modes.h"
 #include "movement/moving.h"
@@ -13,8 +14,7 @@ static const gait_field FIELDS[] = {GAIT_LAYERED_MOVE_FIELDS(GAIT_DESCRIBE)};
 uint32_t gait_declare_layered_moves(gait_table *state) {
     const uint32_t offset =
         gait_table_add_struct(state, "moves", GAIT_STRUCT(gait_layered_move, FIELDS), GAIT_MAX_LAYERED_MOVES);
-    gait_table_mark_slots(state,
-                          (gait_slot_array){offset, sizeof(gait_layered_move), offsetof(gait_state, move_count)});
+    gait_table_mark_slots(state, offset, sizeof(gait_layered_move), offsetof(gait_state, move_count));
     return offset;
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/error.h"
+#include "core/slots.h"
 
 #define GAIT_DESCRIBED gait_modifier
 static const gait_field FIELDS[] = {GAIT_MODIFIER_FIELDS(GAIT_DESCRIBE)};
@@ -10,8 +11,7 @@ static const gait_field FIELDS[] = {GAIT_MODIFIER_FIELDS(GAIT_DESCRIBE)};
 uint32_t gait_declare_modifiers(gait_table *state) {
     const uint32_t offset =
         gait_table_add_struct(state, "modifiers", GAIT_STRUCT(gait_modifier, FIELDS), GAIT_MAX_MODIFIERS);
-    gait_table_mark_slots(state,
-                          (gait_slot_array){offset, sizeof(gait_modifier), offsetof(gait_state, modifier_count)});
+    gait_table_mark_slots(state, offset, sizeof(gait_modifier), offsetof(gait_state, modifier_count));
     return offset;
 }
 

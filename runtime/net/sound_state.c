@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/slots.h"
 #include "montage/playback.h"
 #include "movement/layered_moves.h"
 #include "movement/modifiers.h"
@@ -88,7 +89,7 @@ static bool is_movement_sound(const gait_level *level, const gait_state *state) 
 
 static bool are_modifiers_sound(const gait_library *library, const gait_state *state) {
     const gait_modifier *modifiers = (const void *)((const uint8_t *)state + library->modifiers_offset);
-    bool ok = is_within(state->modifier_count, 0, GAIT_MAX_MODIFIERS);
+    bool ok = true;
     for (int i = 0; ok && i < state->modifier_count; i++) {
         ok = (uint32_t)modifiers[i].param < library->params.fields.count;
         const gait_field *param = &library->params.fields.items[ok ? modifiers[i].param : 0];
@@ -99,7 +100,7 @@ static bool are_modifiers_sound(const gait_library *library, const gait_state *s
 
 static bool are_moves_sound(const gait_library *library, const gait_state *state) {
     const gait_layered_move *moves = (const void *)((const uint8_t *)state + library->moves_offset);
-    bool ok = is_within(state->move_count, 0, GAIT_MAX_LAYERED_MOVES);
+    bool ok = true;
     for (int i = 0; ok && i < state->move_count; i++) {
         ok = moves[i].ticks_done >= 0 && moves[i].ticks_done < moves[i].ticks;
     }
@@ -140,9 +141,6 @@ static bool are_machines_sound(const gait_logic *logic, const uint8_t *block) {
 }
 
 static bool is_inbox_sound(const uint64_t *inbox, int32_t used) {
-    if (!is_within(used, 0, GAIT_INBOX_WORDS)) {
-        return false;
-    }
     int32_t at = 0;
     while (at + gait_slot_words(0) <= used) {
         const gait_inbox_slot *slot = (const void *)&inbox[at];
@@ -205,8 +203,9 @@ bool gait_is_state_sound(const gait_character *character, const gait_state *stat
     const gait_library *library = character->library;
     const gait_level *level = character->scene->level;
     const uint8_t *block = (const uint8_t *)state;
-    return are_fields_sound(level, &library->state, block) && are_native_fields_bounded(library, block) &&
-           is_movement_sound(level, state) && are_modifiers_sound(library, state) && are_moves_sound(library, state) &&
+    return gait_are_slots_sound(&library->state, block) && are_fields_sound(level, &library->state, block) &&
+           are_native_fields_bounded(library, block) && is_movement_sound(level, state) &&
+           are_modifiers_sound(library, state) && are_moves_sound(library, state) &&
            gait_are_tags_sound(&library->logic, block) && is_playback_sound(&library->montages, block) &&
            are_machines_sound(&library->logic, block) && is_tree_sound(level, &library->logic, block);
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/error.h"
+#include "core/slots.h"
 #include "states/abilities.h"
 
 enum { LONGEST_TAG = 127, MOST_SPELLINGS = 4096 };
@@ -37,12 +38,12 @@ void gait_declare_tags(gait_logic *logic, gait_table *state) {
 void gait_declare_tag_slots(gait_logic *logic, gait_table *state) {
     const uint32_t counts = logic->tag_counts_offset;
     logic->tag_nodes_offset = gait_table_add_struct(state, "tags", GAIT_STRUCT(tag_node, NODE), GAIT_MAX_TAG_NODES);
-    gait_table_mark_slots(state, (gait_slot_array){logic->tag_nodes_offset, sizeof(tag_node),
-                                                   counts + offsetof(gait_tag_counts, node_count)});
+    gait_table_mark_slots(state, logic->tag_nodes_offset, sizeof(tag_node),
+                          counts + offsetof(gait_tag_counts, node_count));
     logic->tag_timers_offset =
         gait_table_add_struct(state, "timed_tags", GAIT_STRUCT(tag_timer, TIMER), GAIT_MAX_TAG_TIMERS);
-    gait_table_mark_slots(state, (gait_slot_array){logic->tag_timers_offset, sizeof(tag_timer),
-                                                   counts + offsetof(gait_tag_counts, timer_count)});
+    gait_table_mark_slots(state, logic->tag_timers_offset, sizeof(tag_timer),
+                          counts + offsetof(gait_tag_counts, timer_count));
 }
 
 bool gait_is_tag_letter(char letter) {
@@ -127,8 +128,7 @@ static tag_state state_of(gait_tag_owner owner) {
 
 bool gait_are_tags_sound(const gait_logic *logic, const void *block) {
     const tag_state tags = state_of((gait_tag_owner){.logic = logic, .block = block});
-    bool ok = (uint32_t)tags.counts->node_count <= GAIT_MAX_TAG_NODES &&
-              (uint32_t)tags.counts->timer_count <= GAIT_MAX_TAG_TIMERS;
+    bool ok = true;
     for (int i = 0; ok && i < tags.counts->node_count; i++) {
         ok = (uint32_t)tags.nodes[i].added <= INT32_MAX / 2 && (uint32_t)tags.nodes[i].granted <= INT32_MAX / 4;
     }

@@ -13,7 +13,7 @@ typedef struct gait_tag_counts {
 
 void gait_declare_tags(gait_logic *logic, gait_table *state);
 void gait_declare_tag_slots(gait_logic *logic, gait_table *state);
-/* Whether a state block from outside has counts that can be trusted. */
+/* Whether a state block from outside whose slots are sound has tags that can be counted on. */
 bool gait_are_tags_sound(const gait_logic *logic, const void *block);
 bool gait_is_tag_letter(char letter);
 bool gait_parse_tag(const char *text, gait_tag *tag, gait_error *error);

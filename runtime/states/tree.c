@@ -28,8 +28,8 @@ void gait_declare_tree_inbox(gait_logic *logic, gait_table *state) {
     if (logic->trees.count > 0) {
         logic->inbox_offset =
             gait_table_add(state, (gait_field){"tree.inbox", GAIT_BITS64, .length = GAIT_INBOX_WORDS});
-        gait_table_mark_slots(state, (gait_slot_array){logic->inbox_offset, sizeof(uint64_t),
-                                                       logic->tree_offset + offsetof(gait_tree_run, inbox_used)});
+        gait_table_mark_slots(state, logic->inbox_offset, sizeof(uint64_t),
+                              logic->tree_offset + offsetof(gait_tree_run, inbox_used));
     }
 }
 

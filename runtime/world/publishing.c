@@ -1,6 +1,6 @@
 #include "world/publishing.h"
 
-#include "core/block_copy.h"
+#include "core/slots.h"
 
 enum { TALLEST_STACK = 16 }; /* of characters; it also ends a ring of two that each name the other */
 

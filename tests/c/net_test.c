@@ -452,6 +452,31 @@ static void a_client_refuses_counts_and_indices_out_of_range(void **state) {
     test_free(block);
 }
 
+/* Copies trust every count and pass over unused slots, also those of a part that is not running. */
+static void a_client_refuses_a_bad_count_or_a_stray_byte_in_any_slot_array(void **state) {
+    fixture *f = *state;
+    const gait_table *table = &f->library->state;
+    uint8_t *block = test_malloc(table->defaults.count);
+    assert_int_equal(table->slot_arrays.count, 5);
+    for (uint32_t i = 0; i < table->slot_arrays.count; i++) {
+        const gait_slot_array array = table->slot_arrays.items[i];
+        const struct {
+            uint32_t offset;
+            int32_t value;
+        } changes[] = {{array.count_offset, -32},
+                       {array.count_offset, (int32_t)array.capacity + 1},
+                       {array.offset + (array.capacity - 1) * array.slot_size, 1}};
+        for (size_t j = 0; j < GAIT_COUNT_OF(changes); j++) {
+            memcpy(block, f->twins[OTHER]->state, table->defaults.count);
+            memcpy(block + changes[j].offset, &changes[j].value, sizeof(int32_t));
+            assert_false(tell_client(f, correction_to(f, 1, (void *)block)));
+        }
+    }
+    test_free(block);
+    assert_null(gait_tree_in(&f->library->logic, f->twins[OTHER]->state));
+    assert_true(tell_client(f, correction_to(f, 1, f->twins[OTHER]->state)));
+}
+
 static void a_client_survives_forged_corrections(void **state) {
     fixture *f = *state;
     int taken = 0;
@@ -478,6 +503,7 @@ int main(void) {
         TEST(forged_packets_do_not_grow_the_server),
         TEST(a_client_drops_truncated_random_and_replayed_packets),
         TEST(a_client_refuses_counts_and_indices_out_of_range),
+        TEST(a_client_refuses_a_bad_count_or_a_stray_byte_in_any_slot_array),
         TEST(a_client_survives_forged_corrections),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

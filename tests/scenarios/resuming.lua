@@ -29,6 +29,14 @@ case("drops counts and solids that are out of range", function(s)
   lu.assertEquals({ hero.mode, hero.velocity.x }, { "walking", 600 })
 end)
 
+case("drops a slot that is past its count, which no save would keep", function(s)
+  local hero = s:spawn { resume = { ["tags[1].added"] = 3 } }
+  local saved, hash = s:save(), s:hash()
+  hero:add_tag "Wet"
+  s:restore(saved)
+  lu.assertEquals(s:hash(), hash)
+end)
+
 case("a debug line is neither state nor an event", function(s)
   local hero = s:spawn()
   local hash = s:hash()
