@@ -5,19 +5,15 @@
 
 #include "collision/kernels.h"
 #include "collision/lanes.h"
+#include "core/cache.h"
 
-enum { QUAD = 4, PREFETCHED_LINES = 4, LINE_BYTES = 64 };
+enum {
+    QUAD = 4,
+    PREFETCHED_BYTES = 4 * GAIT_CACHE_LINE, /* enough for a node, and for most leaves */
+};
 
 typedef int32_t int_quad __attribute__((vector_size(QUAD * sizeof(int32_t))));
 typedef double double_quad __attribute__((vector_size(QUAD * sizeof(double))));
-
-/* Enough for a node, and for most leaves. Always inlined, or the compiler takes it for doing nothing. */
-static inline __attribute__((always_inline)) void prefetch(const void *start) {
-#pragma GCC unroll 4
-    for (size_t line = 0; line < PREFETCHED_LINES; line++) {
-        __builtin_prefetch((const uint8_t *)start + line * LINE_BYTES);
-    }
-}
 
 /* Always inlined, so that a known visitor is too. */
 static inline __attribute__((always_inline)) void walk_tree(const gait_bvh *tree, const gait_float_box *box,
@@ -32,7 +28,7 @@ static inline __attribute__((always_inline)) void walk_tree(const gait_bvh *tree
             if (child > GAIT_LEAF_FIRST_MASK) {
                 visit(context, child & GAIT_LEAF_FIRST_MASK, child >> GAIT_LEAF_COUNT_SHIFT);
             } else {
-                prefetch(&tree->items[child]);
+                gait_prefetch(&tree->items[child], PREFETCHED_BYTES, GAIT_FIRST_CACHE);
                 stack[pending++] = child;
             }
         }
@@ -95,7 +91,7 @@ static inline void list_noted_leaves(listing *list) {
 /* A leaf is seldom in the cache, so a few are noted and fetched together before any is read. */
 static inline __attribute__((always_inline)) void note_leaf(void *context, uint32_t first, uint32_t count) {
     listing *list = context;
-    prefetch(&list->triangles[first]);
+    gait_prefetch(&list->triangles[first], PREFETCHED_BYTES, GAIT_FIRST_CACHE);
     list->noted[list->noted_count++] = (leaf){first, count};
     if (list->noted_count == MOST_NOTED) {
         list_noted_leaves(list);

@@ -80,10 +80,15 @@ static void advance(gait_character *character, stride *walk, gait_vec3 wanted) {
     }
 }
 
+/* Otherwise only a probe can tell what holds the capsule. */
+static bool can_trust_face(const gait_character *character, gait_vec3 slope) {
+    return character->params->perch_radius_threshold == 0 && slope.z >= character->walkable_z;
+}
+
 /* A stride that ends on the face that it followed needs no probe. */
 static bool stays_on_face(gait_character *character, gait_floor *floor) {
     gait_vec3 point;
-    if (character->params->perch_radius_threshold != 0 || floor->slope.z < character->walkable_z ||
+    if (!can_trust_face(character, floor->slope) ||
         !gait_rests_on_face(&character->collider, floor->face, &floor->position, &floor->slope, &point)) {
         return false;
     }
@@ -183,8 +188,7 @@ static bool take_guarded_stride(gait_character *character, stride *walk, gait_ve
 /* Most strides meet nothing and stay on their face, which changes only two points of the state. */
 static inline bool take_plain_stride(gait_character *character, stride *walk, gait_vec3 delta) {
     gait_state *state = character->state;
-    if (character->params->perch_radius_threshold != 0 || state->floor_slope.z < character->walkable_z ||
-        v3_length_squared(delta) < SHORTEST_MOVE * SHORTEST_MOVE) {
+    if (!can_trust_face(character, state->floor_slope) || v3_length_squared(delta) < SHORTEST_MOVE * SHORTEST_MOVE) {
         return false;
     }
     const gait_vec3 move = along_slope(delta, state->floor_slope), end = v3_add(state->position, move);

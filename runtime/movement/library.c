@@ -187,10 +187,7 @@ static void order_entries(gait_library *library) {
         const int32_t index = library->entry_order.items[i];
         library->water_modes |= (uint64_t)library->modes[index].needs_water << index;
         library->entry_buttons |= library->modes[index].button;
-        if (!library->modes[index].button) {
-            (void)GAIT_PUSH(&library->allocator, library->unprompted_order, index);
-            library->unprompted_modes |= (uint64_t)1 << index;
-        }
+        library->unprompted_modes |= (uint64_t)!library->modes[index].button << index;
         const uint64_t from = library->modes[index].from ? library->modes[index].from : UINT64_MAX;
         for (int32_t other = 0; other < (int32_t)library->mode_count; other++) {
             library->modes[other].successors |= (from >> other & (other != index)) << index;

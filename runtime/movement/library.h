@@ -56,11 +56,10 @@ struct gait_library {
     gait_mode modes[GAIT_MAX_MODES];
     const char *mode_names[GAIT_MAX_MODES];
     uint32_t mode_count;
-    GAIT_ARRAY(int32_t) entry_order;      /* the modes that enter by themselves, the winner of a tie first */
-    GAIT_ARRAY(int32_t) unprompted_order; /* those of them that need no button */
-    uint64_t unprompted_modes;            /* the same, as bits */
-    uint64_t water_modes;                 /* a bit for each that needs water */
-    uint32_t entry_buttons;               /* what the others need */
+    GAIT_ARRAY(int32_t) entry_order; /* the modes that enter by themselves, the winner of a tie first */
+    uint64_t unprompted_modes;       /* a bit for each of them that needs no button */
+    uint32_t entry_buttons;          /* what the others need */
+    uint64_t water_modes;            /* a bit for each that needs water */
     GAIT_ARRAY(gait_behavior) behaviors;
     gait_handlers jump_judges;       /* behaviors with can_jump */
     gait_handlers correction_judges; /* whatever has should_correct */

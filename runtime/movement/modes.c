@@ -115,11 +115,8 @@ static void enter_best_of(gait_character *character, uint64_t candidates) {
     }
     const int32_t current = character->state->mode;
     bool is_outranked = false;
-    const bool is_prompted = character->state->buttons & library->entry_buttons;
-    const int32_t *order = is_prompted ? library->entry_order.items : library->unprompted_order.items;
-    const uint32_t count = is_prompted ? library->entry_order.count : library->unprompted_order.count;
-    for (uint32_t i = 0; i < count; i++) {
-        const int32_t index = order[i];
+    for (uint32_t i = 0; i < library->entry_order.count; i++) {
+        const int32_t index = library->entry_order.items[i];
         const gait_mode *mode = &library->modes[index];
         is_outranked |= index == current;
         if (!(candidates >> index & 1) || !button_is_held(character, mode) || !is_in_the_right_place(character, mode)) {

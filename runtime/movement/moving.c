@@ -62,20 +62,27 @@ static inline bool take_drive(gait_character *character) {
     return true;
 }
 
+static bool keeps_to_ground(const gait_state *state) {
+    return state->grounded && state->velocity.z <= 0;
+}
+
 gait_move_result gait_slide(gait_character *character, double dt, unsigned air_options) {
     if (!take_drive(character)) {
         return (gait_move_result){0};
     }
-    bool is_on_ground = character->state->grounded && character->state->velocity.z <= 0;
-    return is_on_ground ? press_along_ground(character, dt) : slide_in_air(character, dt, air_options);
+    return keeps_to_ground(character->state) ? press_along_ground(character, dt)
+                                             : slide_in_air(character, dt, air_options);
 }
 
 void gait_walk(gait_character *character, double dt) {
-    gait_move_result unused;
-    if (character->drive.is_active || !character->state->grounded || character->state->velocity.z > 0) {
-        gait_slide(character, dt, 0);
-    } else if (take_drive(character)) {
+    if (!take_drive(character)) {
+        return;
+    }
+    if (keeps_to_ground(character->state)) {
+        gait_move_result unused;
         slide_on_ground(character, dt, &unused);
+    } else {
+        slide_in_air(character, dt, 0);
     }
 }
 

@@ -47,15 +47,6 @@ bool gait_world_end_tick(gait_world *world, gait_error *error) {
     return finish_tick(world, error);
 }
 
-/* Always inlined, since the compiler takes a function that only prefetches for one that does nothing. It fills the
- * second-level cache, which holds the core up for less long than filling the first. */
-static inline __attribute__((always_inline)) void prefetch(const void *start, size_t size) {
-#pragma GCC unroll 24
-    for (size_t at = 0; at < size; at += GAIT_CACHE_LINE) {
-        __builtin_prefetch((const uint8_t *)start + at, 0, 2);
-    }
-}
-
 /* A larger crowd does not fit in the cache, so each character is fetched while those before it tick: first its own
  * block, and a turn later what this points to. */
 static inline __attribute__((always_inline)) void prefetch_ahead(const gait_world *world, uint32_t index) {
@@ -63,18 +54,19 @@ static inline __attribute__((always_inline)) void prefetch_ahead(const gait_worl
     const gait_character *now = world->characters.items[index], *next = world->characters.items[index + 1];
     const gait_character *after = world->characters.items[index + 2];
     const size_t busy_size = sizeof *after - offsetof(gait_character, collider.still) + sizeof(gait_state);
-    prefetch(&after->collider.still, busy_size + GAIT_CACHE_LINE);
+    gait_prefetch(&after->collider.still, busy_size + GAIT_CACHE_LINE, GAIT_SECOND_CACHE);
     if (logic->trees.count > 0) { /* with the start of its task memory */
-        prefetch((const uint8_t *)(after + 1) + logic->tree_offset, 4 * (size_t)GAIT_CACHE_LINE);
+        gait_prefetch((const uint8_t *)(after + 1) + logic->tree_offset, 4 * (size_t)GAIT_CACHE_LINE,
+                      GAIT_SECOND_CACHE);
     }
     if (next->params != now->params) {
-        prefetch(next->params, offsetof(gait_params, max_swim_speed));
+        gait_prefetch(next->params, offsetof(gait_params, max_swim_speed), GAIT_SECOND_CACHE);
     }
     const gait_pack *pack = &next->collider.still;
     if (!v3_is_zero(next->state->velocity)) {
-        prefetch(pack->earliest, GAIT_CACHE_LINE);
+        gait_prefetch(pack->earliest, GAIT_CACHE_LINE, GAIT_SECOND_CACHE);
         for (uint32_t block = 0; block < PREFETCHED_BLOCKS && block * GAIT_BLOCK < pack->count; block++) {
-            prefetch(&pack->blocks[block], sizeof(gait_triangle_block));
+            gait_prefetch(&pack->blocks[block], sizeof(gait_triangle_block), GAIT_SECOND_CACHE);
         }
     }
 }

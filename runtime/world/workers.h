@@ -2,9 +2,10 @@
  * others only as they were published, so neither the order nor the threads can change a result. */
 #pragma once
 
+#include "core/cache.h"
 #include "movement/character.h"
 
-enum { GAIT_MAX_THREADS = 64, GAIT_CACHE_LINE = 64 };
+enum { GAIT_MAX_THREADS = 64 };
 
 typedef struct gait_worker {
     uint32_t index;
