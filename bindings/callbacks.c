@@ -12,6 +12,7 @@ typedef struct gait_script_definition {
     gait_scripts *scripts;
     uint32_t index; /* among its definitions */
     const gait_scope *scope;
+    const char *title;
     int functions[GAIT_CALL_KINDS]; /* registry references, as are the next two */
     int self;
     int handed_on; /* what can_enter last returned */
@@ -80,7 +81,7 @@ static _Noreturn void raise_bad_result(lua_State *L, const script_definition *de
     lua_rawgeti(L, LUA_REGISTRYINDEX, definition->functions[kind]);
     lua_pushvalue(L, result);
     lua_call(L, 2, 1);
-    gait_raise_text(L, "%s: %s of %s %s", lua_tostring(L, -1), KINDS[kind].name, definition->scope->title, problem);
+    gait_raise_text(L, "%s: %s of %s %s", lua_tostring(L, -1), KINDS[kind].name, definition->title, problem);
 }
 
 static void take_answer(lua_State *L, const script_definition *definition, gait_call *call, int result) {
@@ -145,7 +146,7 @@ static void report(const script_definition *definition, gait_character *characte
     lua_rawgeti(L, LUA_REGISTRYINDEX, definition->functions[kind]);
     lua_getinfo(L, ">S", &function);
     gait_actor_fail(&character->actor, "%s:%d: %s of %s is over the limit of %d MiB of memory", function.source + 1,
-                    function.linedefined, KINDS[kind].name, definition->scope->title,
+                    function.linedefined, KINDS[kind].name, definition->title,
                     (int)(definition->scripts->vm->memory_limit >> 20));
 }
 
@@ -160,7 +161,7 @@ static void call_script(void *user, gait_character *character, gait_call *call) 
     const gait_frame outer = scripts->frame;
     if (outer.depth == GAIT_DEEPEST_CALLBACK || !lua_checkstack(L, 8)) {
         gait_actor_fail(&character->actor, "%s of %s: callbacks call each other over %d deep", KINDS[call->kind].name,
-                        definition->scope->title, GAIT_DEEPEST_CALLBACK);
+                        definition->title, GAIT_DEEPEST_CALLBACK);
         return;
     }
     const bool is_read_only = KINDS[call->kind].is_read_only;
@@ -208,6 +209,7 @@ gait_handler gait_check_handler(lua_State *L, int index, const gait_scope *scope
     *definition = (script_definition){.scripts = scripts,
                                       .index = scripts->definitions.count - 1,
                                       .scope = scope,
+                                      .title = scope->last_title ? scope->last_title : scope->title,
                                       .answers = answers ? *answers : (gait_answers){0}};
     gait_push_self(L, scope);
     definition->self = luaL_ref(L, LUA_REGISTRYINDEX);
@@ -245,5 +247,5 @@ const char *gait_locate_callback(const gait_handler *handler, gait_call_kind kin
         lua_getinfo(L, ">S", &function);
         (void)snprintf(place, size, "%s:%d", function.source + 1, function.linedefined);
     }
-    return definition->scope->title;
+    return definition->title;
 }

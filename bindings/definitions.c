@@ -21,14 +21,16 @@ static int scope(lua_State *L) {
     gait_scripts *scripts = gait_vm_of(L)->scripts;
     gait_arena *arena = &scripts->library->arena;
     gait_scope *found = (gait_scope *)gait_find_scope(scripts, luaL_checkstring(L, 1));
+    const char *title = gait_arena_format(arena, "%s", luaL_checkstring(L, 2));
     if (!found && (found = gait_arena_allocate(arena, 1, sizeof *found))) {
         found->name = gait_arena_format(arena, "%s", lua_tostring(L, 1));
-        found->title = gait_arena_format(arena, "%s", luaL_checkstring(L, 2));
+        found->title = title;
         (void)GAIT_PUSH(&scripts->library->allocator, scripts->scopes, found);
     }
-    if (arena->failed) {
+    if (!found || arena->failed) {
         gait_raise_text(L, "out of memory");
     }
+    found->last_title = title;
     lua_pushlightuserdata(L, found);
     return 1;
 }

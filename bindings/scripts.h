@@ -16,6 +16,7 @@ typedef struct gait_member {
 /* The parameters and state under one name. A hook shares the scope of what it hooks. */
 typedef struct gait_scope {
     const char *name, *title; /* "glide", "mode 'glide'" */
+    const char *last_title;   /* of the definition that is being built in it, such as "hook 'glide'" */
     GAIT_ARRAY(gait_member) members;
     gait_table *task_memory; /* a task's fields lie there, and not in the character's blocks */
 } gait_scope;

@@ -9,6 +9,20 @@ hook "flying" { enter = function() for _ = 1, 300000 do end end }
 task "count" { tick = function() return "running" end }
 tree "idle" { { name = "only", tasks = { { "count" }, { "wait", seconds = 100 } } } }
 ]],
+  ["hooked.lua"] = [[
+mode "drift" { tick = function() end }
+hook "drift" { tick = function() end }
+]],
+  ["drift.lua"] = [[
+scenario "drifts" {
+  level = level { box { min = { -500, -500, -100 }, max = { 500, 500, 0 } } },
+  use = { "hooked.lua" },
+  run = function(s)
+    s:spawn():set_mode "drift"
+    s:step(7)
+  end,
+}
+]],
   ["run.lua"] = [[
 for _, name in ipairs { "first", "second" } do
   scenario(name) {
@@ -43,6 +57,12 @@ function test_each_callback_has_its_calls_over_all_scenarios()
   lu.assertTrue(
     rows["enter of hook 'flying' (scripts.lua:2)"].ms > rows["tick of behavior 'caller' (scripts.lua:1)"].ms
   )
+end
+
+function test_a_hook_on_a_scripted_mode_is_named_as_a_hook()
+  local rows = rows_of(folder:run("run", "drift.lua", "--profile").stdout)
+  lu.assertEquals(rows["tick of mode 'drift' (hooked.lua:1)"].calls, 7)
+  lu.assertEquals(rows["tick of hook 'drift' (hooked.lua:2)"].calls, 7)
 end
 
 function test_another_format_keeps_the_table_off_its_output()
