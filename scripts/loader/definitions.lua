@@ -45,6 +45,10 @@ function definitions.button(definition, name)
   return name and schema.succeed(definition.place, native.add_button(name))
 end
 
+---Every name in a `listens_for`.
+---@type { name: string, place: schema.Place }[]
+definitions.heard_events = {}
+
 ---Declares a definition's buttons, and its fields in a scope.
 ---@param scope lightuserdata
 ---@param definition Definition
@@ -55,6 +59,9 @@ function definitions.declare(scope, definition)
   local heard, place = definition.body.listens_for, schema.inside(definition.place, "listens_for")
   schema.succeed(place, not heard or heard[1], "'listens_for' is empty; leave it out to hear every event")
   schema.succeed(place, not heard or definition.body.on_event, "'listens_for' only narrows 'on_event'; add that too")
+  for _, name in ipairs(heard or {}) do
+    table.insert(definitions.heard_events, { name = name, place = place })
+  end
   fields.declare(scope, definition)
 end
 

@@ -5,7 +5,6 @@ local native = require "gait.native"
 local sandbox = require "loader.sandbox"
 local schema = require "loader.schema"
 local simulation = require "loader.simulation"
-local tags = require "loader.tags"
 
 local reports = {}
 
@@ -48,44 +47,10 @@ function reports.machines()
   return table.concat(definitions.names(simulation.definitions.fsm), "\n")
 end
 
----Tags that definitions grant, that modes show, and that some source gives to `add_tag` as a literal or a constant.
----@param more_source string
----@return string[]
-local function granted_tags(more_source)
-  local granted, sources = { table.unpack(tags.granted) }, { more_source }
-  for _, path in ipairs(simulation.files) do
-    sources[#sources + 1] = native.read_script(path)
-  end
-  for _, source in ipairs(sources) do
-    for tag in source:gmatch "add_tag%s*%(?%s*[\"']([^\"']+)" do
-      granted[#granted + 1] = tag
-    end
-    for constant in source:gmatch "add_tag%s*%(%s*([%a_][%w_]*)" do
-      granted[#granted + 1] = source:match("%f[%w_]" .. constant .. "%s*=%s*[\"']([^\"']+)")
-    end
-  end
-  for _, mode in ipairs(native.mode_names()) do
-    granted[#granted + 1] = "State.Movement." .. mode
-    granted[#granted + 1] = "State.Movement." .. mode:gsub("_", "")
-  end
-  return granted
-end
-
----@param more_source string? text that may add tags too, such as a scenario's
----@return string # warnings about tags that are tested but granted nowhere
-function reports.ungranted_tags(more_source)
-  local granted, lines = granted_tags(more_source or ""), {}
-  for _, test in ipairs(tags.tested) do
-    local sought, is_granted = test.tag:lower() .. ".", false
-    for _, tag in ipairs(granted) do
-      is_granted = is_granted or (tag:lower() .. "."):sub(1, #sought) == sought
-    end
-    if not is_granted then
-      lines[#lines + 1] =
-        schema.located(test.place, ("warning: the tag %s is tested, but granted nowhere\n"):format(test.tag))
-    end
-  end
-  return table.concat(lines)
+---@param more_source string? text that may add tags and emit events too, such as a scenario's
+---@return string # warnings about tags and events that are waited for in vain
+function reports.dead_ends(more_source)
+  return require "loader.dead_ends"(more_source or "")
 end
 
 ---@param name string? one machine or tree; without it, all

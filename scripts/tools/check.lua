@@ -115,10 +115,10 @@ function Findings:check_script(path)
 end
 
 ---Shipped scripts test for tags, such as a stun's, that a project need not have.
-function Findings:check_tags()
+function Findings:check_dead_ends()
   local source, asked = table.concat(self.sources, "\n"), {}
   for _, library in ipairs(self.libraries) do
-    for _, line in ipairs(not asked[library] and libraries.lines(library, "ungranted_tags", source) or {}) do
+    for _, line in ipairs(not asked[library] and libraries.lines(library, "dead_ends", source) or {}) do
       if not line:find(SHIPPED) then
         self:add("warnings", line)
       end
@@ -174,6 +174,6 @@ return function(named)
   for _, path in ipairs(scripts) do
     self:check_script(path)
   end
-  self:check_tags()
+  self:check_dead_ends()
   return self
 end

@@ -38,6 +38,39 @@ function test_the_shipped_examples_are_clean()
   expect(support.run { "check", "scripts/scenarios", "scripts/states", "levels" }, 0, "0 errors, 0 warnings")
 end
 
+local function check_listener(names)
+  local script = [[
+local SHOUT = "shouted"
+behavior "ears" { tick = function(_, c) c:emit(SHOUT) c:send "Noise.Heard" end,
+  listens_for = { "%s" }, on_event = function() end }]]
+  return check({ ["ears.lua"] = script:format(table.concat(names, '", "')) }, "ears.lua")
+end
+
+function test_a_misspelled_event_draws_a_warning()
+  expect(
+    check_listener { "landded", "shoutted", "noise.heard", "shouted", "Noise.Heard", "from_the_host" },
+    0,
+    "ears.lua:3: warning: the event 'landded' is listened for, but emitted nowhere; did you mean 'landed'?",
+    "did you mean 'shouted'?",
+    "did you mean 'Noise.Heard'?",
+    "0 errors, 3 warnings"
+  )
+end
+
+function test_every_event_of_the_runtime_is_known()
+  local emits <close> = assert(io.popen "grep -rhE '(GAIT_EMIT|gait_emit_bytes)[(]' runtime")
+  local misspelled, seen = {}, {}
+  for name in emits:read("a"):gmatch 'actor, "([%l_]+)"' do
+    misspelled[#misspelled + 1] = not seen[name] and name .. "x" or nil
+    seen[name] = true
+  end
+  lu.assertTrue(seen.landed and seen.fell_out)
+  local result = check_listener(misspelled)
+  for name in pairs(seen) do
+    expect(result, 0, ("did you mean '%s'?"):format(name))
+  end
+end
+
 function test_each_warning_is_printed_once()
   local uses = scenario 'use = { "door.lua" },' .. scenario 'use = { "door.lua", "glide" },'
   local result = check({ ["door.lua"] = DOOR, ["a.lua"] = uses }, ".")

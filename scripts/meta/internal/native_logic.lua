@@ -65,7 +65,7 @@ function native.button_names() end
 local Library = {}
 
 ---Asks the library's own VM. A library without scripts answers "".
----@param question "warnings"|"ungranted_tags"|"graph" a function of scripts/loader/reports.lua
+---@param question "warnings"|"dead_ends"|"graph" a function of scripts/loader/reports.lua
 ---@param argument? string
 ---@return string? answer, string? message
 function Library:report(question, argument) end
