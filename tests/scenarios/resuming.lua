@@ -17,6 +17,46 @@ case("resumes from a state given by name", function(s)
   lu.assertEquals({ s.tick, hero.mode, hero.position.x, hero.state.glide.stamina }, { 601, "falling", 50, 0.5 })
 end)
 
+-- Saved scenarios hold these names, so a field that is renamed or retyped needs a migration.
+local NATIVE_NAMES = {
+  [0] = [[tick ignored_channels random buttons previous_buttons floor_owner floor_face base crusher jumps_used
+    jump_hold_ticks jump_buffer_ticks coyote_ticks modifier_count move_count mode_ticks tags.node_count tags.timer_count
+    tags[32].tag tags[32].parent tags[32].added tags[32].granted timed_tags[8].tag timed_tags[8].ticks_left
+    modifiers[8].name modifiers[8].ticks_left moves[4].name moves[4].ticks moves[4].ticks_done montage.section
+    montage.links montage.open_windows montage.ticks_played montage.serial montage.finished_serial
+    abilities.attack.ready_tick abilities.attack.end_tick abilities.attack.montage_serial
+    machines.character.montage_serial machines.character.entered_tick machines.character.changes]],
+  [0.5] = [[yaw input_forward input_right look_yaw look_pitch base_turn sensed_half_height wall_side modifiers[8].set
+    modifiers[8].add modifiers[8].multiply moves[4].height moves[4].exit_speed montage.frame montage.rate
+    montage.frames_due montage.targets[4].yaw]],
+  [false] = [[floor_is_edge grounded crouched unsettled yaw_was_set fell_out modifiers[8].sets moves[4].is_additive
+    moves[4].keeps_gravity moves[4].is_running montage.is_fresh montage.is_running montage.targets[4].has_yaw
+    abilities.attack.is_active abilities.attack.was_cancelled machines.character.is_leaving]],
+  [vec3(0, 0, 1)] = [[position velocity look_heading move_input floor_point floor_normal floor_slope base_top force
+    sensed_position way_start wall_normal moves[4].velocity]],
+  [{ vec3(0, 0, 0), 1 }] = "montage.targets[4].anchor",
+  falling = "mode",
+  none = "montage.playing",
+  air_control = "modifiers[8].param",
+  jump = "machines.character.state",
+}
+
+scenario "takes every name that a saved scenario can hold" {
+  level = FLOOR,
+  use = { "character" },
+  net = false,
+  run = function(s)
+    local state = {}
+    for value, names in pairs(NATIVE_NAMES) do
+      for name in names:gmatch "%S+" do
+        state[name] = value
+      end
+    end
+    local hero = s:spawn { resume = state }
+    lu.assertEquals({ hero.mode, hero.yaw, hero:fsm_state "character" }, { "falling", 0.5, "jump" })
+  end,
+}
+
 case("refuses a state that these scripts cannot have", function(s)
   lu.assertErrorMsgContains("has 'mode', which does not fit", s.spawn, s, { resume = { mode = "soaring" } })
   lu.assertErrorMsgContains("first character", s.spawn, s, { resume = {} })
