@@ -29,28 +29,21 @@ local function start_movement(options)
   return start(("%s bench movement %s"):format(quote(GAIT), options))
 end
 
--- Rows of one round share what they have measured.
-local measured = {}
-
-local function once(key, measure)
-  measured[key] = measured[key] or measure()
-  return measured[key]
-end
-
 local function gait(options)
-  return once(options, function()
-    return start_movement(options)()
-  end)
+  return start_movement(options)()
 end
+
+-- Bullet takes so long that it runs once a round on each level.
+local bullet_figures = {}
 
 local function bullet(options)
-  return once("bullet " .. options, function()
+  if not bullet_figures[options] then
     local workload = os.tmpname()
-    start_movement(options .. " --export " .. workload)()
-    local figures = start(quote(BULLET) .. " " .. workload)()
+    gait(options .. " --export " .. workload)
+    bullet_figures[options] = start(quote(BULLET) .. " " .. workload)()
     os.remove(workload)
-    return figures
-  end)
+  end
+  return bullet_figures[options]
 end
 
 local function work_of(own, peer)
@@ -68,10 +61,19 @@ end
 
 local rows = {}
 
--- `result` words the ratio of the peer's time to Gait's.
-local function row(name, peer, unit, result, measure)
+-- `result` words the ratio of the peer's time to Gait's. A round measures it `pairs_a_round` times, each beside its
+-- peer, since the speed of a shared machine changes within seconds.
+local function row(name, peer, unit, result, pairs_a_round, measure)
   if name:find(os.getenv "ROWS" or "", 1, true) then
-    rows[#rows + 1] = { name = name, peer = peer, unit = unit, result = result, measure = measure, rounds = {} }
+    rows[#rows + 1] = {
+      name = name,
+      peer = peer,
+      unit = unit,
+      result = result,
+      pairs_a_round = pairs_a_round,
+      measure = measure,
+      samples = {},
+    }
   end
 end
 
@@ -84,54 +86,61 @@ local function times_the_cost(ratio)
 end
 
 local function against_bullet(name, level, more)
-  row(name, "Bullet", "us", times_as_fast, function()
+  row(name, "Bullet", "us", times_as_fast, 5, function()
     return work_of(gait(level .. (more or "")), bullet(level))
   end)
 end
 
-local function against_gait(name, peer, options, peer_options)
-  row(name, peer, "us", times_the_cost, function()
+local function against_gait(name, peer, options, peer_options, pairs_a_round)
+  row(name, peer, "us", times_the_cost, pairs_a_round or 7, function()
     return work_of(gait(options), gait(peer_options))
   end)
 end
 
 local function on_two_threads(name, options)
-  row(name, "two processes", "us", function(ratio)
-    return ("%.0f%% of the throughput"):format(100 * ratio)
-  end, function()
-    local wait_for_first, wait_for_second = start_movement(options), start_movement(options)
-    local first, second = wait_for_first(), wait_for_second()
-    local shared = gait(options .. " --threads 2")
-    assert(shared.hash == first.hash, "two threads gave another hash than one")
-    first.us_per_character_tick = 1 / (1 / first.us_per_character_tick + 1 / second.us_per_character_tick)
-    return work_of(shared, first)
-  end)
+  row(
+    name,
+    "two processes",
+    "us",
+    function(ratio)
+      return ("%.0f%% of the throughput"):format(100 * ratio)
+    end,
+    3,
+    function()
+      local wait_for_first, wait_for_second = start_movement(options), start_movement(options)
+      local first, second = wait_for_first(), wait_for_second()
+      local shared = gait(options .. " --threads 2")
+      assert(shared.hash == first.hash, "two threads gave another hash than one")
+      first.us_per_character_tick = 1 / (1 / first.us_per_character_tick + 1 / second.us_per_character_tick)
+      return work_of(shared, first)
+    end
+  )
 end
 
 local PLAIN, CROWD = "--triangles 100k", "--characters 10k --collide --ticks 300"
 
 against_bullet("Walking, 100k triangles", PLAIN)
+against_bullet("Walking in Lua, 100k triangles", PLAIN, " --lua")
 against_bullet("Walking, 10k triangles", "--triangles 10k")
 against_bullet("Walking, 1M triangles", "--triangles 1M")
 for file in (os.getenv "LEVELS" or ""):gmatch "%S+" do
   against_bullet("Walking, " .. file:match "[^/]*$", "--level " .. quote(file))
 end
-against_bullet("Walking in Lua, 100k triangles", PLAIN, " --lua")
 against_gait("Shipped modes loaded", "none loaded", PLAIN .. " " .. MODES, PLAIN)
 against_gait("Shipped modes, without ledge_hang", "none loaded", PLAIN .. " " .. IDLE_MODES, PLAIN)
 against_gait("At rest", "moving", PLAIN .. " --idle", PLAIN)
-against_gait("10,000 that collide", "1,000", CROWD, "--characters 1k --collide --ticks 300")
+against_gait("10,000 that collide", "1,000", CROWD, "--characters 1k --collide --ticks 300", 3)
 on_two_threads("The same on two threads", CROWD)
 on_two_threads("The same in Lua, on two threads", CROWD .. " --lua")
 
-row("Save and restore", "two memcpy calls", "ns", times_the_cost, function()
+row("Save and restore", "two memcpy calls", "ns", times_the_cost, 7, function()
   local figures = start(("%s bench costs --triangles 10k %s"):format(quote(GAIT), LIBRARY))()
   return { own = figures.rollback_ns, peer = figures.memcpy_ns, note = ("%d bytes"):format(figures.state_bytes) }
 end)
 
-row("Tree for 1M triangles", "Bullet", "ms", times_as_fast, function()
+row("Tree for 1M triangles", "Bullet", "ms", times_as_fast, 1, function()
   local figures = start(quote(GAIT) .. " bench costs --triangles 1M")()
-  local peer = measured["bullet --triangles 1M"] or bullet "--triangles 1M --ticks 1"
+  local peer = bullet_figures["--triangles 1M"] or bullet "--triangles 1M --ticks 1"
   return { own = figures.tree_ms, peer = peer.tree_ms, note = ("%.1f MB kept"):format(figures.tree_mb) }
 end)
 
@@ -141,45 +150,47 @@ local function process_ms(arguments)
   return start(loop:format(PROCESS_RUNS, quote(GAIT), arguments))().ns / 1e6 / PROCESS_RUNS
 end
 
-row("gait run, one second in the gym", "gait --version", "ms", times_the_cost, function()
+row("gait run, one second in the gym", "gait --version", "ms", times_the_cost, 3, function()
   return { own = process_ms "run tests/bench/one_second.lua", peer = process_ms "--version" }
 end)
 
 for round = 1, RUNS do
-  measured = {}
+  bullet_figures = {}
   for _, each in ipairs(rows) do
     io.stderr:write(("round %d of %d: %s\n"):format(round, RUNS, each.name))
-    local figures = each.measure()
-    figures.ratio = figures.peer / figures.own
-    each.rounds[round] = figures
+    for _ = 1, each.pairs_a_round do
+      local figures = each.measure()
+      figures.ratio = figures.peer / figures.own
+      table.insert(each.samples, figures)
+    end
   end
 end
 
-local function median(rounds, name)
+local function median(samples, name)
   local values = {}
-  for index, figures in ipairs(rounds) do
+  for index, figures in ipairs(samples) do
     values[index] = figures[name]
   end
   table.sort(values)
   return values[(#values + 1) // 2]
 end
 
-local function pair(rounds, format, first, second)
-  return rounds[1][first] and format:format(median(rounds, first), median(rounds, second)) or ""
+local function pair(samples, format, first, second)
+  return samples[1][first] and format:format(median(samples, first), median(samples, second)) or ""
 end
 
 print "| Work | Gait | Peer | Result | Tick, ms: median, 99.9% | Distance, m | Grounded, % |"
 print "|---|---|---|---|---|---|---|"
 for _, each in ipairs(rows) do
-  local rounds, time = each.rounds, each.unit == "us" and "%.2f us" or "%.0f " .. each.unit
+  local samples, time = each.samples, each.unit == "us" and "%.2f us" or "%.0f " .. each.unit
   local cells = {
     each.name,
-    time:format(median(rounds, "own")) .. (rounds[1].note and ", " .. rounds[1].note or ""),
-    each.peer .. ": " .. time:format(median(rounds, "peer")),
-    each.result(median(rounds, "ratio")),
-    pair(rounds, "%.2f, %.2f", "median", "slowest"),
-    pair(rounds, "%.1f, %.1f", "distance", "peer_distance"),
-    pair(rounds, "%.1f, %.1f", "grounded", "peer_grounded"),
+    time:format(median(samples, "own")) .. (samples[1].note and ", " .. samples[1].note or ""),
+    each.peer .. ": " .. time:format(median(samples, "peer")),
+    each.result(median(samples, "ratio")),
+    pair(samples, "%.2f, %.2f", "median", "slowest"),
+    pair(samples, "%.1f, %.1f", "distance", "peer_distance"),
+    pair(samples, "%.1f, %.1f", "grounded", "peer_grounded"),
   }
   print("| " .. table.concat(cells, " | ") .. " |")
 end
