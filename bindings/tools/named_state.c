@@ -179,12 +179,12 @@ static void mend(gait_character *character) {
     state->tick = state->tick < 0 ? 0 : state->tick;
     state->position = v3_clamp_length(state->position, 4 * GAIT_MAX_COORDINATE);
     state->velocity = v3_clamp_length(state->velocity, GAIT_MAX_SPEED);
+    mend_montage(character);
     gait_mend_slots(&character->library->state, state);
     gait_layered_move *moves = (void *)(character->actor.block + character->library->moves_offset);
     for (int32_t i = 0; i < state->move_count; i++) {
         moves[i].ticks = moves[i].ticks < 1 ? 1 : moves[i].ticks;
     }
-    mend_montage(character);
 }
 
 static int import_state(lua_State *L) {

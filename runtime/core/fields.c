@@ -71,10 +71,18 @@ uint32_t gait_table_add_struct(gait_table *table, const char *prefix, gait_struc
     return offset;
 }
 
-void gait_table_mark_slots(gait_table *table, uint32_t offset, uint32_t slot_size, uint32_t count_offset) {
-    const gait_slot_array array = {offset, slot_size, (table->defaults.count - offset) / slot_size, count_offset};
+static void add_slot_array(gait_table *table, gait_slot_array array) {
     gait_allocator allocator = gait_arena_allocator(table->arena);
     (void)GAIT_PUSH(&allocator, table->slot_arrays, array);
+}
+
+void gait_table_mark_slots(gait_table *table, uint32_t offset, uint32_t slot_size, uint32_t count_offset) {
+    const uint32_t capacity = (table->defaults.count - offset) / slot_size;
+    add_slot_array(table, (gait_slot_array){offset, slot_size, capacity, count_offset, false});
+}
+
+void gait_table_mark_optional(gait_table *table, uint32_t offset, uint32_t switch_offset) {
+    add_slot_array(table, (gait_slot_array){offset, table->defaults.count - offset, 1, switch_offset, true});
 }
 
 const gait_field *gait_table_find(const gait_table *table, const char *name) {

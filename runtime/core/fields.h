@@ -54,6 +54,7 @@ typedef struct gait_field {
 typedef struct gait_slot_array {
     uint32_t offset, slot_size, capacity;
     uint32_t count_offset; /* of the int32_t that says how many are in use */
+    bool is_optional;      /* it is one slot, in use while that number is not 0 */
 } gait_slot_array;
 
 typedef struct gait_table {
@@ -82,6 +83,8 @@ uint32_t gait_table_add_struct(gait_table *table, const char *prefix, gait_struc
 
 /* Marks what was last added, at `offset`, as slots. Only more slots may follow. */
 void gait_table_mark_slots(gait_table *table, uint32_t offset, uint32_t slot_size, uint32_t count_offset);
+/* The same for a part that is all zeros while the int32_t at `switch_offset` is 0. */
+void gait_table_mark_optional(gait_table *table, uint32_t offset, uint32_t switch_offset);
 
 /* Names the values of a CHOICE field; `first`, unless NULL, comes before the rest. */
 void gait_table_name_choices(gait_table *table, const char *field, const char *first, const char *const *names,

@@ -8,7 +8,7 @@ void gait_remove_slot(void *slots, int32_t *count, int index, size_t slot_size) 
 }
 
 static bool is_count_in_range(const gait_slot_array *array, const uint8_t *block) {
-    return *(const uint32_t *)(block + array->count_offset) <= array->capacity;
+    return array->is_optional || gait_slot_count(array, block) <= array->capacity;
 }
 
 static size_t whole_size(const gait_slot_array *array) {

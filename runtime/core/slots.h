@@ -13,33 +13,42 @@ bool gait_are_slots_sound(const gait_table *table, const void *block);
 /* Makes it so. An array whose count is out of range is emptied. */
 void gait_mend_slots(const gait_table *table, void *block);
 
+static inline uint32_t gait_slot_count(const gait_slot_array *array, const uint8_t *block) {
+    return *(const uint32_t *)(block + array->count_offset);
+}
+
+/* In bytes. */
 static inline size_t gait_slots_used(const gait_slot_array *array, const uint8_t *block) {
-    return (size_t) * (const int32_t *)(block + array->count_offset) * array->slot_size;
+    const uint32_t count = gait_slot_count(array, block);
+    return (size_t)(count < array->capacity ? count : array->capacity) * array->slot_size;
+}
+
+static inline void gait_copy_used_slots(const gait_slot_array *array, uint8_t *to, const uint8_t *from) {
+    memcpy(to + array->offset, from + array->offset, gait_slots_used(array, from));
 }
 
 /* Leaves the unused slots of `to` as they were, so it is only good for gait_load_block. The table must have slots. */
 static inline void gait_store_block(const gait_table *table, void *to, const void *from) {
-    const gait_slot_array *arrays = table->slot_arrays.items, *end = arrays + table->slot_arrays.count;
-    for (const gait_slot_array *array = arrays; array < end; array++) {
-        const size_t used = gait_slots_used(array, from);
-        if (used > 0) {
-            memcpy((uint8_t *)to + array->offset, (const uint8_t *)from + array->offset, used);
+    const gait_slot_array *first = table->slot_arrays.items, *end = first + table->slot_arrays.count;
+    for (const gait_slot_array *array = first + 1; array < end; array++) {
+        if (gait_slot_count(array, from) != 0) {
+            gait_copy_used_slots(array, to, from);
         }
     }
-    memcpy(to, from, arrays->offset);
+    memcpy(to, from, first->offset + gait_slots_used(first, from));
 }
 
 /* `to` must be a whole block, and is one afterwards. */
 static inline void gait_load_block(const gait_table *table, void *to, const void *from) {
-    const gait_slot_array *arrays = table->slot_arrays.items, *end = arrays + table->slot_arrays.count;
-    for (const gait_slot_array *array = arrays; array < end; array++) {
-        const size_t used = gait_slots_used(array, from), was_used = gait_slots_used(array, to);
-        if (was_used > used) {
-            memset((uint8_t *)to + array->offset + used, 0, was_used - used);
-        }
-        if (used > 0) {
-            memcpy((uint8_t *)to + array->offset, (const uint8_t *)from + array->offset, used);
+    const gait_slot_array *first = table->slot_arrays.items, *end = first + table->slot_arrays.count;
+    for (const gait_slot_array *array = first + 1; array < end; array++) {
+        if ((gait_slot_count(array, to) | gait_slot_count(array, from)) != 0) {
+            memset((uint8_t *)to + array->offset, 0, gait_slots_used(array, to));
+            gait_copy_used_slots(array, to, from);
         }
     }
-    memcpy(to, from, arrays->offset);
+    if (gait_slot_count(first, to) > gait_slot_count(first, from)) {
+        memset((uint8_t *)to + first->offset, 0, gait_slots_used(first, to));
+    }
+    memcpy(to, from, first->offset + gait_slots_used(first, from));
 }

@@ -15,9 +15,16 @@ void gait_declare_playback(gait_montages *montages, gait_table *state) {
         return;
     }
     montages->playback_offset = gait_table_add_struct(state, "montage", GAIT_STRUCT(gait_playback, PLAYBACK_FIELDS), 0);
-    montages->targets_offset = gait_table_add_struct(
-        state, "montage.targets", GAIT_STRUCT(gait_warp_target, TARGET_FIELDS), GAIT_MAX_WARP_TARGETS);
     gait_table_name_choices(state, "montage.playing", "none", montages->names.items, montages->names.count);
+}
+
+void gait_declare_warp_targets(gait_montages *montages, gait_table *state) {
+    if (montages->all.count > 0) {
+        montages->targets_offset = gait_table_add_struct(
+            state, "montage.targets", GAIT_STRUCT(gait_warp_target, TARGET_FIELDS), GAIT_MAX_WARP_TARGETS);
+        gait_table_mark_optional(state, montages->targets_offset,
+                                 montages->playback_offset + offsetof(gait_playback, playing));
+    }
 }
 
 static gait_playback *playback_of(const gait_actor *actor) {

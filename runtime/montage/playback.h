@@ -47,6 +47,7 @@ typedef struct gait_span {
 
 /* Call once all montages are there. */
 void gait_declare_playback(gait_montages *montages, gait_table *state);
+void gait_declare_warp_targets(gait_montages *montages, gait_table *state);
 
 static inline gait_playback *gait_playback_in(const gait_montages *montages, const void *block) {
     return (gait_playback *)((const uint8_t *)block + montages->playback_offset);

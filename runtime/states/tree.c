@@ -11,26 +11,26 @@ static const gait_field RUN_FIELDS[] = {GAIT_TREE_RUN_FIELDS(GAIT_DESCRIBE)};
 static const char *const CAUSES[] = {"succeeded", "failed", "completed", "tick"};
 
 void gait_declare_trees(gait_logic *logic, gait_table *state) {
+    if (logic->trees.count > 0) {
+        logic->tree_offset = gait_table_add_struct(state, "tree", GAIT_STRUCT(gait_tree_run, RUN_FIELDS), 0);
+        gait_table_name_choices(state, "tree.tree", "none", logic->tree_names.items, logic->tree_names.count);
+    }
+}
+
+void gait_declare_tree_slots(gait_logic *logic, gait_table *state) {
+    if (logic->trees.count == 0) {
+        return;
+    }
     uint32_t memory_size = 0;
     for (uint32_t i = 0; i < logic->trees.count; i++) {
         memory_size = logic->trees.items[i].memory_size > memory_size ? logic->trees.items[i].memory_size : memory_size;
     }
-    if (logic->trees.count == 0) {
-        return;
-    }
-    logic->tree_offset = gait_table_add_struct(state, "tree", GAIT_STRUCT(gait_tree_run, RUN_FIELDS), 0);
-    gait_table_name_choices(state, "tree.tree", "none", logic->tree_names.items, logic->tree_names.count);
     logic->task_memory_offset =
         gait_table_add(state, (gait_field){"tree.tasks", GAIT_BITS64, .length = memory_size / 8});
-}
-
-void gait_declare_tree_inbox(gait_logic *logic, gait_table *state) {
-    if (logic->trees.count > 0) {
-        logic->inbox_offset =
-            gait_table_add(state, (gait_field){"tree.inbox", GAIT_BITS64, .length = GAIT_INBOX_WORDS});
-        gait_table_mark_slots(state, logic->inbox_offset, sizeof(uint64_t),
-                              logic->tree_offset + offsetof(gait_tree_run, inbox_used));
-    }
+    gait_table_mark_optional(state, logic->task_memory_offset, logic->tree_offset + offsetof(gait_tree_run, tree));
+    logic->inbox_offset = gait_table_add(state, (gait_field){"tree.inbox", GAIT_BITS64, .length = GAIT_INBOX_WORDS});
+    gait_table_mark_slots(state, logic->inbox_offset, sizeof(uint64_t),
+                          logic->tree_offset + offsetof(gait_tree_run, inbox_used));
 }
 
 typedef struct choice {

@@ -1,5 +1,6 @@
 /* A world's tick: every character's own, then separation, mail and publishing. */
 #include "core/error.h"
+#include "states/tree.h"
 #include "world/assemblies.h"
 #include "world/mail.h"
 #include "world/publishing.h"
@@ -55,9 +56,10 @@ static inline __attribute__((always_inline)) void prefetch_ahead(const gait_worl
     const gait_character *after = world->characters.items[index + 2];
     const size_t busy_size = sizeof *after - offsetof(gait_character, collider.still) + sizeof(gait_state);
     gait_prefetch(&after->collider.still, busy_size + GAIT_CACHE_LINE, GAIT_SECOND_CACHE);
-    if (logic->trees.count > 0) { /* with the start of its task memory */
-        gait_prefetch((const uint8_t *)(after + 1) + logic->tree_offset, 4 * (size_t)GAIT_CACHE_LINE,
-                      GAIT_SECOND_CACHE);
+    if (logic->trees.count > 0) {
+        const uint8_t *block = (const uint8_t *)(after + 1);
+        gait_prefetch(block + logic->tree_offset, sizeof(gait_tree_run) + GAIT_CACHE_LINE, GAIT_SECOND_CACHE);
+        gait_prefetch(block + logic->task_memory_offset, 3 * (size_t)GAIT_CACHE_LINE, GAIT_SECOND_CACHE);
     }
     if (next->params != now->params) {
         gait_prefetch(next->params, offsetof(gait_params, max_swim_speed), GAIT_SECOND_CACHE);

@@ -457,14 +457,14 @@ static void a_client_refuses_a_bad_count_or_a_stray_byte_in_any_slot_array(void 
     fixture *f = *state;
     const gait_table *table = &f->library->state;
     uint8_t *block = test_malloc(table->defaults.count);
-    assert_int_equal(table->slot_arrays.count, 5);
+    assert_int_equal(table->slot_arrays.count, 7);
     for (uint32_t i = 0; i < table->slot_arrays.count; i++) {
         const gait_slot_array array = table->slot_arrays.items[i];
         const struct {
             uint32_t offset;
             int32_t value;
         } changes[] = {{array.count_offset, -32},
-                       {array.count_offset, (int32_t)array.capacity + 1},
+                       {array.count_offset, (int32_t)array.capacity + 1} /* there is one montage, and one tree */,
                        {array.offset + (array.capacity - 1) * array.slot_size, 1}};
         for (size_t j = 0; j < GAIT_COUNT_OF(changes); j++) {
             memcpy(block, f->twins[OTHER]->state, table->defaults.count);
