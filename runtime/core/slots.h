@@ -38,17 +38,22 @@ static inline void gait_store_block(const gait_table *table, void *to, const voi
     memcpy(to, from, first->offset + gait_slots_used(first, from));
 }
 
+/* Zeroes the slots of `to` if a copy of `from` would not cover them all. */
+static inline void gait_clear_surplus_slots(const gait_slot_array *array, uint8_t *to, const uint8_t *from) {
+    if (gait_slot_count(array, to) > gait_slot_count(array, from)) {
+        memset(to + array->offset, 0, gait_slots_used(array, to));
+    }
+}
+
 /* `to` must be a whole block, and is one afterwards. */
 static inline void gait_load_block(const gait_table *table, void *to, const void *from) {
     const gait_slot_array *first = table->slot_arrays.items, *end = first + table->slot_arrays.count;
     for (const gait_slot_array *array = first + 1; array < end; array++) {
         if ((gait_slot_count(array, to) | gait_slot_count(array, from)) != 0) {
-            memset((uint8_t *)to + array->offset, 0, gait_slots_used(array, to));
+            gait_clear_surplus_slots(array, to, from);
             gait_copy_used_slots(array, to, from);
         }
     }
-    if (gait_slot_count(first, to) > gait_slot_count(first, from)) {
-        memset((uint8_t *)to + first->offset, 0, gait_slots_used(first, to));
-    }
+    gait_clear_surplus_slots(first, to, from);
     memcpy(to, from, first->offset + gait_slots_used(first, from));
 }
