@@ -261,7 +261,7 @@ local function library(name, sources)
   buildoptions(PIC_FLAGS)
 end
 
-library("gait", glob("runtime/**.c", { "^runtime/adapters/" }))
+library("gait", glob("runtime/**.c", { "^runtime/adapters/", "^runtime/platform/program/" }))
 
 library("gait_adapters", {
   glob("runtime/adapters/**.c", { "^runtime/adapters/window/" }),
@@ -310,7 +310,10 @@ library(
 )
 uses_lua()
 
-library("gait_tools", glob("bindings/tools/*.c", { "/main%.c$", "/launcher%.c$" }))
+library(
+  "gait_tools",
+  { glob("bindings/tools/*.c", { "/main%.c$", "/launcher%.c$" }), glob "runtime/platform/program/*.c" }
+)
 uses_lua()
 
 local COMMAND_FILES = write(

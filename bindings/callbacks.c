@@ -175,7 +175,7 @@ static void call_script(void *user, gait_character *character, gait_call *call) 
     gait_budget outer_budget =
         outer.depth == 0 ? gait_begin_budget(scripts->vm, INSTRUCTION_LIMIT, 0) : (gait_budget){0};
 
-    const locale_t outer_locale = uselocale(scripts->vm->locale);
+    gait_locale *outer_locale = gait_use_locale(scripts->vm->locale);
     const int top = lua_gettop(L);
     lua_rawgeti(L, LUA_REGISTRYINDEX, scripts->explain_ref);
     lua_pushcfunction(L, invoke);
@@ -196,7 +196,7 @@ static void call_script(void *user, gait_character *character, gait_call *call) 
     if (outer.depth == 0) {
         gait_end_budget(scripts->vm, outer_budget);
     }
-    uselocale(outer_locale);
+    gait_use_locale(outer_locale);
     scripts->frame = outer;
 }
 

@@ -4,8 +4,8 @@
 
 #include "character.h"
 #include "clip.h"
-#include "core/os.h"
 #include "embedded.h"
+#include "gait/system.h"
 #include "hit.h"
 #include "script_text.h"
 #include "vec3.h"

@@ -107,5 +107,5 @@ gait_file_kind gait_kind_of_script(lua_State *L, const char *path) {
     if (find_kept(scripts, path) || (is_hosted && scripts->def.read(scripts->def.context, path, &(gait_bytes){0}))) {
         return GAIT_FILE;
     }
-    return gait_kind_of_file(path);
+    return gait_status_of_file(path).kind;
 }

@@ -1,7 +1,7 @@
 /* The text of a designer's Lua file: from the disk, from the host's storage, or as a simulation first read it. */
 #pragma once
 
-#include "core/os.h"
+#include "gait/system.h"
 #include "vm.h"
 
 /* Pushes it without a BOM or a `#` line and returns 1; or pushes nil and a message and returns 2. */

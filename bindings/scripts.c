@@ -70,9 +70,9 @@ static bool run_scripts(gait_scripts *scripts, gait_error *error) {
     scripts->vm->scripts = scripts;
     scripts->library->vm_count = 1;
     lua_pushcfunction(scripts->vm->L, run_loader);
-    const locale_t outer_locale = uselocale(scripts->vm->locale);
+    gait_locale *outer_locale = gait_use_locale(scripts->vm->locale);
     const bool ok = lua_pcall(scripts->vm->L, 0, 0, 0) == LUA_OK;
-    uselocale(outer_locale);
+    gait_use_locale(outer_locale);
     return ok || gait_fail(error, "%s", lua_tostring(scripts->vm->L, -1));
 }
 

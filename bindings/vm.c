@@ -189,7 +189,7 @@ gait_vm *gait_vm_create(const gait_allocator *allocator, size_t memory_limit, lu
     if (vm) {
         vm->allocator = allocator ? *allocator : (gait_allocator){0};
         vm->memory_limit = memory_limit;
-        vm->locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+        vm->locale = gait_c_locale_create(error);
         vm->L = vm->locale ? lua_newstate(allocate, vm) : NULL;
     }
     if (!vm || !vm->L) {
@@ -215,9 +215,7 @@ void gait_vm_destroy(gait_vm *vm) {
     if (vm->L) {
         lua_close(vm->L);
     }
-    if (vm->locale) {
-        freelocale(vm->locale);
-    }
+    gait_c_locale_destroy(vm->locale);
     while (vm->pool_pages) {
         void *page = vm->pool_pages;
         vm->pool_pages = *(void **)page;

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <lauxlib.h>
-#include <locale.h>
 #include <lua.h>
 
 #include "core/error.h"
+#include "gait/system.h"
 
 /* Gait's userdata begin with their tag, which is much quicker to test than a metatable. */
 typedef enum gait_lua_type {
@@ -37,7 +37,7 @@ typedef struct gait_budget {
 typedef struct gait_vm {
     lua_State *L;
     gait_allocator allocator;
-    locale_t locale;                /* "C": a host's own would change how scripts order strings and write numbers */
+    gait_locale *locale;            /* "C": a host's own would change how scripts order strings and write numbers */
     int metatables[GAIT_LUA_TYPES]; /* registry references */
     gait_budget budget;
     size_t memory_used, memory_limit;

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "core/os.h"
+#include "gait/system.h"
 #include "host.h"
 #include "movement/drive.h"
 #include "world/task_input.h"

@@ -1,12 +1,9 @@
 /* The gait program: a VM for the tools, which are Lua. */
-#include <dirent.h>
 #include <lualib.h>
-#include <string.h>
-#include <unistd.h>
+#include <stdio.h>
 
 #include "bench.h"
 #include "bodies.h"
-#include "core/os.h"
 #include "formatting.h"
 #include "host.h"
 #include "ini.h"
@@ -28,34 +25,6 @@
 
 enum { STATUS_CANNOT_RUN = 2 };
 
-static int list_directory(lua_State *L) {
-    const char *path = luaL_checkstring(L, 1);
-    DIR *directory = opendir(path);
-    if (!directory) {
-        return luaL_fileresult(L, 0, path);
-    }
-    lua_newtable(L);
-    lua_Integer count = 0;
-    for (const struct dirent *entry; (entry = readdir(directory));) {
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) {
-            lua_pushstring(L, entry->d_name);
-            lua_rawseti(L, -2, ++count);
-        }
-    }
-    closedir(directory);
-    return 1;
-}
-
-static int clock_seconds(lua_State *L) {
-    lua_pushnumber(L, gait_clock_seconds());
-    return 1;
-}
-
-static int is_terminal(lua_State *L) {
-    lua_pushboolean(L, isatty(STDERR_FILENO));
-    return 1;
-}
-
 static int simd_path(lua_State *L) {
     lua_pushstring(L, gait_best_kernels()->name);
     return 1;
@@ -67,9 +36,7 @@ static int seed_random(lua_State *L) {
 }
 
 static int open_tools(lua_State *L) {
-    static const luaL_Reg FUNCTIONS[] = {{"list_directory", list_directory}, {"clock", clock_seconds},
-                                         {"is_terminal", is_terminal},       {"simd_path", simd_path},
-                                         {"seed_random", seed_random},       {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {{"simd_path", simd_path}, {"seed_random", seed_random}, {NULL, NULL}};
     luaL_setfuncs(L, FUNCTIONS, 0);
     gait_open_level(L);
     gait_open_ini(L);

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "core/os.h"
+#include "gait/system.h"
 #include "scripts.h"
 #include "world/stock_tasks.h"
 

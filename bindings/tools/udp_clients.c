@@ -3,7 +3,7 @@
 
 #include "adapters/enet/caller.h"
 #include "character.h"
-#include "core/os.h"
+#include "gait/system.h"
 #include "net/snapshots/remote.h"
 #include "snapshots.h"
 #include "udp.h"

@@ -1,16 +1,13 @@
 /* Serves a world until a signal comes. */
-#include <signal.h>
-
 #include "adapters/enet/game_server.h"
 #include "collision/geometry.h"
+#include "gait/system.h"
 #include "net.h"
 #include "snapshots.h"
 #include "tables.h"
 #include "udp.h"
 
 enum { WORLD = 1, ENDPOINT, REPORT };
-
-static volatile sig_atomic_t is_stopping;
 
 typedef struct reporter {
     lua_State *L;
@@ -19,11 +16,6 @@ typedef struct reporter {
     gait_server_event event;
     bool has_failed; /* its error is then on top of the stack */
 } reporter;
-
-static void stop(int signal_number) {
-    (void)signal_number;
-    is_stopping = 1;
-}
 
 static void set_text(lua_State *L, const char *key, const char *text) {
     lua_pushstring(L, text);
@@ -89,20 +81,15 @@ static void push_counts(lua_State *L, const gait_world *world, gait_listener_cou
     gait_add_peer_counts(L, peers);
 }
 
-/* A second signal ends the process in the usual way. */
 static void run_until_signal(gait_game_server *server, reporter *job) {
-    struct sigaction action = {.sa_handler = stop, .sa_flags = (int)SA_RESETHAND | SA_RESTART}, interrupt, terminate;
-    is_stopping = 0;
-    sigaction(SIGINT, &action, &interrupt);
-    sigaction(SIGTERM, &action, &terminate);
+    gait_catch_stop_request();
     char address[GAIT_ADDRESS_TEXT];
     gait_format_address(gait_listener_address(gait_game_server_listener(server)), address);
     report(job, "listening", (gait_server_event){.address = address});
-    while (!is_stopping && !job->has_failed) {
+    while (!gait_is_stop_requested() && !job->has_failed) {
         gait_game_server_tick(server);
     }
-    sigaction(SIGINT, &interrupt, NULL);
-    sigaction(SIGTERM, &terminate, NULL);
+    gait_release_stop_request();
 }
 
 static uint32_t read_ignored_channels(lua_State *L, const gait_level *level) {

@@ -1,7 +1,7 @@
 #include "world/workers.h"
 
 #include "core/error.h"
-#include "core/pool.h"
+#include "platform/pool.h"
 #include "world/world.h"
 
 /* Threads claim batches as they go, so a slow thread or a dear stretch of characters holds nobody up. */

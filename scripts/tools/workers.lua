@@ -46,7 +46,7 @@ local function unpack(bytes, at)
 end
 
 ---A worker's whole life.
----@param channel integer
+---@param channel native.Worker
 ---@param work fun(task: integer): any
 local function serve(channel, work)
   local ok, problem = pcall(function()
@@ -62,30 +62,28 @@ local function serve(channel, work)
   if not ok then
     native.send_message(channel, table.concat(pack(tostring(problem), {})))
   end
-  native.exit_worker()
+  native.end_worker(channel)
 end
 
 ---@class workers.Pool
----@field channels integer[]
----@field processes integer[]
+---@field channels native.Worker[]
 local Pool = {}
 Pool.__index = Pool
 
 ---@param work fun(task: integer): any
----@return integer channel
+---@return native.Worker channel
 function Pool:add(work)
-  local channel, process = native.fork_worker()
-  if not process then
+  local channel, is_copy = native.fork_worker()
+  if is_copy then
     serve(channel, work)
   end
   table.insert(self.channels, channel)
-  table.insert(self.processes, process)
   return channel
 end
 
 ---Raises what the worker raised.
 ---@return table<integer, any> results by task
----@return integer channel of the worker that is now free
+---@return native.Worker channel of the worker that is now free
 function Pool:receive()
   local channel = self.channels[native.wait_for_message(self.channels)]
   local message = native.receive_message(channel)
@@ -94,14 +92,14 @@ function Pool:receive()
 end
 
 function Pool:__close()
-  for index, channel in ipairs(self.channels) do
-    native.end_worker(channel, self.processes[index])
+  for _, channel in ipairs(self.channels) do
+    native.end_worker(channel)
   end
 end
 
 ---@return workers.Pool
 local function new_pool()
-  return setmetatable({ channels = {}, processes = {} }, Pool)
+  return setmetatable({ channels = {} }, Pool)
 end
 
 ---Calls `receive` in this process for each task in order, whichever worker finishes first.

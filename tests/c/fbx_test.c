@@ -12,9 +12,9 @@
 
 #include "adapters/clip/pose.h"
 #include "adapters/fbx/fbx.h"
-#include "core/os.h"
 #include "core/portable_math.h"
 #include "fbx_writer.h"
+#include "platform/files.h"
 #include "test_files.h"
 
 #define P FBX_P

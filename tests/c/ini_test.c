@@ -10,8 +10,8 @@
 
 #include "adapters/ini/ini.h"
 #include "core/error.h"
-#include "core/os.h"
 #include "core/portable_math.h"
+#include "gait/system.h"
 
 #define SAMPLE "[S]\n+Key=(A=1,B=(\"x\",y))\nOther=2\n"
 #define SAMPLE_READ "2 S +Key {A:<1> B:{<x> <y> } } \n3 S =Other <2> \n"

@@ -8,7 +8,7 @@
 
 #include <cmocka.h>
 
-#include "core/os.h"
+#include "gait/system.h"
 #include "test_files.h"
 
 gait_level *try_to_load(const char *path, gait_placement placement, gait_solid_def def, gait_error *error) {

@@ -11,7 +11,7 @@
 
 #include "adapters/common/text_file.h"
 #include "adapters/mesh/mesh.h"
-#include "core/os.h"
+#include "gait/system.h"
 #include "test_files.h"
 
 #define TRIANGLE_OBJ "v 0 0 0\nv 1 0 0\nv 0 2 3\nf 1 2 3\n"

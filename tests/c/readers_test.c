@@ -12,12 +12,12 @@
 #include <cmocka.h>
 
 #include "adapters/clip/root_motion.h"
-#include "adapters/common/child_process.h"
 #include "adapters/ini/ini.h"
 #include "adapters/map/map.h"
 #include "adapters/mesh/mesh.h"
-#include "core/os.h"
 #include "core/portable_math.h"
+#include "gait/system.h"
+#include "platform/child_process.h"
 #include "test_files.h"
 
 typedef bool reader(const gait_allocator *allocator, const char *path, gait_error *error);

@@ -11,7 +11,7 @@
 
 #include <cmocka.h>
 
-#include "core/os.h"
+#include "gait/system.h"
 
 static char first_folder[4096], scratch_folder[4096];
 

@@ -10,7 +10,7 @@
 
 #include "adapters/enet/caller.h"
 #include "adapters/enet/listener.h"
-#include "core/os.h"
+#include "gait/system.h"
 #include "net/protocol.h"
 
 enum { LONG_PACKET = 9000 };

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/os.h"
 #include "core/portable_math.h"
+#include "gait/system.h"
 #include "stage.h"
 #include "world/rollback.h"
 

@@ -1,11 +1,10 @@
 #include "adapters/common/encoding.h"
 
-#include <errno.h>
-#include <iconv.h>
 #include <string.h>
 
 #include "core/error.h"
 #include "core/memory.h"
+#include "platform/unicode.h"
 
 static bool has_utf16_mark(const char *bytes, size_t size) {
     return size >= 2 && (memcmp(bytes, "\xFF\xFE", 2) == 0 || memcmp(bytes, "\xFE\xFF", 2) == 0);
@@ -40,24 +39,18 @@ static size_t last_line(char *text) {
     return line;
 }
 
-/* `length` is the room in `text`, and then how much of it is used. iconv takes the byte order from the mark, and with
- * both encodings named the locale plays no part. */
+/* `length` is the room in `text`, and then how much of it is used. */
 static bool convert_utf16(const char *path, const char *bytes, size_t size, char *text, size_t *length,
                           gait_error *error) {
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if ((intptr_t)converter == -1) {
+    const gait_utf16_outcome outcome = gait_utf16_to_utf8(bytes, size, text, length);
+    if (outcome == GAIT_UTF16_UNSUPPORTED) {
         return gait_fail(error, "%s: this system's iconv cannot read UTF-16; save the file as UTF-8", path);
     }
-    char *in = (char *)bytes, *out = text;
-    size_t room = *length;
-    const bool is_whole = iconv(converter, &in, &size, &out, &room) != (size_t)-1;
-    const bool is_cut_off = !is_whole && errno == EINVAL;
-    iconv_close(converter);
-    *length -= room;
-    if (is_cut_off) {
+    if (outcome == GAIT_UTF16_CUT_OFF) {
         return gait_fail(error, "%s: the file ends in the middle of a UTF-16 character", path);
     }
-    return is_whole || gait_fail(error, "%s:%zu: half of a UTF-16 character is missing", path, last_line(text));
+    return outcome == GAIT_UTF16_WHOLE ||
+           gait_fail(error, "%s:%zu: half of a UTF-16 character is missing", path, last_line(text));
 }
 
 static bool expect_no_zeros(const char *path, const char *text, size_t length, gait_error *error) {
@@ -84,19 +77,4 @@ char *gait_decode_text(const gait_allocator *allocator, const char *path, const 
     }
     normalize(text);
     return text;
-}
-
-void gait_mend_utf8(char *text, size_t size) {
-    iconv_t checker = iconv_open("UTF-8", "UTF-8");
-    if ((intptr_t)checker == -1) {
-        return;
-    }
-    while (size > 0) {
-        char ignored[4096], *out = ignored;
-        size_t room = sizeof ignored;
-        if (iconv(checker, &text, &size, &out, &room) == (size_t)-1 && errno != E2BIG) {
-            *text = '?';
-        }
-    }
-    iconv_close(checker);
 }

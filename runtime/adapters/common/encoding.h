@@ -7,5 +7,3 @@
  * with UTF-16's mark becomes UTF-8. Other bytes pass unchanged, so a comment in a Windows code page does no harm. */
 char *gait_decode_text(const gait_allocator *allocator, const char *path, const char *bytes, size_t size,
                        gait_error *error);
-/* Puts "?" for each byte that is not UTF-8, for a parser that would refuse a whole file over one name. */
-void gait_mend_utf8(char *text, size_t size);

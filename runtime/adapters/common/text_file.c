@@ -6,7 +6,7 @@
 
 #include "adapters/common/encoding.h"
 #include "core/memory.h"
-#include "core/os.h"
+#include "gait/system.h"
 
 char *gait_read_text_file(const gait_allocator *allocator, const char *path, size_t limit, size_t *size,
                           gait_error *error) {

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/error.h"
-#include "core/os.h"
+#include "gait/system.h"
 
 enum { MOST_LATE_ARRIVALS = 256 };
 

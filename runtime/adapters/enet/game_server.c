@@ -6,7 +6,7 @@
 #include "api/server.h"
 #include "collision/geometry.h"
 #include "core/error.h"
-#include "core/os.h"
+#include "gait/system.h"
 
 #define LONGEST_CATCH_UP 0.25 /* seconds; after a longer stall the rest is skipped */
 

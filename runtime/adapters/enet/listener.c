@@ -5,7 +5,7 @@
 
 #include "core/error.h"
 #include "core/memory.h"
-#include "core/os.h"
+#include "gait/system.h"
 
 enum { SPARE_SLOTS = 32, LATE_ARRIVALS_A_SLOT = 8 };
 

@@ -1,6 +1,5 @@
 #include "adapters/enet/wire.h"
 
-#include <errno.h>
 #include <math.h>
 #include <sodium.h>
 #include <stdio.h>
@@ -9,8 +8,9 @@
 #include "adapters/enet/screen.h"
 #include "core/error.h"
 #include "core/memory.h"
-#include "core/os.h"
+#include "gait/system.h"
 #include "net/protocol.h"
+#include "platform/problem.h"
 
 enum {
     WRAPPING = 2 + GAIT_SEAL_OVERHEAD, /* the outer and the inner kind, and the seal */
@@ -89,7 +89,8 @@ bool gait_wire_open(gait_wire *wire, size_t line_count, gait_error *error) {
     const ENetAddress local = {is_loopback(wire->address) ? ENET_HOST_TO_NET_32(0x7F000001) : ENET_HOST_ANY, 0};
     wire->host = enet_host_create(wire->is_server ? &wire->address : &local, line_count, 1, 0, 0);
     if (!wire->host) {
-        return gait_fail(error, "cannot open a socket for %s:%d: %s", wire->def.host, wire->def.port, strerror(errno));
+        return gait_fail(error, "cannot open a socket for %s:%d: %s", wire->def.host, wire->def.port,
+                         gait_system_problem());
     }
     wire->address = wire->is_server ? wire->host->address : wire->address;
     wire->host->maximumPacketSize = largest;

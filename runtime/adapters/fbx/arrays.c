@@ -5,7 +5,7 @@
 
 #include "adapters/common/text_file.h"
 #include "core/error.h"
-#include "core/os.h"
+#include "gait/system.h"
 
 enum { BEST_DEFLATE_RATIO = 1032, STEPS_PER_ITEM = 10 };
 

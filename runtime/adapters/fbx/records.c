@@ -2,7 +2,7 @@
 
 #include "adapters/common/encoding.h"
 #include "core/error.h"
-#include "core/os.h"
+#include "gait/system.h"
 
 #define BINARY_MARK "Kaydara FBX Binary"
 

@@ -4,10 +4,10 @@
 #include <sodium.h>
 #include <string.h>
 
-#include "adapters/common/late_library.h"
 #include "core/error.h"
-#include "core/os.h"
 #include "core/text.h"
+#include "platform/files.h"
+#include "platform/late_library.h"
 
 bool gait_gltf_count_bytes(gait_gltf *gltf, size_t size) {
     gltf->loaded_bytes += size;

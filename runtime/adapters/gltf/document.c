@@ -7,8 +7,9 @@
 
 #include "adapters/common/encoding.h"
 #include "core/error.h"
-#include "core/os.h"
 #include "core/text.h"
+#include "gait/system.h"
+#include "platform/unicode.h"
 
 bool gait_gltf_check(gait_gltf *gltf, bool ok) {
     gltf->failed |= !ok;

@@ -1,9 +1,9 @@
 #include "adapters/gltf/draco.h"
 
-#include "adapters/common/child_process.h"
 #include "adapters/gltf/buffers.h"
 #include "adapters/gltf/draco_decoder.h"
 #include "core/error.h"
+#include "platform/child_process.h"
 
 typedef struct packed_primitive {
     gait_gltf_item item, positions;

@@ -4,7 +4,7 @@
 
 #include "adapters/common/encoding.h"
 #include "core/error.h"
-#include "core/os.h"
+#include "gait/system.h"
 
 /* Functions that return false have filled `error`; a value that is merely malformed sets `problem` and goes on. */
 typedef struct parser {

@@ -3,7 +3,7 @@
 #include "adapters/common/text_file.h"
 #include "adapters/map/builder.h"
 #include "adapters/map/layers.h"
-#include "core/os.h"
+#include "gait/system.h"
 
 #define CENTIMETERS_PER_UNIT 3.125
 

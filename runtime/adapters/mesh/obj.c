@@ -6,8 +6,8 @@
 #include "adapters/mesh/polygon.h"
 #include "collision/level.h"
 #include "core/error.h"
-#include "core/os.h"
 #include "core/text.h"
+#include "gait/system.h"
 
 enum { SMALL_POLYGON = 64 }; /* corners; up to here the work is in proportion to the file */
 

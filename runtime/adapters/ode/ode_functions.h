@@ -3,7 +3,7 @@
 
 #include <ode/ode.h>
 
-#include "adapters/common/late_library.h"
+#include "platform/late_library.h"
 
 #define GAIT_ODE_FUNCTIONS(X)                                                                                          \
     X(dAllocateODEDataForThread)                                                                                       \

@@ -1,6 +1,8 @@
 #include <SDL2/SDL.h>
 #include <imgui.h>
 
+#include "gait/system.h"
+
 extern "C" {
 #include "adapters/window/gl.h"
 #include "adapters/window/ui.h"
@@ -41,9 +43,10 @@ ImU32 packed(uint32_t color) {
 }
 
 void load_font(ImFontAtlas *fonts) {
-    if (FILE *file = fopen(FONT_PATH, "rb")) {
-        fclose(file);
-        fonts->AddFontFromFileTTF(FONT_PATH, FONT_SIZE);
+    size_t size;
+    gait_error error;
+    if (char *font = gait_read_file(nullptr, FONT_PATH, INT32_MAX, &size, &error)) {
+        fonts->AddFontFromMemoryTTF(font, static_cast<int>(size), FONT_SIZE); // which frees it
     }
     unsigned char *pixels;
     int width, height;

@@ -7,31 +7,30 @@ local native = {}
 ---@return integer # from 1 to 256
 function native.core_count() end
 
+---One end of the channel between a process and its copy.
+---@class native.Worker
+
 ---Returns twice, in this process and in a copy of it, which are joined by a channel. The copy ends when this process
 ---does. Raises on failure.
----@return integer channel
----@return integer? process the worker's id; nil in the worker
+---@return native.Worker channel
+---@return boolean is_copy
 function native.fork_worker() end
 
----Ends this worker at once, flushing and closing nothing: the open files are its parent's.
-function native.exit_worker() end
+---In the original, kills the copy and waits for it. In the copy, ends it at once, flushing and closing nothing.
+---@param channel native.Worker
+function native.end_worker(channel) end
 
----Kills a worker, waits for it and closes its channel.
----@param channel integer
----@param process integer
-function native.end_worker(channel, process) end
-
----@param channel integer
+---@param channel native.Worker
 ---@param message string
 ---@return boolean # false when the other end is gone
 function native.send_message(channel, message) end
 
 ---Waits for a whole message.
----@param channel integer
+---@param channel native.Worker
 ---@return string? # nothing when the other end is gone
 function native.receive_message(channel) end
 
----@param channels integer[] 1 to 256 of them
+---@param channels native.Worker[] 1 to 256 of them
 ---@return integer # the index of one that has a message, or whose other end is gone
 function native.wait_for_message(channels) end
 

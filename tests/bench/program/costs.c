@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "benchmarks.h"
-#include "core/os.h"
+#include "gait/system.h"
 #include "host.h"
 #include "level.h"
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/os.h"
+#include "gait/system.h"
 
 enum { ZSTD_LEVEL = 1, POSITION_NUMBERS = 3, BODY_NUMBERS = 7, CHARACTER_NUMBERS = 4 };
 

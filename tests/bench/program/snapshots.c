@@ -5,8 +5,8 @@
 
 #include "benchmarks.h"
 #include "core/error.h"
-#include "core/os.h"
 #include "cubes.h"
+#include "gait/system.h"
 #include "host.h"
 #include "net/link.h"
 #include "net/snapshots/receiver.h"

@@ -1,4 +1,4 @@
-#include "adapters/common/late_library.h"
+#include "platform/late_library.h"
 
 #include <dlfcn.h>
 #include <pthread.h>

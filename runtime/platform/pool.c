@@ -1,4 +1,4 @@
-#include "core/pool.h"
+#include "platform/pool.h"
 
 #include <pthread.h>
 #include <string.h>
