@@ -29,7 +29,7 @@ if not workspace then
 
   local write_makefile = premake.make_cpp
   function premake.make_cpp(prj)
-    -- It names an object after its source's base name, so collision/level.c and world/level.c would clash.
+    -- It names an object after its source's base name, so net/server.c and api/server.c would clash.
     local getbasename = path.getbasename
     function path.getbasename(file)
       local source = path.getrelative(os.getcwd(), path.getabsolute(path.join(prj.location, file)))
@@ -147,7 +147,7 @@ local function is_module(script)
   return script:find "^scripts/loader/" or script:find "^scripts/tools/" and not script:find "^scripts/tools/bench/"
 end
 
--- The C source of the table that bindings/embedded.h declares.
+-- The C source of the table that bindings/lua/embedded.h declares.
 local function embedded_source(dependencies, scripts)
   local entries, modules = {}, {}
   local function add(entry, is_compiled)
@@ -161,7 +161,7 @@ local function embedded_source(dependencies, scripts)
     add({ name = script, file = script }, script:find "%.lua$" and is_module(script))
   end
   compile(modules)
-  local lines = { '#include "embedded.h"', "const gait_embedded_file gait_embedded_files[] = {" }
+  local lines = { '#include "lua/embedded.h"', "const gait_embedded_file gait_embedded_files[] = {" }
   for _, entry in ipairs(entries) do
     local text = entry.text or assert(read(entry.file), entry.file)
     table.insert(lines, ("{%s,\n"):format(c_string(entry.name)) .. c_string(text) .. (", %d},"):format(#text))
@@ -193,7 +193,7 @@ local SANITIZERS = { "-fsanitize=address,undefined,float-cast-overflow", "-fno-s
 -- One set of objects serves the programs and the shared libraries. The second flag keeps calls open to inlining.
 local PIC_FLAGS = { "-fPIC", "-fno-semantic-interposition" }
 local INCLUDES = { "runtime", "runtime/include" }
-local BINDINGS = { "bindings", "bindings/tools" }
+local BINDINGS = { "bindings" }
 local RUNTIME = { "libgait_adapters", "libgait", "enet", "jansson", "sodium", "z", "m", "pthread", "dl" }
 
 local LUA = os.isdir("/usr/include/lua5.4") and "lua5.4" or "lua"
@@ -264,7 +264,7 @@ end
 library("gait", glob("runtime/**.c", { "^runtime/adapters/", "^runtime/platform/program/" }))
 
 library("gait_adapters", {
-  glob("runtime/adapters/**.c", { "^runtime/adapters/window/" }),
+  glob "runtime/adapters/**.c",
   write(OUTPUT .. "/generated/sonames.c", soname_source "meshoptimizer" .. soname_source "ode"),
 })
 
@@ -287,7 +287,7 @@ local function uses_lua()
   buildoptions(LUA_FLAGS)
 end
 
--- Lua is linked statically so that its `^` reaches our portable pow, and the rest bindings/vm_metering.c.
+-- Lua is linked statically so that its `^` reaches our portable pow, and the rest bindings/lua/vm_metering.c.
 local LUA_WRAPS = "-Wl,--wrap=pow,--wrap=strcoll,--wrap=luaS_eqlngstr,--wrap=luaO_str2num,--wrap=luaT_getvarargs"
   .. ",--wrap=luaD_poscall,--wrap=luaT_gettm,--wrap=luaT_gettmbyobj"
 
@@ -306,7 +306,12 @@ local HOST_SCRIPTS =
   glob("scripts/**.lua", { "^scripts/meta/", "^scripts/scenarios/", "^scripts/templates/", "^scripts/tools/" })
 library(
   "gait_lua",
-  { glob("bindings/*.c"), write(OUTPUT .. "/generated/host_files.c", embedded_source({}, HOST_SCRIPTS)) }
+  {
+    glob "bindings/lua/*.c",
+    glob "bindings/files/*.c",
+    glob "bindings/sim/*.c",
+    write(OUTPUT .. "/generated/host_files.c", embedded_source({}, HOST_SCRIPTS)),
+  }
 )
 uses_lua()
 
@@ -336,9 +341,11 @@ end
 program("gait", "bin", { "bindings/tools/main.c", "bindings/tools/launcher.c" }, {})
 
 -- Only the window's program needs SDL and OpenGL.
-library("gait_window", glob("runtime/adapters/window/*.c"))
+library("gait_window", glob "bindings/window/*.c")
+includedirs(BINDINGS)
 
-cpp_library("gait_ui", glob "runtime/adapters/window/*.cpp")
+cpp_library("gait_ui", glob "bindings/window/*.cpp")
+includedirs(BINDINGS)
 buildoptions "-isystem/usr/include/imgui"
 
 program(
@@ -381,7 +388,7 @@ end
 
 -- Public libraries ----------------------------------------------------------------------------------------------------
 
-local VERSION = read("runtime/include/gait.h"):match '#define GAIT_VERSION "(.-)"'
+local VERSION = read("runtime/include/gait/base.h"):match '#define GAIT_VERSION "(.-)"'
 local ABI = 0 -- in the sonames; it rises when a program linked with the last release would break
 
 -- When it merges objects, gcc must be told to finish link-time optimization. clang always does, and refuses the flag.
@@ -444,7 +451,7 @@ public_library {
   name = "gait-lua",
   description = "Lua scripts for Gait",
   base = "gait",
-  sources = glob "bindings/public/*.c",
+  sources = glob "bindings/host/*.c",
   exports = LUA_EXPORTS,
   needs = { "-ljansson", "-lsodium", "-lz", "-lm", "-lpthread", "-ldl" },
 }

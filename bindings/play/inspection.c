@@ -1,8 +1,8 @@
 /* What the window asks about characters, beyond what a scenario can. */
-#include "character.h"
-#include "host.h"
-#include "play.h"
-#include "vec3.h"
+#include "lua/vec3.h"
+#include "sim/character.h"
+#include "sim/host.h"
+#include "tools/play.h"
 
 #define CONTACT_GAP 2.0 /* cm; a capsule at rest keeps less than this from what it touches */
 

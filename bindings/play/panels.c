@@ -1,7 +1,7 @@
 /* Widgets. One that edits a value returns the new value when it was changed, and otherwise nothing. */
-#include "adapters/window/ui.h"
-#include "play.h"
-#include "tables.h"
+#include "lua/tables.h"
+#include "tools/play.h"
+#include "window/ui.h"
 
 #define TEXT_COLOR 0xE8ECF2FF
 

@@ -1,14 +1,14 @@
 /* The window and its painter; scripts/meta/internal/native_play.lua describes them. */
-#include "adapters/window/window.h"
+#include "window/window.h"
 
-#include "adapters/window/painter.h"
-#include "adapters/window/ui.h"
-#include "host.h"
-#include "level.h"
-#include "play.h"
-#include "program.h"
-#include "tables.h"
-#include "vec3.h"
+#include "files/level.h"
+#include "lua/tables.h"
+#include "lua/vec3.h"
+#include "sim/host.h"
+#include "tools/play.h"
+#include "tools/program.h"
+#include "window/painter.h"
+#include "window/ui.h"
 
 static int finish(lua_State *L, bool ok, const gait_error *error) {
     lua_pushboolean(L, true);

@@ -1,11 +1,11 @@
 /* The timed loop. The clock covers what a host does each tick: hand over input, step, and take the events. */
-#include "bench.h"
+#include "tools/bench.h"
 
 #include <string.h>
 
 #include "gait/system.h"
-#include "host.h"
 #include "movement/drive.h"
+#include "sim/host.h"
 #include "world/task_input.h"
 
 typedef struct track {

@@ -1,13 +1,13 @@
 /* What a benchmark prepares before the clock starts: places to stand, input, and the level's triangles for a peer. */
 #include <string.h>
 
-#include "bench.h"
-#include "collision/depenetrate.h"
-#include "core/portable_math.h"
-#include "level.h"
+#include "files/level.h"
+#include "gait/math.h"
+#include "lua/tables.h"
+#include "lua/vec3.h"
 #include "movement/input.h"
-#include "tables.h"
-#include "vec3.h"
+#include "scene/depenetrate.h"
+#include "tools/bench.h"
 
 enum { TRIES_FOR_EACH_PLACE = 2000 };
 

@@ -1,12 +1,12 @@
-#include "bodies.h"
+#include "tools/bodies.h"
 
 #include <string.h>
 
 #include "adapters/ode/ode_physics.h"
-#include "core/portable_math.h"
-#include "level_tables.h"
-#include "tables.h"
-#include "vec3.h"
+#include "files/level_tables.h"
+#include "gait/math.h"
+#include "lua/tables.h"
+#include "lua/vec3.h"
 #include "world/assemblies.h"
 
 #define RADIANS (GAIT_PI / 180)

@@ -1,7 +1,7 @@
 /* Rigid bodies in Lua; scripts/meta/internal/native_assemblies.lua describes them. */
 #pragma once
 
-#include "host.h"
+#include "sim/host.h"
 #include "world/physics.h"
 
 /* Adds to the module table on top of the stack. */

@@ -1,7 +1,7 @@
-#include "drafts.h"
+#include "tools/drafts.h"
 
 #include "gait/system.h"
-#include "vm.h"
+#include "lua/vm.h"
 
 #define DRAFT_TYPE "gait.draft"
 

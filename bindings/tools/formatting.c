@@ -1,12 +1,12 @@
 /* Numbers, JSON and CSV cells as text. A trace writes dozens of these on every tick. */
-#include "formatting.h"
+#include "tools/formatting.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "vec3.h"
+#include "lua/vec3.h"
 
 enum { NUMBER_SIZE = 32, FIRST_CAPACITY = 256, DEEPEST_JSON = 100 };
 

@@ -1,7 +1,7 @@
 /* The window is a program of its own, so that gait needs neither SDL nor OpenGL. */
 #include "gait/system.h"
-#include "program.h"
-#include "vm.h"
+#include "lua/vm.h"
+#include "tools/program.h"
 
 static int start_window_program(lua_State *L) {
     luaL_checktype(L, 1, LUA_TTABLE);

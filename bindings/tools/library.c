@@ -1,9 +1,9 @@
 /* The tools' view of a set of loaded scripts. */
 #include <string.h>
 
-#include "host.h"
-#include "tables.h"
-#include "values.h"
+#include "lua/tables.h"
+#include "sim/host.h"
+#include "sim/values.h"
 
 typedef struct boxed_library {
     gait_lua_tag tag;

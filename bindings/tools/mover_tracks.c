@@ -1,9 +1,9 @@
 /* What a report needs to show the solids that move, rigid bodies among them. */
-#include "mover_tracks.h"
+#include "tools/mover_tracks.h"
 
-#include "host.h"
-#include "level.h"
-#include "vec3.h"
+#include "files/level.h"
+#include "lua/vec3.h"
+#include "sim/host.h"
 
 static int mover_poses(lua_State *L) {
     gait_world *world = gait_check_host(L, 1)->world;

@@ -1,12 +1,12 @@
-#include "named_state.h"
+#include "tools/named_state.h"
 
 #include <string.h>
 
-#include "core/error.h"
 #include "core/slots.h"
+#include "gait/base.h"
+#include "lua/vec3.h"
 #include "movement/modifiers.h"
-#include "values.h"
-#include "vec3.h"
+#include "sim/values.h"
 
 static bool ends_with(const char *text, const char *end) {
     return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;

@@ -1,8 +1,8 @@
 /* A scenario's world as the clients of a simulated server. */
-#include "net.h"
+#include "tools/net.h"
 
-#include "character.h"
-#include "tables.h"
+#include "lua/tables.h"
+#include "sim/character.h"
 
 typedef struct simulated {
     gait_connection connection;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "host.h"
 #include "net/session.h"
+#include "sim/host.h"
 
 /* Adds to the module table on top of the stack. */
 void gait_open_net(lua_State *L);

@@ -1,12 +1,12 @@
-#include "picture.h"
+#include "tools/picture.h"
 
 #include <lauxlib.h>
 
-#include "core/portable_math.h"
-#include "core/vec.h"
-#include "level.h"
-#include "raster.h"
-#include "vec3.h"
+#include "files/level.h"
+#include "gait/math.h"
+#include "gait/vectors.h"
+#include "lua/vec3.h"
+#include "tools/raster.h"
 
 #define WALKABLE_TOLERANCE 1e-4 /* as the simulation allows for rounded vertices */
 

@@ -1,7 +1,7 @@
 /* What the window needs of the bindings. Each adds to the module table on top of the stack. */
 #pragma once
 
-#include "vm.h"
+#include "lua/vm.h"
 
 /* A character's state by field name, which outlives a change of scripts or level. */
 void gait_open_named_state(lua_State *L);

@@ -1,10 +1,10 @@
 /* The time and the calls of each callback, for `gait run --profile`. */
-#include "profile.h"
+#include "tools/profile.h"
 
 #include <stdio.h>
 
 #include "gait/system.h"
-#include "scripts.h"
+#include "sim/scripts.h"
 #include "world/stock_tasks.h"
 
 #define PROFILER_TYPE "gait.profiler"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/actor.h"
-#include "vm.h"
+#include "actor/actor.h"
+#include "lua/vm.h"
 
 /* Adds `profiler` to the module table on top of the stack. */
 void gait_open_profile(lua_State *L);

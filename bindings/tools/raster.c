@@ -1,9 +1,9 @@
-#include "raster.h"
+#include "tools/raster.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "collision/geometry.h"
+#include "scene/geometry.h"
 
 #define OUTLINED_DROP 8.0 /* cm */
 

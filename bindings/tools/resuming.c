@@ -2,17 +2,17 @@
  * state unless all of it does. */
 #include <string.h>
 
-#include "character.h"
-#include "core/error.h"
 #include "core/inspection.h"
 #include "core/slots.h"
-#include "host.h"
-#include "montage/playback.h"
+#include "gait/base.h"
+#include "logic/playback.h"
 #include "movement/frame.h"
 #include "movement/modifiers.h"
-#include "named_state.h"
 #include "net/sound_state.h"
-#include "play.h"
+#include "sim/character.h"
+#include "sim/host.h"
+#include "tools/named_state.h"
+#include "tools/play.h"
 
 #define LATEST_TICK ((int64_t)1 << 40)
 #define FLOOR_SLACK 1.0 /* cm; the skin, and rounding */

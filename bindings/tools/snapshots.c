@@ -1,9 +1,9 @@
-#include "snapshots.h"
+#include "tools/snapshots.h"
 
-#include "bodies.h"
-#include "level_tables.h"
-#include "net.h"
-#include "tables.h"
+#include "files/level_tables.h"
+#include "lua/tables.h"
+#include "tools/bodies.h"
+#include "tools/net.h"
 #include "world/assemblies.h"
 
 static const char *const SYNC_MODES[] = {"FullOnly", "AccumulatedDirtyBodyDelta", "AckedDelta", NULL};

@@ -1,10 +1,10 @@
-#include "soak.h"
+#include "tools/soak.h"
 
-#include "audit/audit.h"
-#include "audit/spots.h"
-#include "host.h"
-#include "level.h"
-#include "vec3.h"
+#include "files/level.h"
+#include "lua/vec3.h"
+#include "sim/host.h"
+#include "tools/audit.h"
+#include "tools/spots.h"
 
 #define SURVEY_TYPE "gait.survey"
 #define AUDIT_TYPE "gait.audit"

@@ -1,12 +1,12 @@
-#include "system.h"
+#include "tools/system.h"
 
 #include <string.h>
 
-#include "drafts.h"
-#include "embedded.h"
 #include "gait/system.h"
-#include "vm.h"
-#include "workers.h"
+#include "lua/embedded.h"
+#include "lua/vm.h"
+#include "tools/drafts.h"
+#include "tools/workers.h"
 
 static int clock_seconds(lua_State *L) {
     lua_pushnumber(L, gait_clock_seconds());

@@ -1,8 +1,8 @@
-#include "udp.h"
+#include "tools/udp.h"
 
 #include "adapters/enet/terms.h"
+#include "lua/tables.h"
 #include "net/protocol.h"
-#include "tables.h"
 
 /* They stay valid while the table holds the string. `data` is NULL if it has none. */
 static gait_bytes get_bytes(lua_State *L, int table, const char *key) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "adapters/enet/wire.h"
-#include "host.h"
+#include "sim/host.h"
 
 /* Both add to the module table on top of the stack. */
 void gait_open_udp_server(lua_State *L);

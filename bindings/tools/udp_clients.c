@@ -2,11 +2,11 @@
 #include <math.h>
 
 #include "adapters/enet/caller.h"
-#include "character.h"
 #include "gait/system.h"
 #include "net/snapshots/remote.h"
-#include "snapshots.h"
-#include "udp.h"
+#include "sim/character.h"
+#include "tools/snapshots.h"
+#include "tools/udp.h"
 
 #define LONGEST_CATCH_UP 0.5 /* seconds; after a longer stall the server has moved the characters itself */
 #define JOINING_POLL 0.005   /* seconds */

@@ -1,11 +1,11 @@
 /* Serves a world until a signal comes. */
 #include "adapters/enet/game_server.h"
-#include "collision/geometry.h"
 #include "gait/system.h"
-#include "net.h"
-#include "snapshots.h"
-#include "tables.h"
-#include "udp.h"
+#include "lua/tables.h"
+#include "scene/geometry.h"
+#include "tools/net.h"
+#include "tools/snapshots.h"
+#include "tools/udp.h"
 
 enum { WORLD = 1, ENDPOINT, REPORT };
 

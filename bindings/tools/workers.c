@@ -1,4 +1,4 @@
-#include "workers.h"
+#include "tools/workers.h"
 
 #include <lauxlib.h>
 

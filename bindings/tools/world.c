@@ -2,14 +2,14 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "bodies.h"
-#include "character.h"
-#include "host.h"
-#include "level.h"
-#include "profile.h"
-#include "tables.h"
-#include "values.h"
-#include "vec3.h"
+#include "files/level.h"
+#include "lua/tables.h"
+#include "lua/vec3.h"
+#include "sim/character.h"
+#include "sim/host.h"
+#include "sim/values.h"
+#include "tools/bodies.h"
+#include "tools/profile.h"
 #include "world/rollback.h"
 
 typedef struct boxed_saved {

@@ -1,6 +1,6 @@
 /* Rigid bodies whose poses come from the host. */
 #include "api/values.h"
-#include "core/error.h"
+#include "gait/base.h"
 #include "world/assemblies.h"
 
 static bool check_pose(gait_transform pose, gait_error *error) {

@@ -3,17 +3,17 @@
 
 #include "api/character_reading.h"
 #include "api/values.h"
-#include "core/error.h"
-#include "montage/playback.h"
+#include "gait/base.h"
+#include "logic/abilities.h"
+#include "logic/playback.h"
+#include "logic/tags.h"
+#include "logic/tree.h"
 #include "movement/drive.h"
 #include "movement/floor.h"
 #include "movement/frame.h"
 #include "movement/modes.h"
 #include "movement/moving.h"
 #include "movement/velocity.h"
-#include "states/abilities.h"
-#include "states/tags.h"
-#include "states/tree.h"
 #include "world/world.h"
 
 static void begin(gait_character *character) {

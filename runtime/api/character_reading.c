@@ -2,10 +2,10 @@
 #include "api/character_reading.h"
 
 #include "api/values.h"
-#include "montage/playback.h"
+#include "logic/playback.h"
+#include "logic/tags.h"
 #include "movement/floor.h"
 #include "movement/frame.h"
-#include "states/tags.h"
 #include "world/world.h"
 
 gait_character_report gait_character_status(const gait_character *character) {

@@ -1,7 +1,7 @@
 /* Prediction's client and snapshots' receiver, behind a host's transport. */
 #include "api/server.h"
 
-#include "core/error.h"
+#include "gait/base.h"
 #include "net/client.h"
 #include "net/display.h"
 #include "net/snapshots/remote.h"

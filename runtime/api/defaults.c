@@ -1,7 +1,7 @@
 /* What each public definition starts from. */
 #include <string.h>
 
-#include "core/quat.h"
+#include "gait/vectors.h"
 #include "net/snapshots/policy.h"
 
 const char *gait_version(void) {

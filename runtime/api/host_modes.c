@@ -1,7 +1,7 @@
 /* Modes that a host writes in C. */
 #include <string.h>
 
-#include "core/error.h"
+#include "gait/base.h"
 #include "movement/character.h"
 
 typedef struct host_mode {

@@ -3,7 +3,7 @@
 
 #include "api/server.h"
 #include "api/values.h"
-#include "core/error.h"
+#include "gait/base.h"
 
 gait_character_id gait_character_id_of(const gait_character *character) {
     return (gait_character_id){(uint32_t)character->id, (uint32_t)character->serial};

@@ -1,7 +1,7 @@
 /* Prediction's peers and snapshots' senders, behind a host's transport. */
 #include "api/server.h"
 
-#include "core/error.h"
+#include "gait/base.h"
 #include "net/snapshots/sender.h"
 
 struct gait_net_server {

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "core/error.h"
-#include "core/vec.h"
+#include "gait/base.h"
+#include "gait/vectors.h"
 
 gait_entry gait_boolean_entry(const char *key, bool value) {
     return GAIT_FLAG(key, value);

@@ -1,4 +1,4 @@
-#include "core/error.h"
+#include "gait/base.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -9,6 +9,9 @@
 enum { LONGEST_COMPARED = 63, MOST_LISTED = 16 };
 
 bool gait_fail(gait_error *error, const char *format, ...) {
+    if (!error || !format) {
+        return false;
+    }
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(error->message, sizeof error->message, format, arguments);
@@ -21,6 +24,9 @@ bool gait_fail_memory(gait_error *error) {
 }
 
 void gait_error_append(gait_error *error, const char *format, ...) {
+    if (!error || !format) {
+        return;
+    }
     size_t used = strlen(error->message);
     va_list arguments;
     va_start(arguments, format);
@@ -58,6 +64,9 @@ static int edit_distance(const char *a, const char *b) {
 }
 
 void gait_suggestion_offer(gait_suggestion *suggestion, const char *candidate) {
+    if (!suggestion || !suggestion->wrong || !candidate) {
+        return;
+    }
     int distance = edit_distance(suggestion->wrong, candidate);
     int tolerated = 1 + compared_length(suggestion->wrong) / 4;
     bool is_part = strlen(suggestion->wrong) > 3 && strstr(candidate, suggestion->wrong);
@@ -77,6 +86,9 @@ void gait_suggestion_offer(gait_suggestion *suggestion, const char *candidate) {
 }
 
 bool gait_suggestion_append(const gait_suggestion *suggestion, gait_error *error) {
+    if (!suggestion) {
+        return false;
+    }
     if (suggestion->nearest) {
         gait_error_append(error, "; did you mean '%s'?", suggestion->nearest);
     } else if (suggestion->offered == 0) {
@@ -86,4 +98,22 @@ bool gait_suggestion_append(const gait_suggestion *suggestion, gait_error *error
                           suggestion->offered > MOST_LISTED ? " and more" : "");
     }
     return false;
+}
+
+int32_t gait_find_name(const char *const *names, uint32_t count, const char *name, const char *what,
+                       gait_error *error) {
+    count = names ? count : 0;
+    name = name ? name : "";
+    for (uint32_t i = 0; i < count; i++) {
+        if (names[i] && strcmp(names[i], name) == 0) {
+            return (int32_t)i;
+        }
+    }
+    gait_suggestion suggestion = {.wrong = name};
+    for (uint32_t i = 0; i < count; i++) {
+        gait_suggestion_offer(&suggestion, names[i]);
+    }
+    gait_fail(error, "no %s '%s'", what ? what : "name", name);
+    gait_suggestion_append(&suggestion, error);
+    return -1;
 }

@@ -7,9 +7,9 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "core/error.h"
 #include "core/slots.h"
-#include "core/vec.h"
+#include "gait/base.h"
+#include "gait/vectors.h"
 
 size_t gait_type_size(gait_type type) {
     switch (type) {

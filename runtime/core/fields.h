@@ -1,7 +1,7 @@
 /* A field table describes a flat block of memory. It alone drives hashing, comparing, Lua access and traces. */
 #pragma once
 
-#include "core/memory.h"
+#include "gait.h"
 
 /* A point on a solid or a character that moves with it. All zeros is no anchor. */
 typedef struct gait_anchor {

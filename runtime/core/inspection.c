@@ -3,9 +3,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "core/error.h"
 #include "core/slots.h"
-#include "core/vec.h"
+#include "gait/base.h"
+#include "gait/vectors.h"
 
 /* Padding counts as a part of the field before it. */
 static const gait_field *field_at(const gait_table *table, size_t offset) {

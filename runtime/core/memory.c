@@ -1,4 +1,4 @@
-#include "core/memory.h"
+#include "gait/memory.h"
 
 #include <stdarg.h>
 #include <stdio.h>

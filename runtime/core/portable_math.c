@@ -1,8 +1,8 @@
-#include "core/portable_math.h"
+#include "gait/math.h"
 
 #include <math.h>
 
-#include "core/vec.h"
+#include "gait/vectors.h"
 
 /* Each constant is split so that a whole multiple of its high part is exact. */
 static const double HALF_PI_HIGH = 1.57079632673412561417, HALF_PI_LOW = 6.07710050650619224932e-11;

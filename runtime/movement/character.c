@@ -1,7 +1,7 @@
 #include "movement/character.h"
 
-#include "core/portable_math.h"
-#include "montage/playback.h"
+#include "gait/math.h"
+#include "logic/playback.h"
 #include "movement/modifiers.h"
 
 enum { MOST_EVENTS_TOLD = 1000 };

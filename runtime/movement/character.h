@@ -1,10 +1,10 @@
 /* A character: its state block, and what is derived from that or lasts only within a tick. */
 #pragma once
 
-#include "collision/collider.h"
 #include "movement/library.h"
 #include "movement/path.h"
 #include "movement/state.h"
+#include "scene/collider.h"
 
 #define GAIT_FARTHEST_PLACE 1e7 /* cm: 100 km */
 #define GAIT_LONGEST_STEP 10.0  /* seconds */

@@ -1,5 +1,5 @@
 /* Moving over a wall. What starts and ends a climb is left to scripts. */
-#include "core/portable_math.h"
+#include "gait/math.h"
 #include "movement/floor.h"
 #include "movement/frame.h"
 #include "movement/moving.h"

@@ -1,6 +1,6 @@
 #include "movement/drive.h"
 
-#include "montage/playback.h"
+#include "logic/playback.h"
 #include "movement/floor.h"
 #include "movement/frame.h"
 #include "movement/layered_moves.h"

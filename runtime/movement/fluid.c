@@ -1,10 +1,10 @@
 /* Swimming and flying, which steer alike: forward follows the look pitch, jump rises and crouch sinks. */
-#include "collision/volumes.h"
 #include "movement/floor.h"
 #include "movement/jump.h"
 #include "movement/moving.h"
 #include "movement/native_modes.h"
 #include "movement/velocity.h"
+#include "scene/volumes.h"
 
 /* Shares of the capsule's height under water. The gap between the first two keeps the mode from flickering. */
 #define STARTS_SWIMMING 0.5

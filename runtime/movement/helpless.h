@@ -2,8 +2,8 @@
  * button can break a stun or respawn; everything after them sees none. */
 #pragma once
 
+#include "logic/tags.h"
 #include "movement/character.h"
-#include "states/tags.h"
 
 void gait_declare_helpless_tags(gait_library *library);
 

@@ -1,6 +1,6 @@
 #include "movement/input.h"
 
-#include "core/portable_math.h"
+#include "gait/math.h"
 
 gait_input gait_quantize_input(double forward, double right, double yaw, double pitch, uint64_t buttons) {
     gait_input input = gait_quantize_steering(forward, right);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/fields.h"
-#include "core/vec.h"
+#include "gait/vectors.h"
 
 enum {
     GAIT_AXIS_STEPS = 30000, /* represents halves, thirds and tenths exactly */

@@ -1,8 +1,8 @@
 #include "movement/layered_moves.h"
 
-#include "core/error.h"
-#include "core/portable_math.h"
 #include "core/slots.h"
+#include "gait/base.h"
+#include "gait/math.h"
 #include "movement/frame.h"
 #include "movement/moving.h"
 

@@ -1,6 +1,6 @@
 /* Traces for getting onto a ledge, down from one, and over an obstacle. */
-#include "collision/depenetrate.h"
 #include "movement/traces.h"
+#include "scene/depenetrate.h"
 
 #define CLEARANCE 2.0 /* cm kept from an edge on the way past it */
 #define UNDER_TOP 3.0 /* cm below a top at which a ray looks for its wall */

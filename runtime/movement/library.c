@@ -2,16 +2,16 @@
 
 #include <string.h>
 
-#include "core/error.h"
-#include "montage/playback.h"
+#include "gait/base.h"
+#include "logic/abilities.h"
+#include "logic/machines.h"
+#include "logic/playback.h"
+#include "logic/tags.h"
+#include "logic/tree.h"
 #include "movement/helpless.h"
 #include "movement/layered_moves.h"
 #include "movement/modifiers.h"
 #include "movement/native_modes.h"
-#include "states/abilities.h"
-#include "states/machines.h"
-#include "states/tags.h"
-#include "states/tree.h"
 
 #define GAIT_DESCRIBED gait_state
 static const gait_field STATE_FIELDS[] = {GAIT_STATE_FIELDS(GAIT_DESCRIBE)};
@@ -72,20 +72,6 @@ static int32_t index_of(const char *const *names, uint32_t count, const char *na
         }
     }
     return -1;
-}
-
-int32_t gait_find_name(const char *const *names, uint32_t count, const char *name, const char *what,
-                       gait_error *error) {
-    int32_t index = index_of(names, count, name);
-    if (index < 0) {
-        gait_suggestion suggestion = {.wrong = name};
-        for (uint32_t i = 0; i < count; i++) {
-            gait_suggestion_offer(&suggestion, names[i]);
-        }
-        gait_fail(error, "no %s '%s'", what, name);
-        gait_suggestion_append(&suggestion, error);
-    }
-    return index;
 }
 
 uint64_t gait_library_add_button(gait_library *library, const char *name, gait_error *error) {

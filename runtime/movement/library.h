@@ -2,12 +2,12 @@
  * Once sealed a library never changes, so any number of worlds can share it. */
 #pragma once
 
-#include "core/actor.h"
-#include "montage/montage.h"
+#include "actor/actor.h"
+#include "logic/logic.h"
+#include "logic/montage.h"
 #include "movement/input.h"
 #include "movement/mode_set.h"
 #include "movement/params.h"
-#include "states/logic.h"
 
 enum { GAIT_MAX_STATE_BYTES = 65536 };
 
@@ -92,6 +92,3 @@ bool gait_library_add_handler(gait_library *library, gait_handlers *handlers, ga
 /* A library that has the buttons, modes and room for state of an unfinished one, so that the same scripts load into
  * both alike. `extent` is what that one had at the time. */
 gait_library *gait_library_twin(const gait_library *library, gait_library_extent extent, gait_error *error);
-
-/* The index of a name in a list, or -1 with an error that suggests one. `what` is "mode" or the like. */
-int32_t gait_find_name(const char *const *names, uint32_t count, const char *name, const char *what, gait_error *error);

@@ -1,10 +1,10 @@
 #include "movement/modes.h"
 
-#include "collision/volumes.h"
-#include "montage/playback.h"
+#include "logic/abilities.h"
+#include "logic/playback.h"
+#include "logic/tags.h"
 #include "movement/frame.h"
-#include "states/abilities.h"
-#include "states/tags.h"
+#include "scene/volumes.h"
 
 enum { DEEPEST_MODE_CHANGE = 8 };
 

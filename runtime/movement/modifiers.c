@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "core/error.h"
 #include "core/slots.h"
+#include "gait/base.h"
 
 #define GAIT_DESCRIBED gait_modifier
 static const gait_field FIELDS[] = {GAIT_MODIFIER_FIELDS(GAIT_DESCRIBE)};

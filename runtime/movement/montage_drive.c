@@ -1,7 +1,7 @@
 #include "movement/montage_drive.h"
 
-#include "core/portable_math.h"
-#include "montage/root_motion.h"
+#include "gait/math.h"
+#include "logic/root_motion.h"
 #include "movement/floor.h"
 #include "movement/frame.h"
 #include "movement/modes.h"

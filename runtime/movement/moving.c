@@ -1,10 +1,10 @@
 #include "movement/moving.h"
 
-#include "collision/depenetrate.h"
 #include "movement/drive.h"
 #include "movement/floor.h"
 #include "movement/frame.h"
 #include "movement/modes.h"
+#include "scene/depenetrate.h"
 
 #define SETTLING_DROP 2.5 /* cm; a floor this near the feet of a placed character is its floor */
 /* cm/s. Less is rounding, in a velocity that was worked out from positions, and must not count as rising or falling. */

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "core/error.h"
-#include "core/vec.h"
+#include "gait/base.h"
+#include "gait/vectors.h"
 
 #define DESCRIBE_PARAM(TYPE, member, value, lowest, highest)                                                           \
     {.name = #member, .type = GAIT_##TYPE, .offset = offsetof(gait_params, member), .low = (lowest), .high = (highest)},

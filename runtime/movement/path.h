@@ -1,8 +1,8 @@
 /* The corners of the way that a capsule takes within one tick. It is kept only in a level that has volumes. */
 #pragma once
 
-#include "core/memory.h"
-#include "core/vec.h"
+#include "gait/memory.h"
+#include "gait/vectors.h"
 
 typedef struct gait_waypoint {
     gait_vec3 position;

@@ -1,14 +1,14 @@
 #include "movement/riding.h"
 
-#include "collision/depenetrate.h"
-#include "collision/movers.h"
-#include "collision/volumes.h"
-#include "core/portable_math.h"
+#include "gait/math.h"
 #include "movement/air.h"
 #include "movement/floor.h"
 #include "movement/frame.h"
 #include "movement/layered_moves.h"
 #include "movement/montage_drive.h"
+#include "scene/depenetrate.h"
+#include "scene/movers.h"
+#include "scene/volumes.h"
 
 #define CRUSHING_DEPTH 0.05 /* cm */
 #define LONGEST_RIDE 200.0  /* cm in a tick; a character that moves farther has teleported, and drops its riders */

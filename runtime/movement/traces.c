@@ -1,8 +1,8 @@
 #include "movement/traces.h"
 
-#include "collision/depenetrate.h"
-#include "core/portable_math.h"
+#include "gait/math.h"
 #include "movement/floor.h"
+#include "scene/depenetrate.h"
 
 gait_vec3 gait_climbing_direction(const gait_character *character) {
     const gait_state *state = character->state;

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "core/error.h"
 #include "core/slots.h"
+#include "gait/base.h"
 #include "net/predicted_events.h"
 #include "net/sound_state.h"
 

@@ -1,6 +1,6 @@
 #include "net/display.h"
 
-#include "core/portable_math.h"
+#include "gait/math.h"
 #include "movement/frame.h"
 
 static gait_vec3 offset_at(const gait_display *display, const gait_params *params, double age) {

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "core/portable_math.h"
-#include "core/vec.h"
+#include "gait/math.h"
+#include "gait/vectors.h"
 
 #define HOLD_BACK 0.05 /* seconds */
 

@@ -1,8 +1,8 @@
 /* One direction of a simulated network. It is seeded, so a run repeats exactly. */
 #pragma once
 
-#include "core/memory.h"
 #include "core/payload.h"
+#include "gait/memory.h"
 
 typedef struct gait_link_conditions {
     double rtt_ms;    /* each direction takes half */

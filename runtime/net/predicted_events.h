@@ -1,7 +1,7 @@
 /* Keeps a host from hearing an event twice, however often its tick is replayed. */
 #pragma once
 
-#include "core/actor.h"
+#include "actor/actor.h"
 
 typedef struct gait_predicted_events {
     gait_event_log told;    /* what the host has had of recent ticks */

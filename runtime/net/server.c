@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "core/error.h"
 #include "core/slots.h"
+#include "gait/base.h"
 
 enum { QUEUE = GAIT_MOST_MOVES, MOST_PACKETS_A_TICK = 16, EVENT_OVERHEAD = 16 };
 

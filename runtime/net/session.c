@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/error.h"
+#include "gait/base.h"
 
 static void free_seat(const gait_allocator *allocator, gait_seat *seat) {
     gait_client_destroy(seat->client);

@@ -3,15 +3,15 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/error.h"
 #include "core/inspection.h"
 #include "core/slots.h"
-#include "montage/playback.h"
+#include "gait/base.h"
+#include "logic/machines.h"
+#include "logic/playback.h"
+#include "logic/tags.h"
+#include "logic/tree_internal.h"
 #include "movement/layered_moves.h"
 #include "movement/modifiers.h"
-#include "states/machines.h"
-#include "states/tags.h"
-#include "states/tree_internal.h"
 #include "world/world.h"
 
 #define FARTHEST 1e12      /* cm, or cm/s: far past any level, and its square is still finite */

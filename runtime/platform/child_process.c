@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "core/error.h"
+#include "gait/base.h"
 
 /* A child may use the base amount, and more in proportion to its input. */
 enum { BASE_MIB = 512, MEMORY_PER_INPUT_BYTE = 100, BASE_SECONDS = 5, SECONDS_PER_INPUT_MIB = 1 };

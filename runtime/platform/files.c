@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/memory.h"
+#include "gait/memory.h"
 #include "platform/problem.h"
 
 _Static_assert(sizeof(gait_file_path) >= PATH_MAX, "realpath needs this much room");

@@ -4,7 +4,7 @@
 #include <pthread.h>
 #include <string.h>
 
-#include "core/error.h"
+#include "gait/base.h"
 
 static bool load(const gait_late_library *library, gait_error *problem) {
     void *handle = dlopen(library->soname, RTLD_LAZY | RTLD_LOCAL);

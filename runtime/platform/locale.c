@@ -1,7 +1,7 @@
 /* A gait_locale pointer is the system's handle itself. */
 #include <locale.h>
 
-#include "core/error.h"
+#include "gait/base.h"
 #include "gait/system.h"
 
 gait_locale *gait_c_locale_create(gait_error *error) {

@@ -3,8 +3,8 @@
 #include <pthread.h>
 #include <string.h>
 
-#include "core/error.h"
-#include "core/memory.h"
+#include "gait/base.h"
+#include "gait/memory.h"
 
 struct gait_pool {
     const gait_allocator *allocator;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/error.h"
+#include "gait/base.h"
 
 /* Why this thread's last call to the system failed, in the system's words. */
 const char *gait_system_problem(void);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/error.h"
+#include "gait/base.h"
 
 #define POSES_KEPT 4.0 /* seconds; a predicted character runs no older tick again */
 

@@ -2,8 +2,8 @@
  * character has no room to give way, it is the body that stops. */
 #include <string.h>
 
-#include "core/error.h"
 #include "core/slots.h"
+#include "gait/base.h"
 #include "movement/riding.h"
 #include "world/assemblies.h"
 #include "world/publishing.h"

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "core/error.h"
+#include "gait/base.h"
 #include "world/physics.h"
 
 typedef struct kinematic {

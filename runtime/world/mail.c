@@ -1,6 +1,6 @@
 #include "world/mail.h"
 
-#include "states/tree.h"
+#include "logic/tree.h"
 #include "world/tick.h"
 
 enum { MOST_MAIL_ROUNDS = 8, MOST_LETTERS = 65536 };

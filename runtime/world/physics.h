@@ -1,7 +1,7 @@
 /* What simulates a level's rigid bodies. Units are the runtime's: cm, kg, seconds; spin is in radians a second. */
 #pragma once
 
-#include "collision/geometry.h"
+#include "scene/geometry.h"
 
 typedef struct gait_rigid_state {
     gait_transform transform;

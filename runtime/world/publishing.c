@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "states/tags.h"
+#include "logic/tags.h"
 
 void gait_note_all_bodies(gait_world *world) {
     for (uint32_t i = 0; i < world->characters.count; i++) {

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "core/error.h"
 #include "core/slots.h"
+#include "gait/base.h"
 #include "world/assemblies.h"
 
 typedef struct gait_saved {

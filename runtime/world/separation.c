@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/portable_math.h"
+#include "gait/math.h"
 #include "movement/floor.h"
 #include "movement/modes.h"
 #include "movement/moving.h"

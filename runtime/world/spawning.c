@@ -1,13 +1,13 @@
 /* Making a world's characters, vacating them and freeing them. */
 #include <string.h>
 
-#include "core/error.h"
-#include "core/portable_math.h"
 #include "core/slots.h"
+#include "gait/base.h"
+#include "gait/math.h"
+#include "logic/machines.h"
+#include "logic/tags.h"
+#include "logic/tree_internal.h"
 #include "movement/moving.h"
-#include "states/machines.h"
-#include "states/tags.h"
-#include "states/tree_internal.h"
 #include "world/publishing.h"
 #include "world/shared_params.h"
 

@@ -1,6 +1,6 @@
 /* A world's tick: every character's own, then separation, mail and publishing. */
-#include "core/error.h"
-#include "states/tree.h"
+#include "gait/base.h"
+#include "logic/tree.h"
 #include "world/assemblies.h"
 #include "world/mail.h"
 #include "world/publishing.h"

@@ -1,11 +1,11 @@
 #include "world/stock_tasks.h"
 
-#include "core/portable_math.h"
-#include "montage/playback.h"
+#include "gait/math.h"
+#include "logic/abilities.h"
+#include "logic/playback.h"
+#include "logic/tags.h"
 #include "movement/frame.h"
 #include "movement/helpless.h"
-#include "states/abilities.h"
-#include "states/tags.h"
 #include "world/task_input.h"
 
 #define AIM_TOLERANCE 0.002  /* radians; within this the look is left alone, which spares the arctangent */

@@ -1,7 +1,7 @@
 /* The tasks that every tree can use. They are native, so a tree of them runs no Lua. */
 #pragma once
 
-#include "core/actor.h"
+#include "actor/actor.h"
 #include "core/fields.h"
 
 typedef struct gait_stock_task {

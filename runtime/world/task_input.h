@@ -1,8 +1,8 @@
 /* How tasks drive a character: through the same input that a player uses. */
 #pragma once
 
+#include "logic/tree.h"
 #include "movement/character.h"
-#include "states/tree.h"
 
 /* Steering and held buttons last until changed, or until the task's state exits. */
 static inline void gait_task_steer(gait_character *character, const gait_task_context *task, double forward,

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "collision/volumes.h"
+#include "scene/volumes.h"
 
 #define PAST_CROSSING 0.002 /* cm */
 

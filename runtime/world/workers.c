@@ -1,6 +1,6 @@
 #include "world/workers.h"
 
-#include "core/error.h"
+#include "gait/base.h"
 #include "platform/pool.h"
 #include "world/world.h"
 

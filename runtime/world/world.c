@@ -1,6 +1,6 @@
 #include "world/world.h"
 
-#include "core/error.h"
+#include "gait/base.h"
 #include "movement/modes.h"
 #include "world/assemblies.h"
 #include "world/mail.h"

@@ -6,7 +6,7 @@
 
 #include <cmocka.h>
 
-#include "core/portable_math.h"
+#include "gait/math.h"
 
 enum { SHAPES = 28 };
 

@@ -1,7 +1,7 @@
 /* Levels and worlds for the tests of collision and of the audit. Any failure fails the running test. */
 #pragma once
 
-#include "audit/audit.h"
+#include "tools/audit.h"
 
 #define CLUTTER_HALF_SIDE 500.0 /* cm, inside the room */
 #define CLUTTER_HEIGHT 700.0

@@ -8,10 +8,10 @@
 #include <cmocka.h>
 
 #include "arena.h"
-#include "audit/spots.h"
 #include "movement/drive.h"
 #include "movement/moving.h"
 #include "test_files.h"
+#include "tools/spots.h"
 
 #define RESTING 0.05 /* cm above the floor */
 

@@ -9,8 +9,8 @@
 #include <string.h>
 
 #include "adapters/clip/root_motion.h"
-#include "core/vec.h"
 #include "gait/system.h"
+#include "gait/vectors.h"
 #include "test_files.h"
 
 #define HALF_ROOT_2 0.70710678F

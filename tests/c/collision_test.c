@@ -8,7 +8,7 @@
 #include <cmocka.h>
 
 #include "arena.h"
-#include "collision/depenetrate.h"
+#include "scene/depenetrate.h"
 
 enum { LEVELS = 8, QUERIES = 400 };
 

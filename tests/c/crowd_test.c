@@ -7,7 +7,7 @@
 #include <cmocka.h>
 
 #include "arena.h"
-#include "collision/crowd.h"
+#include "scene/crowd.h"
 
 enum { MOST_BODIES = 700, APPENDED = 5, QUERIES = 200 };
 

@@ -12,8 +12,8 @@
 
 #include "adapters/clip/pose.h"
 #include "adapters/fbx/fbx.h"
-#include "core/portable_math.h"
 #include "fbx_writer.h"
+#include "gait/math.h"
 #include "platform/files.h"
 #include "test_files.h"
 

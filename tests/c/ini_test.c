@@ -9,8 +9,8 @@
 #include <cmocka.h>
 
 #include "adapters/ini/ini.h"
-#include "core/error.h"
-#include "core/portable_math.h"
+#include "gait/base.h"
+#include "gait/math.h"
 #include "gait/system.h"
 
 #define SAMPLE "[S]\n+Key=(A=1,B=(\"x\",y))\nOther=2\n"

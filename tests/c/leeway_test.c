@@ -7,8 +7,8 @@
 #include <cmocka.h>
 
 #include "arena.h"
-#include "collision/volumes.h"
-#include "core/portable_math.h"
+#include "gait/math.h"
+#include "scene/volumes.h"
 
 enum { LEVELS = 20, VOLUMES = 9, PLACES = 300, CORNERS = 8 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "adapters/map/map.h"
-#include "collision/geometry.h"
+#include "scene/geometry.h"
 
 #define STANDARD " 0 0 0 1 1\n"
 #define VALVE " [ 1 0 -0 0 ] [ 0 -1 0 0 ] 0 1 1\n"

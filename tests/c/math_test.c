@@ -9,9 +9,9 @@
 
 #include <cmocka.h>
 
-#include "core/error.h"
-#include "core/portable_math.h"
-#include "core/vec.h"
+#include "gait/base.h"
+#include "gait/math.h"
+#include "gait/vectors.h"
 
 enum { SAMPLES = 20000 };
 

@@ -7,7 +7,7 @@
 #include <cmocka.h>
 
 #include "arena.h"
-#include "collision/movers.h"
+#include "scene/movers.h"
 
 enum { MOVERS = 300, SEEKS = 60, QUERIES = 40, TICK_RATE = 60 };
 

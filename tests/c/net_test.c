@@ -9,14 +9,14 @@
 #include <cmocka.h>
 
 #include "arena.h"
-#include "core/portable_math.h"
-#include "montage/playback.h"
+#include "gait/math.h"
+#include "logic/playback.h"
+#include "logic/tags.h"
+#include "logic/tree.h"
 #include "movement/modifiers.h"
 #include "net/client.h"
 #include "net/link.h"
 #include "net/server.h"
-#include "states/tags.h"
-#include "states/tree.h"
 
 enum { HONEST, OTHER, SEATS, ROOM = 70000 };
 

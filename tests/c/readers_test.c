@@ -15,7 +15,7 @@
 #include "adapters/ini/ini.h"
 #include "adapters/map/map.h"
 #include "adapters/mesh/mesh.h"
-#include "core/portable_math.h"
+#include "gait/math.h"
 #include "gait/system.h"
 #include "platform/child_process.h"
 #include "test_files.h"

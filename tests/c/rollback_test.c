@@ -8,10 +8,10 @@
 
 #include <cmocka.h>
 
-#include "collision/level.h"
+#include "logic/tags.h"
 #include "movement/layered_moves.h"
 #include "movement/modifiers.h"
-#include "states/tags.h"
+#include "scene/level.h"
 #include "world/rollback.h"
 
 enum { CHARACTERS = 4, LAP_TICKS = 240 };

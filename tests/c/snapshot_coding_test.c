@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "arena.h"
-#include "core/portable_math.h"
-#include "montage/playback.h"
+#include "gait/math.h"
+#include "logic/playback.h"
 #include "net/session.h"
 #include "snapshot_rig.h"
 

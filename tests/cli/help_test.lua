@@ -25,7 +25,10 @@ TestHelp = {}
 function TestHelp.test_the_version_is_the_headers()
   local result = support.run { "--version" }
   support.expect(result, 0)
-  lu.assertEquals(result.stdout, "gait " .. support.read("runtime/include/gait.h"):match 'GAIT_VERSION "(.-)"' .. "\n")
+  lu.assertEquals(
+    result.stdout,
+    "gait " .. support.read("runtime/include/gait/base.h"):match 'GAIT_VERSION "(.-)"' .. "\n"
+  )
 end
 
 function TestHelp.test_every_command_is_listed()

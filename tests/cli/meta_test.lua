@@ -58,7 +58,7 @@ end
 TestMeta = {}
 
 function TestMeta.test_every_member_of_a_character_is_declared()
-  local source, members = text_of "bindings/character_*.c", {}
+  local source, members = text_of "bindings/sim/character_*.c", {}
   for entries in source:gmatch "luaL_Reg gait_[%w_]+_methods%[%] = (%b{})" do
     collect(members, entries, '{"([%w_]+)"')
   end
@@ -72,7 +72,7 @@ end
 
 function TestMeta.test_every_member_of_a_hit_is_declared()
   local members = {}
-  collect(members, text_of("bindings/hit.c"):match "MEMBER_NAMES%[%] = (%b{})", '"([%w_]+)"')
+  collect(members, text_of("bindings/sim/hit.c"):match "MEMBER_NAMES%[%] = (%b{})", '"([%w_]+)"')
   lu.assertTableContains(members, "point")
   lu.assertEquals(missing(members, declared_in "Hit"), {})
 end

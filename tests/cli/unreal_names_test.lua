@@ -9,7 +9,7 @@ end
 
 local page = support.read "docs/unreal.md"
 local meta = text_of "scripts/meta/*.lua"
-local header = support.read "runtime/include/gait.h"
+local header = text_of "runtime/include/gait/*.h"
 local params = support.run({ "settings", "--json" }).stdout
 local runtime = text_of "runtime/movement/*.[ch] runtime/world/*.c runtime/net/*.c"
 

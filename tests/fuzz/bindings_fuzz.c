@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/portable_math.h"
+#include "gait/math.h"
 #include "gait/system.h"
 #include "stage.h"
 #include "world/rollback.h"

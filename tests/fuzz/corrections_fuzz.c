@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/portable_math.h"
 #include "core/text.h"
+#include "gait/math.h"
 #include "net/client.h"
 #include "net/server.h"
 #include "net/sound_state.h"

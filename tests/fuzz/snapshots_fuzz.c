@@ -3,7 +3,7 @@
  * An input is a choice of physics, then steps. Few changes to a packet's bits leave its length right, so a step can
  * also code a full snapshot of any values. */
 #include "adapters/ode/ode_physics.h"
-#include "core/portable_math.h"
+#include "gait/math.h"
 #include "net/snapshots/remote.h"
 #include "net/snapshots/sender.h"
 #include "stage.h"

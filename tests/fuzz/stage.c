@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/portable_math.h"
+#include "gait/math.h"
 #include "net/sound_state.h"
 
 enum { CHECKSUM_BYTES = 4 };

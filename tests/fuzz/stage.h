@@ -2,7 +2,7 @@
 #pragma once
 
 #include "net/bits.h"
-#include "scripts.h"
+#include "sim/scripts.h"
 #include "support.h"
 #include "world/world.h"
 

@@ -20,7 +20,7 @@ local function words_of(text)
   return words
 end
 
-local VERSION = support.read("runtime/include/gait.h"):match '#define GAIT_VERSION "(.-)"'
+local VERSION = support.read("runtime/include/gait/base.h"):match '#define GAIT_VERSION "(.-)"'
 local prefix = support.folder().path .. "/prefix"
 shell(("%s install PREFIX=%s"):format(MAKE, prefix))
 

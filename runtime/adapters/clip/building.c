@@ -1,7 +1,7 @@
 #include "adapters/clip/building.h"
 
 #include "adapters/clip/pose.h"
-#include "core/error.h"
+#include "gait/base.h"
 
 bool gait_add_bone(gait_clip_file *file, gait_bone bone, gait_error *error) {
     int depth = 0;

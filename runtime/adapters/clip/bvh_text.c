@@ -6,9 +6,9 @@
 #include "adapters/clip/building.h"
 #include "adapters/clip/pose.h"
 #include "adapters/common/text_file.h"
-#include "core/error.h"
-#include "core/portable_math.h"
 #include "core/text.h"
+#include "gait/base.h"
+#include "gait/math.h"
 
 #define MAX_BVH_BYTES ((size_t)256 << 20)
 

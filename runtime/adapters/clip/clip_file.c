@@ -4,7 +4,7 @@
 #include "adapters/common/text_file.h"
 #include "adapters/fbx/fbx.h"
 #include "adapters/gltf/gltf.h"
-#include "core/error.h"
+#include "gait/base.h"
 
 static bool read_any_format(gait_clip_file *file, gait_error *error) {
     if (gait_has_extension(file->path, ".bvh")) {

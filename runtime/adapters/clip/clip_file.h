@@ -2,7 +2,7 @@
 #pragma once
 
 #include "adapters/common/affine.h"
-#include "core/memory.h"
+#include "gait/memory.h"
 
 enum {
     GAIT_MAX_BONES = 10000,

@@ -1,6 +1,6 @@
 #include "adapters/clip/pose.h"
 
-#include "core/portable_math.h"
+#include "gait/math.h"
 
 static gait_quad weighted_sum(gait_quad a, double a_weight, gait_quad b, double b_weight) {
     return (gait_quad){a.x * a_weight + b.x * b_weight, a.y * a_weight + b.y * b_weight,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "adapters/clip/clip_file.h"
-#include "core/vec.h"
+#include "gait/vectors.h"
 
 /* The rotation `inner`, then `outer`. */
 gait_quad gait_quaternion_product(gait_quad outer, gait_quad inner);

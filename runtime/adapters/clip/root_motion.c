@@ -2,10 +2,10 @@
 
 #include "adapters/clip/moments.h"
 #include "adapters/clip/pose.h"
-#include "collision/level.h"
-#include "core/error.h"
-#include "core/portable_math.h"
 #include "core/text.h"
+#include "gait/base.h"
+#include "gait/math.h"
+#include "scene/level.h"
 
 #define LEAST_TRAVEL 0.1  /* cm */
 #define LEAST_TURN 0.1    /* degrees */

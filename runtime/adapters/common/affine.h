@@ -1,7 +1,7 @@
 /* Transforms between the spaces of a file's nodes. In doubles, since floats lose centimeters over a chain of nodes. */
 #pragma once
 
-#include "core/vec.h"
+#include "gait/vectors.h"
 
 /* A quaternion, or a vector with `w` unused. */
 typedef struct gait_quad {

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "core/error.h"
-#include "core/memory.h"
+#include "gait/base.h"
+#include "gait/memory.h"
 #include "platform/unicode.h"
 
 static bool has_utf16_mark(const char *bytes, size_t size) {

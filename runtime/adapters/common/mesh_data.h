@@ -1,7 +1,7 @@
 /* Plain triangles, as the readers give them and a level takes them. */
 #pragma once
 
-#include "core/memory.h"
+#include "gait.h"
 
 /* All zeros is an empty mesh. */
 typedef struct gait_mesh_data {

@@ -1,8 +1,8 @@
 /* What a reader has to say about a file that it could read. */
 #pragma once
 
-#include "core/memory.h"
-#include "core/vec.h"
+#include "gait.h"
+#include "gait/vectors.h"
 
 typedef enum gait_note_kind {
     GAIT_NOTE_READ,     /* what it found, such as "246 brushes" */

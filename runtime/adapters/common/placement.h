@@ -2,8 +2,8 @@
  */
 #pragma once
 
-#include "core/portable_math.h"
-#include "core/vec.h"
+#include "gait/math.h"
+#include "gait/vectors.h"
 
 typedef enum gait_up_axis {
     GAIT_UP_DEFAULT, /* the format's own */

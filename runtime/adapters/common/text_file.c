@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "adapters/common/encoding.h"
-#include "core/memory.h"
+#include "gait/memory.h"
 #include "gait/system.h"
 
 char *gait_read_text_file(const gait_allocator *allocator, const char *path, size_t limit, size_t *size,

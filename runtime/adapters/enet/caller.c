@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/error.h"
+#include "gait/base.h"
 #include "gait/system.h"
 
 enum { MOST_LATE_ARRIVALS = 256 };

@@ -4,9 +4,9 @@
 #include <stdio.h>
 
 #include "api/server.h"
-#include "collision/geometry.h"
-#include "core/error.h"
+#include "gait/base.h"
 #include "gait/system.h"
+#include "scene/geometry.h"
 
 #define LONGEST_CATCH_UP 0.25 /* seconds; after a longer stall the rest is skipped */
 

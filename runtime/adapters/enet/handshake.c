@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "core/error.h"
-#include "core/memory.h"
+#include "gait/base.h"
+#include "gait/memory.h"
 
 void gait_put_wire_number(uint8_t *bytes, size_t size, uint64_t number) {
     for (size_t i = 0; i < size; i++) {

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/error.h"
-#include "core/memory.h"
+#include "gait/base.h"
+#include "gait/memory.h"
 #include "gait/system.h"
 
 enum { SPARE_SLOTS = 32, LATE_ARRIVALS_A_SLOT = 8 };

@@ -3,7 +3,7 @@
 #include <sodium.h>
 #include <string.h>
 
-#include "core/error.h"
+#include "gait/base.h"
 
 enum { COUNTER_BYTES = 8 };
 

@@ -5,8 +5,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "collision/geometry.h"
 #include "net/protocol.h"
+#include "scene/geometry.h"
 
 static void mix(uint64_t *hash, const void *bytes, size_t size) {
     *hash = XXH64(bytes ? bytes : "", size, *hash);

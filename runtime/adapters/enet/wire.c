@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "adapters/enet/screen.h"
-#include "core/error.h"
-#include "core/memory.h"
+#include "gait/base.h"
+#include "gait/memory.h"
 #include "gait/system.h"
 #include "net/protocol.h"
 #include "platform/problem.h"

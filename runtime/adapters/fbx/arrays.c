@@ -4,7 +4,7 @@
 #include <zlib.h>
 
 #include "adapters/common/text_file.h"
-#include "core/error.h"
+#include "gait/base.h"
 #include "gait/system.h"
 
 enum { BEST_DEFLATE_RATIO = 1032, STEPS_PER_ITEM = 10 };

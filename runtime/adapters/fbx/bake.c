@@ -4,8 +4,8 @@
 
 #include "adapters/clip/building.h"
 #include "adapters/clip/pose.h"
-#include "core/error.h"
-#include "core/portable_math.h"
+#include "gait/base.h"
+#include "gait/math.h"
 
 /* A line is tried at three points, so these are a little under what is promised for all of it. */
 #define MOST_CENTIMETERS_OFF 0.04

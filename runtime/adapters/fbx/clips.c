@@ -2,7 +2,7 @@
 #include "adapters/clip/building.h"
 #include "adapters/fbx/bake.h"
 #include "adapters/fbx/fbx.h"
-#include "core/error.h"
+#include "gait/base.h"
 
 #define NEARLY_EVEN 0.001 /* the part by which the axes of a scale may differ */
 

@@ -4,7 +4,7 @@
 
 #include "adapters/clip/building.h"
 #include "adapters/fbx/arrays.h"
-#include "core/error.h"
+#include "gait/base.h"
 
 #define PLAIN_WEIGHT (1.0 / 3)
 #define WEIGHT_UNIT 9999.0

@@ -2,8 +2,8 @@
 
 #include "adapters/fbx/arrays.h"
 #include "adapters/mesh/polygon.h"
-#include "collision/level.h"
-#include "core/error.h"
+#include "gait/base.h"
+#include "scene/level.h"
 
 typedef struct geometry_reader {
     gait_fbx_scene *scene;

@@ -1,8 +1,8 @@
 #include "adapters/fbx/layers.h"
 
 #include "adapters/clip/pose.h"
-#include "core/error.h"
-#include "core/portable_math.h"
+#include "gait/base.h"
+#include "gait/math.h"
 
 /* The choices of Autodesk's FbxAnimLayer. */
 enum { BLEND_ADDITIVE = 0, BLEND_OVERRIDE = 1, ROTATION_BY_LAYER = 0, SCALE_MULTIPLY = 0 };

@@ -2,7 +2,7 @@
 #include "adapters/fbx/fbx.h"
 #include "adapters/fbx/geometry.h"
 #include "adapters/fbx/nodes.h"
-#include "core/error.h"
+#include "gait/base.h"
 
 typedef struct model_reader {
     gait_fbx_scene scene;

@@ -1,6 +1,6 @@
 #include "adapters/fbx/nodes.h"
 
-#include "core/error.h"
+#include "gait/base.h"
 
 enum { MAX_NODE_DEPTH = 1024 };
 

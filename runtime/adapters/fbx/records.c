@@ -1,7 +1,7 @@
 #include "adapters/fbx/records.h"
 
 #include "adapters/common/encoding.h"
-#include "core/error.h"
+#include "gait/base.h"
 #include "gait/system.h"
 
 #define BINARY_MARK "Kaydara FBX Binary"

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "core/memory.h"
+#include "gait/memory.h"
 
 enum { GAIT_FBX_MAX_RECORD_DEPTH = 64 };
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/error.h"
+#include "gait/base.h"
 
 #define TICKS_PER_SECOND 46186158000.0
 #define NEW_TICKS_PER_SECOND 141120000.0 /* a file of FBX 2020 or later may choose these */

@@ -1,7 +1,7 @@
 #include "adapters/fbx/transform.h"
 
 #include "adapters/clip/pose.h"
-#include "core/portable_math.h"
+#include "gait/math.h"
 
 const char *const gait_fbx_property_names[GAIT_FBX_PROPERTY_COUNT] = {
     "Lcl Translation", "Lcl Rotation",  "Lcl Scaling",   "PreRotation", "PostRotation",

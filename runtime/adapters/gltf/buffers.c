@@ -4,8 +4,8 @@
 #include <sodium.h>
 #include <string.h>
 
-#include "core/error.h"
 #include "core/text.h"
+#include "gait/base.h"
 #include "platform/files.h"
 #include "platform/late_library.h"
 

@@ -5,7 +5,7 @@
 #include "adapters/gltf/accessor.h"
 #include "adapters/gltf/gltf.h"
 #include "adapters/gltf/nodes.h"
-#include "core/error.h"
+#include "gait/base.h"
 
 typedef struct clip_reader {
     gait_gltf gltf;

@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "adapters/common/encoding.h"
-#include "core/error.h"
 #include "core/text.h"
+#include "gait/base.h"
 #include "gait/system.h"
 #include "platform/unicode.h"
 

@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "core/memory.h"
+#include "gait/memory.h"
 
 /* The first failure is kept. After it the functions below give harmless values, so a caller checks `failed` only before
  * it trusts what it got. */

@@ -2,7 +2,7 @@
 
 #include "adapters/gltf/buffers.h"
 #include "adapters/gltf/draco_decoder.h"
-#include "core/error.h"
+#include "gait/base.h"
 #include "platform/child_process.h"
 
 typedef struct packed_primitive {

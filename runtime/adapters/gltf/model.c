@@ -1,8 +1,8 @@
 #include "adapters/gltf/draco.h"
 #include "adapters/gltf/gltf.h"
 #include "adapters/gltf/nodes.h"
-#include "collision/level.h"
-#include "core/error.h"
+#include "gait/base.h"
+#include "scene/level.h"
 
 typedef struct model_reader {
     gait_gltf gltf;

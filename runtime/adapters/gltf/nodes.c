@@ -1,7 +1,7 @@
 #include "adapters/gltf/nodes.h"
 
 #include "adapters/mesh/model.h"
-#include "core/error.h"
+#include "gait/base.h"
 
 typedef struct node_walk {
     gait_gltf *gltf;

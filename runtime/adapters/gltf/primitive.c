@@ -1,6 +1,6 @@
 #include "adapters/gltf/primitive.h"
 
-#include "core/error.h"
+#include "gait/base.h"
 
 enum { TRIANGLES = 4, TRIANGLE_STRIP, TRIANGLE_FAN };
 enum { MOST_VALUES = 200000000 }; /* of vertices and their morph targets, in a file */

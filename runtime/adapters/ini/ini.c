@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "adapters/common/encoding.h"
-#include "core/error.h"
+#include "gait/base.h"
 #include "gait/system.h"
 
 /* Functions that return false have filled `error`; a value that is merely malformed sets `problem` and goes on. */

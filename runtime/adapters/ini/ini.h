@@ -1,7 +1,7 @@
 /* The syntax of Unreal's ini files. What the entries mean is left to the caller. */
 #pragma once
 
-#include "core/memory.h"
+#include "gait/memory.h"
 
 enum { GAIT_INI_MAX_DEPTH = 64 };
 

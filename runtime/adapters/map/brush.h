@@ -2,7 +2,7 @@
 #pragma once
 
 #include "adapters/common/mesh_data.h"
-#include "core/vec.h"
+#include "gait/vectors.h"
 
 #define GAIT_MAX_BRUSH_FACES 1024
 

@@ -4,7 +4,7 @@
 #include "adapters/common/mesh_data.h"
 #include "adapters/common/placement.h"
 #include "adapters/map/summary.h"
-#include "core/error.h"
+#include "gait/base.h"
 
 typedef struct gait_map_builder {
     gait_level *level;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/memory.h"
+#include "gait/memory.h"
 
 /* In a pattern, '?' is any letter and '*' any run of them. */
 static bool matches(const char *pattern, const char *text) {

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/error.h"
 #include "core/text.h"
+#include "gait/base.h"
 
 /* A layer or a group. Older files number the two kinds apart. */
 typedef struct container {

@@ -3,7 +3,7 @@
 
 #include "adapters/common/notes.h"
 #include "adapters/common/placement.h"
-#include "collision/level.h"
+#include "scene/level.h"
 
 /* Adds the map's solids, water, triggers, player starts and entities to an unfinished level. By default a map is Z up,
  * at 32 units to the meter. Its solids take their tags and channel from `def`, the blocking ones its motion too, and

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "adapters/common/mesh_data.h"
-#include "core/vec.h"
+#include "gait/vectors.h"
 
 #define GAIT_MAX_PATCH_SIDE 255  /* points */
 #define GAIT_PATCH_TOLERANCE 1.0 /* cm between the triangles and the true surface */

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "adapters/common/text_file.h"
-#include "core/error.h"
 #include "core/text.h"
+#include "gait/base.h"
 
 /* QuArK starts its comments with a semicolon for some games. */
 char gait_scan_peek(gait_map_scanner *scanner) {

@@ -1,7 +1,7 @@
 /* The marks, numbers and words of a .map file. A function that returns false has set the error, but for `accept`. */
 #pragma once
 
-#include "core/vec.h"
+#include "gait/vectors.h"
 
 typedef struct gait_map_scanner {
     const char *path; /* for messages */

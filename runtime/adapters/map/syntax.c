@@ -6,8 +6,8 @@
 #include "adapters/map/brush.h"
 #include "adapters/map/patch.h"
 #include "adapters/map/scanner.h"
-#include "core/error.h"
 #include "core/text.h"
+#include "gait/base.h"
 
 enum { TEXTURE_SIZE = 512 };
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "adapters/map/contents.h"
-#include "core/memory.h"
-#include "core/vec.h"
+#include "gait/memory.h"
+#include "gait/vectors.h"
 
 typedef enum gait_map_game { GAIT_MAP_QUAKE, GAIT_MAP_HEXEN_2, GAIT_MAP_QUAKE_2, GAIT_MAP_QUAKE_3 } gait_map_game;
 

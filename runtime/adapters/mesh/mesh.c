@@ -5,8 +5,8 @@
 #include "adapters/gltf/gltf.h"
 #include "adapters/mesh/obj.h"
 #include "adapters/mesh/summary.h"
-#include "collision/level.h"
-#include "core/error.h"
+#include "gait/base.h"
+#include "scene/level.h"
 
 typedef struct mesh_reader {
     gait_model model;

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "adapters/common/text_file.h"
-#include "core/memory.h"
 #include "core/text.h"
+#include "gait/memory.h"
 
 const char *gait_without_namespace(const char *name) {
     const char *colon = strrchr(name, ':');

@@ -4,10 +4,10 @@
 
 #include "adapters/common/text_file.h"
 #include "adapters/mesh/polygon.h"
-#include "collision/level.h"
-#include "core/error.h"
 #include "core/text.h"
+#include "gait/base.h"
 #include "gait/system.h"
+#include "scene/level.h"
 
 enum { SMALL_POLYGON = 64 }; /* corners; up to here the work is in proportion to the file */
 

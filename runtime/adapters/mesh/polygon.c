@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "core/vec.h"
+#include "gait/vectors.h"
 
 typedef struct outline {
     const gait_vec3 *points;

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "adapters/mesh/node_names.h"
-#include "core/error.h"
 #include "core/text.h"
+#include "gait/base.h"
 
 /* What holds for a node. Those marked "down" hold for all below it too. */
 typedef struct node_facts {

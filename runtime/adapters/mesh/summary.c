@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "collision/level.h"
-#include "core/error.h"
+#include "gait/base.h"
+#include "scene/level.h"
 
 enum { MOST_NAMES = 6 };
 

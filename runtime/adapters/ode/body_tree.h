@@ -1,7 +1,7 @@
 /* Finds the bodies whose bounds overlap a box. */
 #pragma once
 
-#include "collision/bvh.h"
+#include "geometry/bvh.h"
 
 typedef struct gait_body_tree {
     gait_bvh tree;

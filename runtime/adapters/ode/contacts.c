@@ -3,7 +3,7 @@
 #include "adapters/ode/forces.h"
 #include "adapters/ode/solver.h"
 #include "adapters/ode/surroundings.h"
-#include "core/portable_math.h"
+#include "gait/math.h"
 
 #define NEAR_MISS 0.1    /* cm; bodies that stay farther apart get no contacts, which keeps islands small */
 #define LODGED_DEPTH 4.0 /* cm; a body this far into another is not resting on it */

@@ -1,7 +1,7 @@
 /* The shapes that bodies have and meet, and how far apart two of them are. */
 #pragma once
 
-#include "collision/triangle.h"
+#include "geometry/triangle.h"
 
 typedef enum gait_convex_kind { GAIT_CONVEX_ROUND, GAIT_CONVEX_BOX, GAIT_CONVEX_TRIANGLE } gait_convex_kind;
 

@@ -4,7 +4,7 @@
 
 #include "adapters/ode/body_tree.h"
 #include "adapters/ode/manifold.h"
-#include "collision/scene.h"
+#include "scene/scene.h"
 #include "world/physics.h"
 
 #define GAIT_NO_BODY UINT32_MAX

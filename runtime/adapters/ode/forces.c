@@ -1,7 +1,7 @@
 #include "adapters/ode/forces.h"
 
-#include "collision/volumes.h"
-#include "core/portable_math.h"
+#include "gait/math.h"
+#include "scene/volumes.h"
 
 #define SPIN_DAMPING 0.24   /* 1/s; in place of rolling friction, or no ball would ever sleep */
 #define WATER_DENSITY 0.001 /* kg/cm^3 */

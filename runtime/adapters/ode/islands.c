@@ -2,7 +2,7 @@
 
 #include "adapters/ode/contacts.h"
 #include "adapters/ode/surroundings.h"
-#include "core/portable_math.h"
+#include "gait/math.h"
 
 #define BOARDING_DROP 2.0 /* cm; a body written this far over a mover stands on it */
 #define NOISE_SPEED 15.0  /* cm/s; the solver's noise stays below this */

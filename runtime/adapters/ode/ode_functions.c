@@ -1,7 +1,7 @@
 #include "adapters/ode/ode_functions.h"
 
-#include "core/error.h"
-#include "core/memory.h"
+#include "gait/base.h"
+#include "gait/memory.h"
 
 gait_ode_functions gait_ode;
 

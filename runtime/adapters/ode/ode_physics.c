@@ -9,8 +9,8 @@
 #include "adapters/ode/ode_functions.h"
 #include "adapters/ode/solver.h"
 #include "adapters/ode/surroundings.h"
-#include "core/error.h"
-#include "core/portable_math.h"
+#include "gait/base.h"
+#include "gait/math.h"
 
 /* A tick is split into steps. Contacts foresee straight motion, so fast turning needs shorter ones. */
 #define LEAST_STEP_RATE 120.0 /* Hz; stacks and wheels need short steps */

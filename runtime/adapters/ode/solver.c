@@ -1,7 +1,7 @@
 #include "adapters/ode/solver.h"
 
 #include "adapters/ode/ode_functions.h"
-#include "core/portable_math.h"
+#include "gait/math.h"
 
 #define METERS 0.01 /* ODE's tolerances suit meters */
 #define RADIANS (GAIT_PI / 180)

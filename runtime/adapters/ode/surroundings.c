@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/portable_math.h"
+#include "gait/math.h"
 
 #define IN_PLANE 0.01      /* cm; covers the rounding of vertices */
 #define BALL_SLACK 0.25    /* cm; the ball within a body is this much smaller, so that contacts normally do the work */

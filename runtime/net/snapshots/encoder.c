@@ -2,9 +2,9 @@
  * has no branch that depends on its values, unless they are huge. */
 #include "net/snapshots/encoder.h"
 
-#include "collision/geometry.h"
 #include "net/snapshots/packing.h"
 #include "net/snapshots/writer.h"
+#include "scene/geometry.h"
 
 /* A copy of what the caller gave, which no write can alias. The first three are constants in each loop. */
 typedef struct job {

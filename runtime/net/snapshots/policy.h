@@ -1,7 +1,7 @@
 /* How often, and in what form, each tier is sent. */
 #pragma once
 
-#include "collision/assembly.h"
+#include "scene/assembly.h"
 
 typedef enum gait_remote_mode { GAIT_REMOTE_DYNAMIC, GAIT_SNAPSHOT_PLAYBACK } gait_remote_mode;
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/error.h"
+#include "gait/base.h"
 #include "net/snapshots/decoder.h"
 
 enum { APPLIED_KEPT = 64, ACKNOWLEDGE_BY_COUNT = 12 };

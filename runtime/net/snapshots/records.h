@@ -2,8 +2,8 @@
  * finely each is kept. */
 #pragma once
 
+#include "logic/tags.h"
 #include "movement/character.h"
-#include "states/tags.h"
 #include "world/physics.h"
 
 enum {

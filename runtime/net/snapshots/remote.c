@@ -1,7 +1,7 @@
 #include "net/snapshots/remote.h"
 
-#include "core/error.h"
-#include "core/portable_math.h"
+#include "gait/base.h"
+#include "gait/math.h"
 #include "world/assemblies.h"
 
 #define LONGEST_EXTRAPOLATION 0.35 /* seconds */

@@ -1,7 +1,7 @@
 /* Turning the replicated fields into whole numbers and back. */
 #include <string.h>
 
-#include "montage/playback.h"
+#include "logic/playback.h"
 #include "movement/frame.h"
 #include "net/snapshots/field_tables.h"
 #include "world/world.h"

@@ -1,6 +1,6 @@
 #include "net/snapshots/sender.h"
 
-#include "core/error.h"
+#include "gait/base.h"
 #include "net/snapshots/costs.h"
 
 static const double TIER_WEIGHTS[GAIT_TIERS] = {16, 4, 1};

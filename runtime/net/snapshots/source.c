@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/error.h"
+#include "gait/base.h"
 
 static int64_t trail_length(const gait_source *source) {
     return 2 * source->world->def.tick_rate + 2;

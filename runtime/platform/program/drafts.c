@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/memory.h"
+#include "gait/memory.h"
 #include "gait/system.h"
 #include "platform/problem.h"
 

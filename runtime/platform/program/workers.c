@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "core/memory.h"
+#include "gait/memory.h"
 #include "gait/system.h"
 #include "platform/posix_channel.h"
 #include "platform/problem.h"

@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "benchmarks.h"
+#include "files/level.h"
 #include "gait/system.h"
-#include "host.h"
-#include "level.h"
+#include "sim/host.h"
 
 static int time_rollbacks(lua_State *L) {
     gait_world *world = gait_check_host(L, 1)->world;

@@ -1,7 +1,7 @@
 #include "cubes.h"
 
 #include "adapters/ode/ode_physics.h"
-#include "collision/assembly.h"
+#include "scene/assembly.h"
 #include "world/assemblies.h"
 
 enum { SIDE = 30, HEAVY = SIDE * SIDE /* the last body */ };

@@ -4,15 +4,15 @@
 #include <string.h>
 
 #include "benchmarks.h"
-#include "core/error.h"
 #include "cubes.h"
+#include "gait/base.h"
 #include "gait/system.h"
-#include "host.h"
+#include "lua/tables.h"
 #include "net/link.h"
 #include "net/snapshots/receiver.h"
 #include "net/snapshots/sender.h"
 #include "peers.h"
-#include "tables.h"
+#include "sim/host.h"
 
 enum {
     SYNC_MODES = 3,

@@ -2,7 +2,7 @@
 #include <lauxlib.h>
 
 #include "benchmarks.h"
-#include "program.h"
+#include "tools/program.h"
 
 void gait_open_program(lua_State *L) {
     gait_open_bench_costs(L);

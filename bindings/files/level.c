@@ -1,0 +1,305 @@
+#include "files/level.h"
+
+#include <lauxlib.h>
+#include <string.h>
+
+#include "adapters/map/map.h"
+#include "adapters/mesh/mesh.h"
+#include "files/level_entities.h"
+#include "files/level_tables.h"
+#include "files/notes.h"
+#include "lua/vec3.h"
+#include "scene/geometry.h"
+
+#define LEVEL_TYPE "gait.level"
+
+typedef struct level_handle {
+    gait_level *level;
+    bool is_finished;
+} level_handle;
+
+static gait_level *check_stage(lua_State *L, int index, bool is_finished) {
+    const level_handle *handle = luaL_checkudata(L, index, LEVEL_TYPE);
+    luaL_argexpected(L, handle->level && handle->is_finished == is_finished, index,
+                     is_finished ? "finished level" : "unfinished level");
+    return handle->level;
+}
+
+gait_level *gait_check_level(lua_State *L, int index) {
+    return check_stage(L, index, true);
+}
+
+static gait_level *check_unfinished(lua_State *L) {
+    return check_stage(L, 1, false);
+}
+
+/* Returns true to Lua, or nil and the message. */
+static int push_outcome(lua_State *L, bool ok, const gait_error *error) {
+    if (ok) {
+        lua_pushboolean(L, true);
+        return 1;
+    }
+    lua_pushnil(L);
+    lua_pushstring(L, error->message);
+    return 2;
+}
+
+/* Returns the notes to Lua, or nil and the message. */
+static int push_reading(lua_State *L, bool ok, gait_notes *notes, const gait_error *error) {
+    gait_push_notes(L, notes);
+    return ok ? 1 : push_outcome(L, false, error);
+}
+
+static int new_level(lua_State *L) {
+    level_handle *handle = lua_newuserdatauv(L, sizeof *handle, 0);
+    *handle = (level_handle){0};
+    luaL_setmetatable(L, LEVEL_TYPE);
+    gait_error error;
+    handle->level = gait_level_create(NULL, &error);
+    return handle->level ? 1 : push_outcome(L, false, &error);
+}
+
+static int collect_level(lua_State *L) {
+    level_handle *handle = luaL_checkudata(L, 1, LEVEL_TYPE);
+    if (handle->level) {
+        gait_level_destroy(handle->level);
+        handle->level = NULL;
+    }
+    return 0;
+}
+
+static int add_solid(lua_State *L) {
+    gait_level *level = check_unfinished(L);
+    gait_solid_def def = gait_check_solid_def(L, 2);
+    gait_error error;
+    return push_outcome(L, gait_level_add_solid(level, &def, &error), &error);
+}
+
+typedef bool geometry_adder(gait_level *level, const gait_vec3 *vertices, uint32_t vertex_count,
+                            const uint32_t *indices, uint32_t triangle_count, gait_error *error);
+
+static int add_placed(lua_State *L, geometry_adder *add) {
+    gait_level *level = check_unfinished(L);
+    const gait_lua_triangles *mesh = gait_check_triangles(L, 2);
+    gait_placement placement = gait_placement_or(gait_check_placement(L, 3), GAIT_UP_DEFAULT, 1);
+    gait_vec3 *vertices = lua_newuserdatauv(L, mesh->vertex_count * sizeof *vertices, 0);
+    memcpy(vertices, mesh->vertices, mesh->vertex_count * sizeof *vertices);
+    gait_place(&placement, vertices, mesh->vertex_count);
+    gait_error error;
+    return push_outcome(L, add(level, vertices, mesh->vertex_count, mesh->indices, mesh->triangle_count, &error),
+                        &error);
+}
+
+static int add_hull(lua_State *L) {
+    return add_placed(L, gait_level_add_hull);
+}
+
+/* The same corners and triangles as tools.level.hulls gives a box, without a table for each. */
+static int add_box(lua_State *L) {
+    static const uint32_t TRIANGLES[] = {0, 1, 5, 0, 5, 4, 1, 2, 6, 1, 6, 5, 2, 3, 7, 2, 7, 6,
+                                         3, 0, 4, 3, 4, 7, 0, 2, 1, 4, 5, 6, 0, 3, 2, 4, 6, 7};
+    gait_level *level = check_unfinished(L);
+    const gait_vec3 min = gait_check_vec3(L, 2), max = gait_check_vec3(L, 3);
+    gait_vec3 corners[8];
+    for (int i = 0; i < 8; i++) {
+        corners[i] = v3((i + 1) & 2 ? max.x : min.x, i & 2 ? max.y : min.y, i & 4 ? max.z : min.z);
+    }
+    gait_error error;
+    return push_outcome(L, gait_level_add_hull(level, corners, 8, TRIANGLES, GAIT_COUNT_OF(TRIANGLES) / 3, &error),
+                        &error);
+}
+
+static int add_triangles(lua_State *L) {
+    return add_placed(L, gait_level_add_triangles);
+}
+
+static int add_line(lua_State *L) {
+    gait_level *level = check_unfinished(L);
+    gait_vec3 from = gait_check_vec3(L, 2), to = gait_check_vec3(L, 3);
+    gait_error error;
+    return push_outcome(L, gait_level_add_line(level, from, to, &error), &error);
+}
+
+/* A list of strings under a key of a table, or nothing. What the result points to is left on the stack. */
+static gait_patterns check_patterns(lua_State *L, int index, const char *key) {
+    if (lua_getfield(L, index, key) == LUA_TNIL) {
+        return (gait_patterns){0};
+    }
+    const uint32_t count = (uint32_t)luaL_len(L, -1);
+    const char **items = lua_newuserdatauv(L, count * sizeof *items, 0);
+    for (uint32_t i = 0; i < count; i++) {
+        luaL_argexpected(L, lua_rawgeti(L, -2, (lua_Integer)i + 1) == LUA_TSTRING, index, "lists of strings");
+        items[i] = lua_tostring(L, -1);
+        lua_pop(L, 1);
+    }
+    return (gait_patterns){items, count};
+}
+
+static int add_mesh_file(lua_State *L) {
+    gait_level *level = check_unfinished(L);
+    gait_notes notes = {0};
+    gait_mesh_request request = {luaL_checkstring(L, 2), gait_check_placement(L, 3), .notes = &notes};
+    request.filter.only = check_patterns(L, 3, "only");
+    request.filter.except = check_patterns(L, 3, "except");
+    luaL_argcheck(L, level->solids.count > 0, 1, "geometry needs a solid to belong to");
+    gait_error error;
+    return push_reading(L, gait_level_add_mesh(level, NULL, &request, &error), &notes, &error);
+}
+
+static int add_map_file(lua_State *L) {
+    gait_level *level = check_unfinished(L);
+    const char *path = luaL_checkstring(L, 2);
+    gait_placement placement = gait_check_placement(L, 3);
+    gait_solid_def def = gait_check_solid_def(L, 4);
+    gait_error error;
+    gait_notes notes = {0};
+    return push_reading(L, gait_level_add_map(level, NULL, path, placement, &def, &notes, &error), &notes, &error);
+}
+
+static int add_start(lua_State *L) {
+    gait_level *level = check_unfinished(L);
+    const char *name = luaL_optstring(L, 2, NULL);
+    gait_vec3 at = gait_check_vec3(L, 3);
+    double yaw = luaL_checknumber(L, 4);
+    gait_error error;
+    return push_outcome(L, gait_level_add_start(level, name, at, yaw, &error), &error);
+}
+
+static int add_assembly(lua_State *L) {
+    gait_level *level = check_unfinished(L);
+    const gait_tier tier = (gait_tier)luaL_checkoption(L, 3, NULL, GAIT_TIER_NAMES);
+    gait_error error;
+    return push_outcome(L, gait_level_add_assembly(level, luaL_checkstring(L, 2), tier, &error), &error);
+}
+
+static int add_body(lua_State *L) {
+    gait_level *level = check_unfinished(L);
+    const gait_rigid_def body = gait_check_rigid_def(L, 2);
+    const gait_solid_def labels = gait_check_solid_def(L, 2);
+    gait_error error;
+    return push_outcome(L, gait_level_add_dynamic_body(level, &body, &labels, &error), &error);
+}
+
+static int add_joint(lua_State *L) {
+    gait_level *level = check_unfinished(L);
+    const gait_joint_def joint = gait_check_joint_def(L, 2);
+    gait_error error;
+    return push_outcome(L, gait_level_add_joint(level, &joint, &error), &error);
+}
+
+static int set_kill_z(lua_State *L) {
+    gait_level *level = check_unfinished(L);
+    gait_level_set_kill_z(level, luaL_checknumber(L, 2));
+    return 0;
+}
+
+static int finish(lua_State *L) {
+    gait_error error;
+    bool ok = gait_level_finish(check_unfinished(L), &error);
+    ((level_handle *)lua_touserdata(L, 1))->is_finished = ok;
+    return push_outcome(L, ok, &error);
+}
+
+static int get_starts(lua_State *L) {
+    const gait_level *level = gait_check_level(L, 1);
+    lua_newtable(L);
+    for (uint32_t i = 0; i < level->starts.count; i++) {
+        lua_createtable(L, 0, 3);
+        lua_pushstring(L, level->starts.items[i].name);
+        lua_setfield(L, -2, "name");
+        gait_push_vec3(L, level->starts.items[i].at);
+        lua_setfield(L, -2, "at");
+        lua_pushnumber(L, level->starts.items[i].yaw);
+        lua_setfield(L, -2, "yaw");
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
+static int get_channels(lua_State *L) {
+    const gait_level *level = gait_check_level(L, 1);
+    lua_newtable(L);
+    for (uint32_t i = 0; i < level->channels.count; i++) {
+        lua_pushstring(L, level->channels.items[i]);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
+static int get_bounds(lua_State *L) {
+    const gait_level *level = gait_check_level(L, 1);
+    gait_push_vec3(L, level->bounds.min);
+    gait_push_vec3(L, level->bounds.max);
+    return 2;
+}
+
+static int get_triangle_count(lua_State *L) {
+    lua_pushinteger(L, gait_check_level(L, 1)->triangles.count);
+    return 1;
+}
+
+static int get_kill_z(lua_State *L) {
+    lua_pushnumber(L, gait_check_level(L, 1)->kill_z);
+    return 1;
+}
+
+static int get_heading(lua_State *L) {
+    gait_vec3 heading = gait_heading(luaL_checknumber(L, 1));
+    lua_pushnumber(L, heading.x);
+    lua_pushnumber(L, heading.y);
+    return 2;
+}
+
+static int call_upvalue(lua_State *L) {
+    lua_pushvalue(L, lua_upvalueindex(1));
+    lua_insert(L, 1);
+    lua_call(L, lua_gettop(L) - 1, LUA_MULTRET);
+    return lua_gettop(L);
+}
+
+/* Lua drops the caller's frame in a tail call, such as `return level { ... }`, unless the callee is a C function. */
+static int keeping_caller(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TFUNCTION);
+    lua_settop(L, 1);
+    lua_pushcclosure(L, call_upvalue, 1);
+    return 1;
+}
+
+void gait_open_level(lua_State *L) {
+    static const luaL_Reg methods[] = {
+        {"add_solid", add_solid},
+        {"add_hull", add_hull},
+        {"add_box", add_box},
+        {"add_triangles", add_triangles},
+        {"add_line", add_line},
+        {"add_mesh_file", add_mesh_file},
+        {"add_map_file", add_map_file},
+        {"add_start", add_start},
+        {"add_assembly", add_assembly},
+        {"add_body", add_body},
+        {"add_joint", add_joint},
+        {"set_kill_z", set_kill_z},
+        {"finish", finish},
+        {"starts", get_starts},
+        {"entities", gait_get_entities},
+        {"channels", get_channels},
+        {"bounds", get_bounds},
+        {"triangle_count", get_triangle_count},
+        {"kill_z", get_kill_z},
+        {NULL, NULL},
+    };
+    static const luaL_Reg functions[] = {
+        {"level", new_level},
+        {"triangles", gait_new_triangles},
+        {"heading", get_heading},
+        {"keeping_caller", keeping_caller},
+        {NULL, NULL},
+    };
+    luaL_newmetatable(L, LEVEL_TYPE);
+    lua_pushcfunction(L, collect_level);
+    lua_setfield(L, -2, "__gc");
+    luaL_newlib(L, methods);
+    lua_setfield(L, -2, "__index");
+    lua_pop(L, 1);
+    luaL_setfuncs(L, functions, 0);
+}

@@ -1,0 +1,196 @@
+#include "lua/vec3.h"
+
+#include <stdio.h>
+
+#include "gait/vectors.h"
+
+typedef struct boxed_vec3 {
+    gait_lua_tag tag;
+    gait_vec3 value;
+} boxed_vec3;
+
+void gait_push_vec3(lua_State *L, gait_vec3 vector) {
+    boxed_vec3 *boxed = gait_new_object(L, GAIT_LUA_VEC3, sizeof *boxed, 0);
+    boxed->value = vector;
+}
+
+static bool read_list(lua_State *L, int index, gait_vec3 *vector, gait_error *problem) {
+    index = lua_absindex(L, index);
+    if (!lua_istable(L, index) || luaL_len(L, index) != 3) {
+        return gait_fail(problem, "must be a vec3 or a list of three numbers, not %s", gait_describe_value(L, index));
+    }
+    double parts[3];
+    for (int i = 0; i < 3; i++) {
+        if (lua_geti(L, index, i + 1) != LUA_TNUMBER) {
+            return gait_fail(problem, "must hold three numbers, not %s", gait_describe_value(L, -1));
+        }
+        parts[i] = lua_tonumber(L, -1);
+        lua_pop(L, 1);
+    }
+    *vector = v3(parts[0], parts[1], parts[2]);
+    return true;
+}
+
+bool gait_read_vec3(lua_State *L, int index, gait_vec3 *vector, gait_error *problem) {
+    const boxed_vec3 *boxed = gait_test_object(L, index, GAIT_LUA_VEC3);
+    *vector = boxed ? boxed->value : GAIT_ZERO;
+    if (!boxed && !read_list(L, index, vector, problem)) {
+        return false;
+    }
+    bool has_nan = isnan(vector->x) || isnan(vector->y) || isnan(vector->z);
+    return v3_is_finite(*vector) || gait_fail(problem, "must be finite, but holds %s", has_nan ? "NaN" : "infinity");
+}
+
+gait_vec3 gait_check_vec3(lua_State *L, int index) {
+    gait_vec3 vector;
+    gait_error problem;
+    if (!gait_read_vec3(L, index, &vector, &problem)) {
+        luaL_argerror(L, index, problem.message);
+    }
+    return vector;
+}
+
+gait_vec3 gait_check_bounded_vec3(lua_State *L, int index, double limit, const char *unit) {
+    gait_vec3 vector = gait_check_vec3(L, index);
+    if (!(v3_length_squared(vector) <= limit * limit)) {
+        gait_raise_text(L, "(%g, %g, %g) is over the limit of %.0f %s", vector.x, vector.y, vector.z, limit, unit);
+    }
+    return vector;
+}
+
+/* Arithmetic lets NaN and infinity through, as Lua's does. They are refused on their way into the state. */
+static gait_vec3 operand(lua_State *L, int index) {
+    const boxed_vec3 *boxed = gait_test_object(L, index, GAIT_LUA_VEC3);
+    if (boxed) {
+        return boxed->value;
+    }
+    gait_vec3 vector = GAIT_ZERO;
+    gait_error problem;
+    if (!read_list(L, index, &vector, &problem)) {
+        gait_raise_text(L, "a vector %s%s", problem.message,
+                        lua_gettop(L) == 0 ? "; call a method with ':' in place of '.'" : "");
+    }
+    return vector;
+}
+
+static int give(lua_State *L, gait_vec3 vector) {
+    gait_push_vec3(L, vector);
+    return 1;
+}
+
+static int give_number(lua_State *L, double number) {
+    lua_pushnumber(L, number);
+    return 1;
+}
+
+static int create(lua_State *L) {
+    if (lua_gettop(L) == 1) {
+        return give(L, operand(L, 1));
+    }
+    return give(L, lua_gettop(L) == 0 ? GAIT_ZERO
+                                      : v3(luaL_checknumber(L, 1), luaL_checknumber(L, 2), luaL_checknumber(L, 3)));
+}
+
+static int add(lua_State *L) {
+    return give(L, v3_add(operand(L, 1), operand(L, 2)));
+}
+
+static int subtract(lua_State *L) {
+    return give(L, v3_sub(operand(L, 1), operand(L, 2)));
+}
+
+static int multiply(lua_State *L) {
+    int number = lua_type(L, 2) == LUA_TNUMBER ? 2 : 1;
+    if (lua_type(L, number) != LUA_TNUMBER) {
+        gait_raise_text(L, "a vec3 can be multiplied only by a number, not by %s",
+                        gait_describe_value(L, gait_test_object(L, 1, GAIT_LUA_VEC3) ? 2 : 1));
+    }
+    return give(L, v3_scale(operand(L, 3 - number), lua_tonumber(L, number)));
+}
+
+static int divide(lua_State *L) {
+    gait_vec3 vector = operand(L, 1);
+    double divisor = luaL_checknumber(L, 2);
+    return give(L, v3(vector.x / divisor, vector.y / divisor, vector.z / divisor));
+}
+
+static int negate(lua_State *L) {
+    return give(L, v3_negate(operand(L, 1)));
+}
+
+static int equals(lua_State *L) {
+    const boxed_vec3 *a = gait_test_object(L, 1, GAIT_LUA_VEC3), *b = gait_test_object(L, 2, GAIT_LUA_VEC3);
+    lua_pushboolean(L, a && b && a->value.x == b->value.x && a->value.y == b->value.y && a->value.z == b->value.z);
+    return 1;
+}
+
+static int to_string(lua_State *L) {
+    gait_vec3 vector = operand(L, 1);
+    char text[96];
+    (void)snprintf(text, sizeof text, "vec3(%.10g, %.10g, %.10g)", vector.x + 0.0, vector.y + 0.0, vector.z + 0.0);
+    lua_pushstring(L, text);
+    return 1;
+}
+
+static int length(lua_State *L) {
+    return give_number(L, v3_length(operand(L, 1)));
+}
+
+static int normalized(lua_State *L) {
+    return give(L, v3_normalized(operand(L, 1)));
+}
+
+static int dot(lua_State *L) {
+    return give_number(L, v3_dot(operand(L, 1), operand(L, 2)));
+}
+
+static int cross(lua_State *L) {
+    return give(L, v3_cross(operand(L, 1), operand(L, 2)));
+}
+
+static int with_z(lua_State *L) {
+    return give(L, v3_with_z(operand(L, 1), luaL_checknumber(L, 2)));
+}
+
+static int clamp_length(lua_State *L) {
+    return give(L, v3_clamp_length(operand(L, 1), gait_max(luaL_checknumber(L, 2), 0)));
+}
+
+static int get(lua_State *L) {
+    size_t key_length = 0;
+    const char *key = lua_type(L, 2) == LUA_TSTRING ? lua_tolstring(L, 2, &key_length) : "";
+    if (key_length == 1 && key[0] >= 'x' && key[0] <= 'z') {
+        const boxed_vec3 *boxed = lua_touserdata(L, 1);
+        return give_number(L, key[0] == 'x' ? boxed->value.x : key[0] == 'y' ? boxed->value.y : boxed->value.z);
+    }
+    lua_pushvalue(L, 2);
+    if (lua_rawget(L, lua_upvalueindex(1)) != LUA_TFUNCTION) {
+        gait_raise_no_field(L, 2, lua_upvalueindex(1), "a vec3");
+    }
+    return 1;
+}
+
+static int refuse_write(lua_State *L) {
+    return luaL_error(L, "a vec3 cannot be changed; make a new one, as in v = v:with_z(0)");
+}
+
+void gait_open_vec3(lua_State *L) {
+    static const luaL_Reg MEMBERS[] = {{"length", length}, {"normalized", normalized},
+                                       {"dot", dot},       {"cross", cross},
+                                       {"with_z", with_z}, {"clamp_length", clamp_length},
+                                       {"x", NULL},        {"y", NULL},
+                                       {"z", NULL},        {NULL, NULL}};
+    static const luaL_Reg METAMETHODS[] = {{"__add", add},
+                                           {"__sub", subtract},
+                                           {"__mul", multiply},
+                                           {"__div", divide},
+                                           {"__unm", negate},
+                                           {"__eq", equals},
+                                           {"__index", get},
+                                           {"__newindex", refuse_write},
+                                           {"__tostring", to_string},
+                                           {NULL, NULL}};
+    luaL_newlib(L, MEMBERS);
+    gait_define_type(L, GAIT_LUA_VEC3, "vec3", METAMETHODS, 1);
+    lua_register(L, "vec3", create);
+}

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "lua/vm.h"
+
+void gait_open_vec3(lua_State *L);
+void gait_push_vec3(lua_State *L, gait_vec3 vector);
+/* Takes a vec3 or a list of three numbers, all finite. The problem reads "must be ...". */
+bool gait_read_vec3(lua_State *L, int index, gait_vec3 *vector, gait_error *problem);
+gait_vec3 gait_check_vec3(lua_State *L, int index);
+/* The same, and no longer than `limit`. `unit` is for the message. */
+gait_vec3 gait_check_bounded_vec3(lua_State *L, int index, double limit, const char *unit);

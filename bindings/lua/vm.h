@@ -1,0 +1,107 @@
+/* A Lua VM with limits on time and memory, and the checks that every binding uses. */
+#pragma once
+
+#include <lauxlib.h>
+#include <lua.h>
+
+#include "gait.h"
+#include "gait/system.h"
+
+/* Gait's userdata begin with their tag, which is much quicker to test than a metatable. */
+typedef enum gait_lua_type {
+    GAIT_LUA_VEC3,
+    GAIT_LUA_CHARACTER,
+    GAIT_LUA_VIEW,
+    GAIT_LUA_HIT,
+    GAIT_LUA_ANCHOR,
+    GAIT_LUA_LIBRARY,
+    GAIT_LUA_WORLD,
+    GAIT_LUA_SAVED,
+    GAIT_LUA_TYPES,
+} gait_lua_type;
+
+typedef uint32_t gait_lua_tag;
+#define GAIT_TAG_BASE 0x47616900U
+
+enum { GAIT_POOL_CLASSES = 8 };
+
+typedef struct gait_budget {
+    int64_t left, granted; /* Lua instructions */
+    int64_t per_tick;      /* granted for each tick that is stepped */
+    bool is_active;
+    bool is_exceeded;         /* of time or memory; from then on pcall passes errors on */
+    uint32_t lookups;         /* of metatables' __index and __newindex */
+    struct gait_vm *outer_vm; /* that was being metered when this began, or NULL */
+} gait_budget;
+
+typedef struct gait_vm {
+    lua_State *L;
+    gait_allocator allocator;
+    gait_locale *locale;            /* "C": a host's own would change how scripts order strings and write numbers */
+    int metatables[GAIT_LUA_TYPES]; /* registry references */
+    gait_budget budget;
+    size_t memory_used, memory_limit;
+    void *free_blocks[GAIT_POOL_CLASSES], *pool_pages;
+    uint64_t random;               /* for math.random where no character is running */
+    struct gait_scripts *scripts;  /* a simulation's VM has these */
+    struct gait_host *newest_host; /* and the tools' VM these */
+    uint32_t host_count;
+} gait_vm;
+
+/* With the standard library but for io, os and package, `vec3`, and a `require` of embedded modules. */
+gait_vm *gait_vm_create(const gait_allocator *allocator, size_t memory_limit, lua_CFunction open_more,
+                        gait_error *error);
+void gait_vm_destroy(gait_vm *vm);
+
+static inline gait_vm *gait_vm_of(lua_State *L) {
+    return *(gait_vm **)lua_getextraspace(L);
+}
+
+/* Starts counting instructions. Returns the budget to put back with gait_end_budget. */
+gait_budget gait_begin_budget(gait_vm *vm, int64_t instructions, int64_t per_tick);
+void gait_end_budget(gait_vm *vm, gait_budget outer);
+/* Counts work that a C function does for a script. */
+void gait_charge(lua_State *L, int64_t instructions);
+/* The same where no error can be raised: the next instruction raises it. `vm` may be NULL. */
+void gait_charge_later(gait_vm *vm, int64_t instructions);
+/* The VM whose budget this thread began last and has not ended, or NULL; for code that Lua gives no state. */
+extern _Thread_local gait_vm *gait_metered_vm;
+/* Raises the memory limit's error. */
+int gait_raise_memory_limit(lua_State *L);
+
+/* `metamethods` get the `upvalue_count` values on top of the stack, which are popped. */
+void gait_define_type(lua_State *L, gait_lua_type type, const char *name, const luaL_Reg *metamethods,
+                      int upvalue_count);
+/* The same for a type that has only methods. */
+void gait_define_class(lua_State *L, gait_lua_type type, const char *name, const luaL_Reg *methods);
+
+static inline void *gait_new_object(lua_State *L, gait_lua_type type, size_t size, int user_values) {
+    gait_lua_tag *object = lua_newuserdatauv(L, size, user_values);
+    *object = GAIT_TAG_BASE + type;
+    lua_rawgeti(L, LUA_REGISTRYINDEX, gait_vm_of(L)->metatables[type]);
+    lua_setmetatable(L, -2);
+    return object;
+}
+
+static inline void *gait_test_object(lua_State *L, int index, gait_lua_type type) {
+    gait_lua_tag *object = lua_touserdata(L, index);
+    return object && *object == GAIT_TAG_BASE + type ? object : NULL;
+}
+
+void *gait_check_object(lua_State *L, int index, gait_lua_type type);
+/* As lua_tostring and luaL_checkstring, for a text that C will go through: a long one counts against the budget. */
+const char *gait_to_text(lua_State *L, int index);
+const char *gait_check_text(lua_State *L, int index);
+double gait_check_finite(lua_State *L, int index);
+/* "a string", "NaN", "a vec3": for the end of a message. */
+const char *gait_describe_value(lua_State *L, int index);
+/* Raises the message at the caller's line. */
+_Noreturn void gait_raise(lua_State *L, const gait_error *error);
+_Noreturn void gait_raise_text(lua_State *L, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* lua_next in the order of the names, so that an error about one of them is the same in every run. It is for short
+ * tables, and for callers that raise on a key that is no string, which comes first. `table` is not relative. */
+bool gait_next_name(lua_State *L, int table);
+/* Raises "no field 'x' in <where>", with the nearest key of the table at `table`. */
+_Noreturn void gait_raise_no_field(lua_State *L, int key, int table, const char *where);
+/* Pushes nil and the message, and returns 2. */
+int gait_return_error(lua_State *L, const gait_error *error);

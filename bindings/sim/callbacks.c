@@ -1,0 +1,252 @@
+/* Calls from the runtime into scripts. */
+#include <string.h>
+
+#include "core/slots.h"
+#include "sim/definitions.h"
+#include "sim/values.h"
+#include "sim/view.h"
+
+enum { INSTRUCTION_LIMIT = 1000000 };
+
+typedef struct gait_script_definition {
+    gait_scripts *scripts;
+    uint32_t index; /* among its definitions */
+    const gait_scope *scope;
+    const char *title;
+    int functions[GAIT_CALL_KINDS]; /* registry references, as are the next two */
+    int self;
+    int handed_on; /* what can_enter last returned */
+    gait_answers answers;
+} script_definition;
+
+static const struct {
+    const char *name;
+    bool is_read_only;
+} KINDS[GAIT_CALL_KINDS] = {
+    [GAIT_CAN_ENTER] = {"can_enter", true},
+    [GAIT_ENTER] = {"enter", false},
+    [GAIT_TICK] = {"tick", false},
+    [GAIT_EXIT] = {"exit", false},
+    [GAIT_ON_EVENT] = {"on_event", false},
+    [GAIT_CAN_JUMP] = {"can_jump", false},
+    [GAIT_ON_START] = {"on_start", false},
+    [GAIT_ON_NOTIFY] = {"on_notify", false},
+    [GAIT_ON_END] = {"on_end", false},
+    [GAIT_CAN_ACTIVATE] = {"can_activate", true},
+    [GAIT_ON_ACTIVATE] = {"on_activate", false},
+    [GAIT_CONDITION] = {"condition", true},
+    [GAIT_UTILITY] = {"utility", true},
+    [GAIT_SHOULD_CORRECT] = {"should_correct", true},
+};
+
+static int push_arguments(lua_State *L, const script_definition *definition, const gait_call *call) {
+    switch (call->kind) {
+    case GAIT_TICK:
+        lua_pushnumber(L, call->dt);
+        return 1;
+    case GAIT_ENTER:
+        if (call->flag && definition->functions[GAIT_CAN_ENTER]) {
+            lua_rawgeti(L, LUA_REGISTRYINDEX, definition->handed_on);
+            return 1;
+        }
+        lua_pushstring(L, call->name);
+        return 1;
+    case GAIT_EXIT:
+    case GAIT_ON_NOTIFY:
+        lua_pushstring(L, call->name);
+        lua_pushstring(L, call->phase);
+        return 2;
+    case GAIT_ON_END:
+        lua_pushboolean(L, call->flag);
+        return 1;
+    case GAIT_CONDITION:
+    case GAIT_SHOULD_CORRECT:
+        if (call->event) {
+            gait_push_payload(L, 0, call->event->payload);
+        }
+        return call->event != NULL;
+    case GAIT_ON_EVENT:
+        lua_pushstring(L, call->event->name);
+        gait_push_payload(L, 0, call->event->payload);
+        return 2;
+    default:
+        return 0;
+    }
+}
+
+/* The function has returned, so there is no line to blame. The loader looks for the result in its source. */
+static _Noreturn void raise_bad_result(lua_State *L, const script_definition *definition, gait_call_kind kind,
+                                       int result, const char *problem) {
+    lua_rawgeti(L, LUA_REGISTRYINDEX, definition->scripts->locate_result_ref);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, definition->functions[kind]);
+    lua_pushvalue(L, result);
+    lua_call(L, 2, 1);
+    gait_raise_text(L, "%s: %s of %s %s", lua_tostring(L, -1), KINDS[kind].name, definition->title, problem);
+}
+
+static void take_answer(lua_State *L, const script_definition *definition, gait_call *call, int result) {
+    const gait_answers *answers = &definition->answers;
+    gait_error error;
+    const char *name = lua_type(L, result) == LUA_TSTRING ? lua_tostring(L, result) : "";
+    int32_t index = gait_find_name(answers->names, *answers->count, name, answers->what, &error);
+    if (index < 0 && lua_type(L, result) != LUA_TSTRING) {
+        const char *given = gait_describe_value(L, result), *choices = strchr(error.message, ';');
+        raise_bad_result(
+            L, definition, call->kind, result,
+            lua_pushfstring(L, "must return a %s's name or nothing, not %s%s", answers->what, given, choices));
+    }
+    if (index < 0) {
+        raise_bad_result(L, definition, call->kind, result,
+                         lua_pushfstring(L, "returned a name, but there is %s", error.message));
+    }
+    gait_answer(call, index);
+}
+
+static void take_result(lua_State *L, const script_definition *definition, gait_call *call) {
+    const int result = lua_gettop(L);
+    call->verdict = lua_isnil(L, result) ? GAIT_NO_OPINION : lua_toboolean(L, result) ? GAIT_YES : GAIT_NO;
+    if (call->kind == GAIT_CAN_ENTER && call->verdict != GAIT_NO) {
+        lua_rawseti(L, LUA_REGISTRYINDEX, definition->handed_on);
+    } else if (call->kind == GAIT_UTILITY) {
+        call->score = lua_tonumber(L, result);
+        if (lua_type(L, result) != LUA_TNUMBER || !isfinite(call->score)) {
+            call->score = 0;
+            raise_bad_result(L, definition, call->kind, result,
+                             lua_pushfstring(L, "must return a finite number, not %s", gait_describe_value(L, result)));
+        }
+    } else if ((definition->answers.kinds >> call->kind & 1) &&
+               (call->verdict == GAIT_YES || (call->task && call->verdict))) {
+        take_answer(L, definition, call, result); /* `false` passes as nothing, but not from a task */
+    }
+}
+
+typedef struct invocation {
+    const script_definition *definition;
+    gait_call *call;
+} invocation;
+
+static int invoke(lua_State *L) {
+    const invocation *job = lua_touserdata(L, 1);
+    const script_definition *definition = job->definition;
+    lua_rawgeti(L, LUA_REGISTRYINDEX, definition->functions[job->call->kind]);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, definition->self);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, definition->scripts->character_ref);
+    lua_call(L, 2 + push_arguments(L, definition, job->call), 1);
+    take_result(L, definition, job->call);
+    return 0;
+}
+
+static void report(const script_definition *definition, gait_character *character, gait_call_kind kind, int status) {
+    lua_State *L = definition->scripts->vm->L;
+    if (status != LUA_ERRMEM && lua_type(L, -1) == LUA_TSTRING) {
+        gait_actor_fail(&character->actor, "%s", lua_tostring(L, -1));
+        return;
+    }
+    lua_Debug function;
+    lua_rawgeti(L, LUA_REGISTRYINDEX, definition->functions[kind]);
+    lua_getinfo(L, ">S", &function);
+    gait_actor_fail(&character->actor, "%s:%d: %s of %s is over the limit of %d MiB of memory", function.source + 1,
+                    function.linedefined, KINDS[kind].name, definition->title,
+                    (int)(definition->scripts->vm->memory_limit >> 20));
+}
+
+/* After an error the character is as it was before the call. */
+static void call_script(void *user, gait_character *character, gait_call *call) {
+    const script_definition *definition = user;
+    if (character->worker > 0) {
+        definition = definition->scripts->twins.items[character->worker - 1]->definitions.items[definition->index];
+    }
+    gait_scripts *scripts = definition->scripts;
+    lua_State *L = scripts->vm->L;
+    const gait_frame outer = scripts->frame;
+    if (outer.depth == GAIT_DEEPEST_CALLBACK || !lua_checkstack(L, 8)) {
+        gait_actor_fail(&character->actor, "%s of %s: callbacks call each other over %d deep", KINDS[call->kind].name,
+                        definition->title, GAIT_DEEPEST_CALLBACK);
+        return;
+    }
+    const bool is_read_only = KINDS[call->kind].is_read_only;
+    const gait_table *table = &character->library->state;
+    uint8_t *backup = scripts->backups + (size_t)outer.depth * table->defaults.count;
+    if (!is_read_only) {
+        gait_store_block(table, backup, character->state);
+    }
+    const uint32_t event_count = character->actor.events.records.count, letter_count = character->outbox.records.count;
+    scripts->frame = (gait_frame){character, is_read_only ? KINDS[call->kind].name : NULL, call->task, outer.depth + 1};
+    gait_budget outer_budget =
+        outer.depth == 0 ? gait_begin_budget(scripts->vm, INSTRUCTION_LIMIT, 0) : (gait_budget){0};
+
+    gait_locale *outer_locale = gait_use_locale(scripts->vm->locale);
+    const int top = lua_gettop(L);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, scripts->explain_ref);
+    lua_pushcfunction(L, invoke);
+    lua_pushlightuserdata(L, &(invocation){definition, call});
+    int status = lua_pcall(L, 1, 0, top + 1);
+    if (status != LUA_OK) {
+        report(definition, character, call->kind, status);
+        if (!is_read_only) {
+            gait_load_block(table, character->state, backup);
+        }
+        gait_keep_first_events(&character->actor.events, event_count);
+        gait_character_refresh(character);
+        call->verdict = GAIT_NO;
+        call->has_failed = true;
+        gait_keep_first_events(&character->outbox, letter_count);
+    }
+    lua_settop(L, top);
+    if (outer.depth == 0) {
+        gait_end_budget(scripts->vm, outer_budget);
+    }
+    gait_use_locale(outer_locale);
+    scripts->frame = outer;
+}
+
+gait_handler gait_check_handler(lua_State *L, int index, const gait_scope *scope, const gait_answers *answers) {
+    gait_scripts *scripts = gait_vm_of(L)->scripts;
+    script_definition *definition = gait_arena_allocate(&scripts->library->arena, 1, sizeof *definition);
+    if (!definition || !GAIT_PUSH(&scripts->library->allocator, scripts->definitions, definition)) {
+        gait_raise_text(L, "out of memory");
+    }
+    *definition = (script_definition){.scripts = scripts,
+                                      .index = scripts->definitions.count - 1,
+                                      .scope = scope,
+                                      .title = scope->last_title ? scope->last_title : scope->title,
+                                      .answers = answers ? *answers : (gait_answers){0}};
+    gait_push_self(L, scope);
+    definition->self = luaL_ref(L, LUA_REGISTRYINDEX);
+    lua_pushboolean(L, false);
+    definition->handed_on = luaL_ref(L, LUA_REGISTRYINDEX);
+    gait_handler handler = {.user = definition};
+    for (int kind = 0; kind < GAIT_CALL_KINDS; kind++) {
+        if (lua_getfield(L, index, KINDS[kind].name) == LUA_TFUNCTION) {
+            definition->functions[kind] = luaL_ref(L, LUA_REGISTRYINDEX);
+            handler.callbacks[kind] = call_script;
+            scripts->library->has_script_callbacks = true;
+        } else {
+            lua_pop(L, 1);
+        }
+    }
+    if (lua_getfield(L, index, "listens_for") == LUA_TTABLE) {
+        handler.event_names = gait_keep_names(L, index, "listens_for", &handler.event_name_count);
+    }
+    lua_pop(L, 1);
+    return handler;
+}
+
+const char *gait_call_name(gait_call_kind kind) {
+    return KINDS[kind].name;
+}
+
+const char *gait_locate_callback(const gait_handler *handler, gait_call_kind kind, char *place, size_t size) {
+    if (handler->callbacks[kind] != call_script) {
+        return NULL;
+    }
+    const script_definition *definition = handler->user;
+    lua_State *L = definition->scripts->vm->L;
+    lua_Debug function;
+    if (lua_checkstack(L, 1)) {
+        lua_rawgeti(L, LUA_REGISTRYINDEX, definition->functions[kind]);
+        lua_getinfo(L, ">S", &function);
+        (void)snprintf(place, size, "%s:%d", function.source + 1, function.linedefined);
+    }
+    return definition->title;
+}

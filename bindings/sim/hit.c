@@ -1,0 +1,189 @@
+#include "sim/hit.h"
+
+#include "lua/vec3.h"
+#include "sim/character.h"
+#include "world/world.h"
+
+typedef struct boxed_hit {
+    gait_lua_tag tag;
+    uint32_t host;
+    gait_hit hit;
+    gait_anchor anchor;
+    double distance;
+    bool is_walkable;
+} boxed_hit;
+
+typedef struct boxed_anchor {
+    gait_lua_tag tag;
+    uint32_t host;
+    gait_anchor anchor;
+} boxed_anchor;
+
+typedef enum member {
+    POINT,
+    NAME,
+    NORMAL,
+    SURFACE_NORMAL,
+    DISTANCE,
+    WALKABLE,
+    ANCHOR,
+    CHARACTER,
+    CENTER,
+    FROM,
+    TO
+} member;
+
+/* An anchor has the first two. */
+static const char *const MEMBER_NAMES[] = {"point",  "name",      "normal", "surface_normal", "distance", "walkable",
+                                           "anchor", "character", "center", "from",           "to"};
+
+void gait_push_hit(lua_State *L, uint32_t host, const gait_hit *hit, double distance, bool is_walkable) {
+    if (!hit) {
+        lua_pushnil(L);
+        return;
+    }
+    gait_anchor anchor = gait_anchor_at(gait_scene_of(L, host), hit->owner, hit->point);
+    boxed_hit *boxed = gait_new_object(L, GAIT_LUA_HIT, sizeof *boxed, 0);
+    *boxed = (boxed_hit){boxed->tag, host, *hit, anchor, distance, is_walkable};
+}
+
+void gait_push_anchor(lua_State *L, uint32_t host, gait_anchor anchor) {
+    if (!anchor.is_set) {
+        lua_pushnil(L);
+        return;
+    }
+    boxed_anchor *boxed = gait_new_object(L, GAIT_LUA_ANCHOR, sizeof *boxed, 0);
+    *boxed = (boxed_anchor){boxed->tag, host, anchor};
+}
+
+bool gait_to_anchor(lua_State *L, int index, gait_anchor *anchor) {
+    const boxed_anchor *boxed = gait_test_object(L, index, GAIT_LUA_ANCHOR);
+    const boxed_hit *hit = gait_test_object(L, index, GAIT_LUA_HIT);
+    gait_vec3 point;
+    if (boxed || hit) {
+        *anchor = boxed ? boxed->anchor : hit->anchor;
+    } else if (lua_isnil(L, index)) {
+        *anchor = (gait_anchor){0};
+    } else if (gait_read_vec3(L, index, &point, &(gait_error){""})) {
+        *anchor = (gait_anchor){point, 0, 1};
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static int has_tag(lua_State *L) {
+    const boxed_hit *boxed = gait_check_object(L, 1, GAIT_LUA_HIT);
+    lua_pushboolean(L,
+                    gait_solid_has_tag(gait_scene_of(L, boxed->host)->level, boxed->hit.owner, gait_check_text(L, 2)));
+    return 1;
+}
+
+/* Pushes a method and returns -1, or returns the member. */
+static int look_up(lua_State *L, const char *where) {
+    lua_pushvalue(L, 2);
+    int type = lua_rawget(L, lua_upvalueindex(1));
+    if (type == LUA_TNIL) {
+        gait_raise_no_field(L, 2, lua_upvalueindex(1), where);
+    }
+    return type == LUA_TFUNCTION ? -1 : (int)lua_tointeger(L, -1);
+}
+
+static void push_solid_member(lua_State *L, uint32_t host, const gait_anchor *anchor, member wanted) {
+    const gait_owner owner = anchor->owner;
+    const gait_scene *scene = gait_scene_of(L, host);
+    const gait_solid *solid = gait_solid_of(scene->level, owner);
+    if (solid && wanted == NAME) {
+        lua_pushstring(L, gait_name_at(scene->level, owner, anchor->local));
+    } else if (solid && wanted == CENTER) {
+        gait_push_vec3(L, gait_anchor_point(scene, (gait_anchor){box_center(solid->bounds), owner, 1}));
+    } else if (solid && solid->is_line) {
+        gait_push_vec3(L, gait_anchor_point(scene, (gait_anchor){solid->line[wanted == TO], owner, 1}));
+    } else if (owner < 0 && wanted == NAME) {
+        const gait_world *world = gait_world_of(L, host);
+        lua_pushstring(L,
+                       (uint32_t)-owner <= world->characters.count ? world->characters.items[-owner - 1]->name : NULL);
+    } else {
+        lua_pushnil(L);
+    }
+}
+
+static int get_of_hit(lua_State *L) {
+    const boxed_hit *boxed = lua_touserdata(L, 1);
+    const gait_hit *hit = &boxed->hit;
+    const int wanted = look_up(L, "a hit");
+    if (wanted == POINT || wanted == NORMAL || wanted == SURFACE_NORMAL) {
+        gait_push_vec3(L, wanted == POINT ? hit->point : wanted == NORMAL ? hit->normal : hit->surface_normal);
+    } else if (wanted == DISTANCE) {
+        lua_pushnumber(L, boxed->distance);
+    } else if (wanted == WALKABLE) {
+        lua_pushboolean(L, boxed->is_walkable);
+    } else if (wanted == ANCHOR) {
+        gait_push_anchor(L, boxed->host, boxed->anchor);
+    } else if (wanted == CHARACTER) {
+        gait_push_character(L, boxed->host, hit->owner < 0 ? -hit->owner : 0);
+    } else if (wanted >= 0) {
+        push_solid_member(L, boxed->host, &boxed->anchor, (member)wanted);
+    }
+    return 1;
+}
+
+static int get_of_anchor(lua_State *L) {
+    const boxed_anchor *boxed = lua_touserdata(L, 1);
+    if (look_up(L, "an anchor") == POINT) {
+        gait_push_vec3(L, gait_anchor_point(gait_scene_of(L, boxed->host), boxed->anchor));
+    } else {
+        push_solid_member(L, boxed->host, &boxed->anchor, NAME);
+    }
+    return 1;
+}
+
+static int anchors_are_equal(lua_State *L) {
+    const boxed_anchor *a = gait_test_object(L, 1, GAIT_LUA_ANCHOR), *b = gait_test_object(L, 2, GAIT_LUA_ANCHOR);
+    lua_pushboolean(L, a && b && a->anchor.owner == b->anchor.owner &&
+                           v3_is_zero(v3_sub(a->anchor.local, b->anchor.local)));
+    return 1;
+}
+
+/* anchor + offset: another point that moves with the same solid. */
+static int move_anchor(lua_State *L) {
+    const boxed_anchor *boxed = gait_check_object(L, 1, GAIT_LUA_ANCHOR);
+    const gait_scene *scene = gait_scene_of(L, boxed->host);
+    const gait_vec3 point = v3_add(gait_anchor_point(scene, boxed->anchor), gait_check_place(L, 2));
+    luaL_argcheck(L, v3_length(point) <= GAIT_FARTHEST_PLACE, 2, "an anchor must be within 100 km");
+    gait_push_anchor(L, boxed->host, gait_anchor_at(scene, boxed->anchor.owner, point));
+    return 1;
+}
+
+static int to_string(lua_State *L) {
+    luaL_getmetafield(L, 1, "__name");
+    lua_pushliteral(L, " at ");
+    lua_getfield(L, 1, "point");
+    luaL_tolstring(L, -1, NULL);
+    lua_remove(L, -2);
+    lua_concat(L, 3);
+    return 1;
+}
+
+static void push_members(lua_State *L, size_t count) {
+    lua_newtable(L);
+    for (size_t i = 0; i < count; i++) {
+        lua_pushinteger(L, (lua_Integer)i);
+        lua_setfield(L, -2, MEMBER_NAMES[i]);
+    }
+}
+
+void gait_open_hit(lua_State *L) {
+    static const luaL_Reg OF_HIT[] = {{"__index", get_of_hit}, {"__tostring", to_string}, {NULL, NULL}};
+    static const luaL_Reg OF_ANCHOR[] = {{"__index", get_of_anchor},
+                                         {"__add", move_anchor},
+                                         {"__eq", anchors_are_equal},
+                                         {"__tostring", to_string},
+                                         {NULL, NULL}};
+    push_members(L, GAIT_COUNT_OF(MEMBER_NAMES));
+    lua_pushcfunction(L, has_tag);
+    lua_setfield(L, -2, "has_tag");
+    gait_define_type(L, GAIT_LUA_HIT, "hit", OF_HIT, 1);
+    push_members(L, NAME + 1);
+    gait_define_type(L, GAIT_LUA_ANCHOR, "anchor", OF_ANCHOR, 1);
+}

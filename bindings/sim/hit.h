@@ -1,0 +1,13 @@
+/* Hits and anchors in Lua. `host` is as in values.h. */
+#pragma once
+
+#include "lua/vm.h"
+#include "scene/collider.h"
+
+void gait_open_hit(lua_State *L);
+/* nil for a NULL hit. */
+void gait_push_hit(lua_State *L, uint32_t host, const gait_hit *hit, double distance, bool is_walkable);
+/* nil for an anchor that is not set. */
+void gait_push_anchor(lua_State *L, uint32_t host, gait_anchor anchor);
+/* Takes an anchor, a hit, a fixed point or nil. */
+bool gait_to_anchor(lua_State *L, int index, gait_anchor *anchor);

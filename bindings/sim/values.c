@@ -1,0 +1,320 @@
+#include "sim/values.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/text.h"
+#include "lua/vec3.h"
+#include "sim/character.h"
+#include "sim/hit.h"
+
+enum { DEEPEST_PAYLOAD = 8, MOST_PAYLOAD_KEYS = 128 };
+
+void gait_push_value(lua_State *L, uint32_t host, const gait_field *field, const void *stored) {
+    switch (field->type) {
+    case GAIT_BOOLEAN:
+        lua_pushboolean(L, *(const bool *)stored);
+        break;
+    case GAIT_NUMBER:
+        lua_pushnumber(L, *(const double *)stored);
+        break;
+    case GAIT_VEC3:
+        gait_push_vec3(L, *(const gait_vec3 *)stored);
+        break;
+    case GAIT_CHOICE:
+        lua_pushstring(L, field->choices[*(const int32_t *)stored]);
+        break;
+    case GAIT_ANCHOR:
+        gait_push_anchor(L, host, *(const gait_anchor *)stored);
+        break;
+    case GAIT_CHARACTER:
+        gait_push_character(L, host, *(const int32_t *)stored);
+        break;
+    default:
+        lua_pushinteger(L, gait_type_size(field->type) == 8 ? *(const int64_t *)stored : *(const int32_t *)stored);
+    }
+}
+
+static bool refuse(lua_State *L, int index, const char *wanted, gait_error *problem) {
+    return gait_fail(problem, "must be %s, not %s", wanted, gait_describe_value(L, index));
+}
+
+static bool read_number(lua_State *L, int index, const gait_field *field, void *stored, gait_error *problem) {
+    const double number = lua_tonumber(L, index);
+    if (lua_type(L, index) != LUA_TNUMBER || !isfinite(number)) {
+        return refuse(L, index, "a finite number", problem);
+    }
+    if (field->low < field->high && (number < field->low || number > field->high)) {
+        return gait_fail(problem, "must be from %.10g to %.10g, not %g", field->low, field->high, number);
+    }
+    if (field->type == GAIT_NUMBER) {
+        *(double *)stored = number;
+        return true;
+    }
+    int is_whole;
+    lua_Integer whole = lua_tointegerx(L, index, &is_whole);
+    if (is_whole) {
+        *(int64_t *)stored = whole;
+    }
+    return is_whole || refuse(L, index, "a whole number", problem);
+}
+
+static bool read_choice(lua_State *L, int index, const gait_field *field, int32_t *stored, gait_error *problem) {
+    gait_suggestion suggestion = {.wrong = gait_to_text(L, index)};
+    for (uint32_t i = 0; i < field->choice_count; i++) {
+        bool is_native = field->low < field->high; /* Unreal's names, which its ini files spell in any case */
+        if (is_native ? gait_same_ignoring_case(field->choices[i], suggestion.wrong)
+                      : strcmp(field->choices[i], suggestion.wrong) == 0) {
+            *stored = (int32_t)i;
+            return true;
+        }
+    }
+    for (uint32_t i = 0; i < field->choice_count; i++) {
+        gait_suggestion_offer(&suggestion, field->choices[i]);
+    }
+    gait_fail(problem, "cannot be '%s'", suggestion.wrong);
+    return gait_suggestion_append(&suggestion, problem);
+}
+
+bool gait_read_value(lua_State *L, int index, const gait_field *field, void *stored, gait_error *problem) {
+    const bool is_text = lua_type(L, index) == LUA_TSTRING;
+    gait_vec3 vector;
+    switch (field->type) {
+    case GAIT_BOOLEAN:
+        return lua_isboolean(L, index) ? (*(bool *)stored = lua_toboolean(L, index), true)
+                                       : refuse(L, index, "a boolean", problem);
+    case GAIT_VEC3:
+        return gait_read_vec3(L, index, &vector, problem) && memcpy(stored, &vector, sizeof vector);
+    case GAIT_CHOICE:
+        return is_text ? read_choice(L, index, field, stored, problem) : refuse(L, index, "a string", problem);
+    case GAIT_BITS:
+        return is_text ? (*(gait_name *)stored = gait_name_of(gait_to_text(L, index)), true)
+                       : refuse(L, index, "a string", problem);
+    case GAIT_ANCHOR:
+        return gait_to_anchor(L, index, stored) || refuse(L, index, "an anchor or nil", problem);
+    case GAIT_CHARACTER:
+        return gait_to_character_id(L, index, stored) || refuse(L, index, "a character or nil", problem);
+    default:
+        return read_number(L, index, field, stored, problem);
+    }
+}
+
+void gait_push_field(lua_State *L, uint32_t host, const gait_field *field, const void *block) {
+    const uint8_t *stored = (const uint8_t *)block + field->offset;
+    if (!field->length) {
+        gait_push_value(L, host, field, stored);
+        return;
+    }
+    lua_createtable(L, (int)field->length, 0);
+    for (uint32_t i = 0; i < field->length; i++) {
+        gait_push_value(L, host, field, stored + i * gait_type_size(field->type));
+        lua_rawseti(L, -2, i + 1);
+    }
+}
+
+bool gait_read_field(lua_State *L, int index, const gait_field *field, void *block, gait_error *problem) {
+    uint8_t *stored = (uint8_t *)block + field->offset;
+    if (!field->length) {
+        return gait_read_value(L, index, field, stored, problem);
+    }
+    index = lua_absindex(L, index);
+    bool is_list = lua_istable(L, index) || gait_test_object(L, index, GAIT_LUA_VIEW);
+    if (!is_list || luaL_len(L, index) != field->length) {
+        return gait_fail(problem, "must be a list of %u values, not %s", field->length, gait_describe_value(L, index));
+    }
+    uint8_t *items = lua_newuserdatauv(L, gait_field_size(field), 0); /* so that a bad item changes nothing */
+    for (uint32_t i = 0; i < field->length; i++) {
+        lua_geti(L, index, i + 1);
+        if (!gait_read_value(L, -1, field, items + i * gait_type_size(field->type), problem)) {
+            return false;
+        }
+        lua_pop(L, 1);
+    }
+    memcpy(stored, items, gait_field_size(field));
+    lua_pop(L, 1);
+    return true;
+}
+
+typedef struct option_reader {
+    const gait_field *options;
+    size_t count;
+    void *values;
+    unsigned given;
+} option_reader;
+
+/* Reads the name and the value on top of the stack. */
+static bool read_option(lua_State *L, option_reader *reader, gait_error *error) {
+    if (lua_type(L, -2) != LUA_TSTRING) {
+        return gait_fail(error, "options are written name = value");
+    }
+    const char *key = gait_to_text(L, -2);
+    for (size_t i = 0; i < reader->count; i++) {
+        if (strcmp(reader->options[i].name, key) == 0) {
+            gait_error problem;
+            reader->given |= 1U << i;
+            return gait_read_field(L, -1, &reader->options[i], reader->values, &problem) ||
+                   gait_fail(error, "option '%s' %s", key, problem.message);
+        }
+    }
+    gait_suggestion suggestion = {.wrong = key};
+    for (size_t i = 0; i < reader->count; i++) {
+        gait_suggestion_offer(&suggestion, reader->options[i].name);
+    }
+    gait_fail(error, "unknown option '%s'", key);
+    gait_suggestion_append(&suggestion, error);
+    return false;
+}
+
+int gait_push_contents(lua_State *L, int index) {
+    if (!lua_istable(L, index)) {
+        gait_raise_text(L, "expected a table, not %s", gait_describe_value(L, index));
+    }
+    if (luaL_getmetafield(L, index, "__contents") == LUA_TNIL) {
+        lua_pushvalue(L, index);
+    }
+    luaL_checktype(L, -1, LUA_TTABLE);
+    return lua_gettop(L);
+}
+
+unsigned gait_check_options(lua_State *L, int index, const gait_field *options, size_t count, void *values) {
+    if (lua_isnoneornil(L, index)) {
+        return 0;
+    }
+    luaL_checktype(L, index, LUA_TTABLE);
+    const int table = gait_push_contents(L, index);
+    option_reader reader = {options, count, values, 0};
+    gait_error error;
+    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
+        if (!read_option(L, &reader, &error)) {
+            /* Which mistake came first depended on addresses, so this names the first by name. */
+            for (lua_pushnil(L); gait_next_name(L, table) && read_option(L, &reader, &error);) {
+                lua_pop(L, 1);
+            }
+            gait_raise(L, &error);
+        }
+    }
+    lua_pop(L, 1);
+    return reader.given;
+}
+
+static void push_from_stream(lua_State *L, uint32_t host, gait_value value, gait_bytes *rest) {
+    luaL_checkstack(L, 4, NULL);
+    switch (value.kind) {
+    case GAIT_VALUE_TABLE:
+        lua_newtable(L);
+        for (gait_value key; (key = gait_payload_read(rest)).kind != GAIT_VALUE_END; lua_rawset(L, -3)) {
+            push_from_stream(L, host, key, rest);
+            push_from_stream(L, host, gait_payload_read(rest), rest);
+        }
+        break;
+    case GAIT_VALUE_BOOLEAN:
+        lua_pushboolean(L, value.integer != 0);
+        break;
+    case GAIT_VALUE_INTEGER:
+        lua_pushinteger(L, value.integer);
+        break;
+    case GAIT_VALUE_NUMBER:
+        lua_pushnumber(L, value.number);
+        break;
+    case GAIT_VALUE_VEC3:
+        gait_push_vec3(L, value.vector);
+        break;
+    case GAIT_VALUE_TEXT:
+        lua_pushstring(L, value.text);
+        break;
+    case GAIT_VALUE_CHARACTER:
+        gait_push_character(L, host, (int32_t)value.integer);
+        break;
+    default:
+        lua_pushnil(L);
+    }
+}
+
+void gait_push_payload(lua_State *L, uint32_t host, gait_bytes bytes) {
+    gait_value first = bytes.size > 0 ? gait_payload_read(&bytes) : (gait_value){.kind = GAIT_VALUE_TABLE};
+    push_from_stream(L, host, first, &bytes);
+}
+
+static gait_value plain_value(lua_State *L, int index) {
+    int32_t id;
+    gait_vec3 vector;
+    gait_error problem;
+    if (lua_isboolean(L, index)) {
+        return (gait_value){GAIT_VALUE_BOOLEAN, .integer = lua_toboolean(L, index)};
+    }
+    if (lua_isinteger(L, index)) {
+        return (gait_value){GAIT_VALUE_INTEGER, .integer = lua_tointeger(L, index)};
+    }
+    if (lua_type(L, index) == LUA_TNUMBER && isfinite(lua_tonumber(L, index))) {
+        return (gait_value){GAIT_VALUE_NUMBER, .number = lua_tonumber(L, index)};
+    }
+    if (lua_type(L, index) == LUA_TSTRING) {
+        return (gait_value){GAIT_VALUE_TEXT, .text = gait_to_text(L, index)};
+    }
+    if (gait_test_object(L, index, GAIT_LUA_VEC3)) {
+        if (!gait_read_vec3(L, index, &vector, &problem)) {
+            gait_raise_text(L, "a vector in a payload %s", problem.message);
+        }
+        return (gait_value){GAIT_VALUE_VEC3, .vector = vector};
+    }
+    if (gait_to_character_id(L, index, &id)) {
+        return (gait_value){GAIT_VALUE_CHARACTER, .integer = id};
+    }
+    gait_raise_text(L, "a payload holds booleans, finite numbers, strings, vectors, characters and tables, not %s",
+                    gait_describe_value(L, index));
+}
+
+static int compare_keys(const void *left, const void *right) {
+    const gait_value *a = left, *b = right;
+    if (a->kind != b->kind) {
+        return (int)a->kind - (int)b->kind;
+    }
+    return a->kind == GAIT_VALUE_TEXT ? strcmp(a->text, b->text)
+                                      : (a->integer > b->integer) - (a->integer < b->integer);
+}
+
+/* Keys are sorted, so that equal payloads have equal bytes. */
+static void write_value(lua_State *L, int index, gait_payload *payload, int depth) {
+    if (!lua_istable(L, index)) {
+        gait_payload_write(payload, plain_value(L, index));
+        return;
+    }
+    luaL_checkstack(L, 8, NULL);
+    const int table = gait_push_contents(L, index);
+    gait_value keys[MOST_PAYLOAD_KEYS];
+    size_t count = 0;
+    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
+        if (lua_type(L, -2) != LUA_TSTRING && !lua_isinteger(L, -2)) {
+            gait_raise_text(L, "a payload's keys must be strings or whole numbers");
+        }
+        if (count == MOST_PAYLOAD_KEYS || depth == DEEPEST_PAYLOAD || payload->size > GAIT_MAX_PAYLOAD) {
+            gait_raise_text(L, "a payload is over the limit of %d bytes and %d levels", GAIT_MAX_PAYLOAD,
+                            DEEPEST_PAYLOAD);
+        }
+        keys[count++] = plain_value(L, -2);
+    }
+    qsort(keys, count, sizeof keys[0], compare_keys);
+    gait_payload_write(payload, (gait_value){.kind = GAIT_VALUE_TABLE});
+    for (size_t i = 0; i < count; i++) {
+        gait_payload_write(payload, keys[i]);
+        push_from_stream(L, 0, keys[i], &(gait_bytes){0});
+        lua_rawget(L, table);
+        write_value(L, lua_gettop(L), payload, depth + 1);
+        lua_pop(L, 1);
+    }
+    gait_payload_write(payload, (gait_value){.kind = GAIT_VALUE_END});
+    lua_pop(L, 1);
+}
+
+gait_bytes gait_check_payload(lua_State *L, int index, gait_payload *payload) {
+    payload->size = 0;
+    if (!lua_isnoneornil(L, index)) {
+        luaL_checktype(L, index, LUA_TTABLE);
+        write_value(L, index, payload, 0);
+    }
+    if (payload->size > GAIT_MAX_PAYLOAD) {
+        gait_raise_text(L, "a payload is over the limit of %d bytes", GAIT_MAX_PAYLOAD);
+    }
+    return (gait_bytes){payload->data, payload->size};
+}

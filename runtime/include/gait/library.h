@@ -1,0 +1,64 @@
+/* Libraries: the modes, buttons and state that characters have. Define them, then finish. */
+#ifndef GAIT_LIBRARY_H
+#define GAIT_LIBRARY_H
+
+#include "gait/values.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { GAIT_BUTTON_JUMP = 1, GAIT_BUTTON_CROUCH = 2, GAIT_BUTTON_WALL_RUN = 4, GAIT_BUTTON_CLIMB = 8 };
+
+/* A member of a mode's state: a bool (BOOLEAN), an int64_t (INTEGER), a double (NUMBER) or a gait_vec3 (VEC3). */
+typedef struct gait_state_member {
+    const char *name;
+    gait_value_kind kind;
+    size_t offset;
+} gait_state_member;
+
+/* A movement mode in C. To be predicted like any other, its callbacks must depend only on the character, the state
+ * and constants. They may run on any of the world's threads, and may use only the character that they are given. */
+typedef struct gait_mode_def {
+    const char *name;
+    /* The mode enters by itself if it has a `button` or a `can_enter`, and all of these pass. */
+    const char *button;      /* must be held; naming a button declares it */
+    const char *const *from; /* the modes that it may enter from; none for any */
+    uint32_t from_count;
+    double priority; /* the highest wins, then the one defined last */
+
+    /* Each character has its own copy of the state. List every member, or corrections will miss it. */
+    const void *initial_state;
+    size_t state_size;
+    const gait_state_member *members;
+    uint32_t member_count;
+
+    void *context; /* must outlive the library */
+    bool (*can_enter)(void *context, const gait_character *character, const void *state);
+    void (*enter)(void *context, gait_character *character, void *state);
+    /* The one that is required. Returns the name of the next mode, or NULL to stay. */
+    const char *(*tick)(void *context, gait_character *character, void *state, double dt);
+    void (*exit)(void *context, gait_character *character, void *state);
+    gait_reserved reserved;
+} gait_mode_def;
+
+gait_mode_def gait_default_mode_def(void);
+
+/* With the native modes: walking, falling, swimming, flying, wall_run and climbing. */
+gait_library *gait_library_create(const gait_allocator *allocator, gait_error *error);
+void gait_library_destroy(gait_library *library);
+/* After a failure for lack of memory, the library can only be destroyed. */
+bool gait_library_define_mode(gait_library *library, const gait_mode_def *def, gait_error *error);
+/* After this the library never changes. */
+bool gait_library_finish(gait_library *library, gait_error *error);
+/* The bit of a native button, or of one that a mode or a script declared; 0 if there is none of that name among the
+ * first 32. */
+uint32_t gait_library_button(const gait_library *library, const char *name);
+/* The same for all 64, for `wide_buttons` in the controls and `wide` in a report. */
+uint64_t gait_library_wide_button(const gait_library *library, const char *name);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

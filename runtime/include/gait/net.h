@@ -1,0 +1,93 @@
+/* Prediction and snapshots, over your own transport. Packets may be lost, repeated or reordered. */
+#ifndef GAIT_NET_H
+#define GAIT_NET_H
+
+#include "gait/bodies.h"
+#include "gait/world.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum gait_sync_mode { GAIT_SYNC_FULL_ONLY, GAIT_SYNC_ACCUMULATED_DELTA, GAIT_SYNC_ACKED_DELTA } gait_sync_mode;
+
+/* How often, and in what form, a tier is sent. */
+typedef struct gait_policy {
+    gait_sync_mode sync_mode;
+    double rate_hz; /* 1 to 60 */
+    /* These two are for accumulated deltas, and 0 turns each off. */
+    double cost_ratio;      /* a delta that costs this share of a full snapshot gives way to one */
+    double safety_interval; /* seconds between full snapshots */
+    double smoothing_time;  /* seconds; 0 to 1 */
+    bool suppresses_sleep;
+} gait_policy;
+
+/* Both ends need the same level, library, tick rate, policies and release of Gait; checking that is up to you. */
+typedef struct gait_net_def {
+    gait_policy tiers[GAIT_TIERS];
+    double bandwidth; /* bytes of snapshots a second to one client; 0 for no cap */
+    /* `id` is the client's character at this end. The bytes last until it returns. It must not call back into Gait. */
+    void (*send)(void *context, gait_character_id id, gait_bytes packet);
+    void *context;
+    gait_reserved reserved;
+} gait_net_def;
+
+/* Another player or a server's own character, as a client shows it. */
+typedef struct gait_replica {
+    gait_vec3 position;
+    double yaw;
+    const char *mode;
+    const char *montage; /* or NULL */
+    double montage_frame;
+    bool grounded, crouched;
+    gait_reserved reserved;
+} gait_replica;
+
+typedef struct gait_net_server gait_net_server;
+typedef struct gait_net_client gait_net_client;
+
+gait_net_def gait_default_net_def(void);
+
+/* The world must outlive the server, and can have only one. */
+gait_net_server *gait_net_server_create(gait_world *world, const gait_net_def *def, gait_error *error);
+void gait_net_server_destroy(gait_net_server *server);
+/* Hands a character to a client. Removing the character ends that too. */
+bool gait_net_server_add_client(gait_net_server *server, gait_character_id id, gait_error *error);
+/* A bad packet is dropped. */
+void gait_net_server_receive(gait_net_server *server, gait_character_id id, gait_bytes packet);
+/* In place of gait_world_step: runs the moves that are due and the characters that have no client, then sends. */
+bool gait_net_server_step(gait_net_server *server, gait_error *error);
+/* These four do nothing, or give Normal, for what does not exist. */
+void gait_net_server_set_character_tier(gait_net_server *server, gait_character_id id, gait_tier tier);
+void gait_net_server_set_assembly_tier(gait_net_server *server, uint32_t assembly, gait_tier tier);
+gait_tier gait_net_server_character_tier(const gait_net_server *server, gait_character_id id);
+gait_tier gait_net_server_assembly_tier(const gait_net_server *server, uint32_t assembly);
+/* With its values moved into their ranges. */
+gait_policy gait_net_server_policy(const gait_net_server *server, gait_tier tier);
+/* Lag compensation: where `viewer`'s player saw `other` when making the last move that has run. */
+bool gait_net_server_position_seen(const gait_net_server *server, gait_character_id viewer, gait_character_id other,
+                                   gait_vec3 *position);
+
+/* Predicts one character, which takes its state from the server. Both it and its world must outlive the client. */
+gait_net_client *gait_net_client_create(gait_world *world, gait_character_id id, const gait_net_def *def,
+                                        gait_error *error);
+void gait_net_client_destroy(gait_net_client *client);
+/* A bad packet is dropped. Fails only when a script does, in a replay. */
+bool gait_net_client_receive(gait_net_client *client, gait_bytes packet, gait_error *error);
+/* False until the server's state has come. */
+bool gait_net_client_is_ready(const gait_net_client *client);
+/* In place of gait_world_step: predicts a tick and sends. Does nothing until the client is ready. */
+bool gait_net_client_step(gait_net_client *client, gait_error *error);
+/* How fast to step, around 1, so as to keep in time with the server. */
+double gait_net_client_time_scale(const gait_net_client *client);
+/* Where to draw the character, `share` (0 to 1) of the way through the last tick, with corrections eased out. */
+gait_vec3 gait_net_client_drawn_position(const gait_net_client *client, double share);
+/* By the number of its id on the server, from 1 to 1,024; later ones are not sent.
+ * False if no snapshot has it, or it has gone. */
+bool gait_net_client_replica(const gait_net_client *client, uint32_t number, gait_replica *replica);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

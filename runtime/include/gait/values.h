@@ -1,0 +1,51 @@
+/* The values of parameters, declared state and events. */
+#ifndef GAIT_VALUES_H
+#define GAIT_VALUES_H
+
+#include "gait/base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum gait_value_kind {
+    GAIT_VALUE_END, /* of a table; also "no such value" */
+    GAIT_VALUE_TABLE,
+    GAIT_VALUE_BOOLEAN,
+    GAIT_VALUE_INTEGER,
+    GAIT_VALUE_NUMBER,
+    GAIT_VALUE_VEC3,
+    GAIT_VALUE_TEXT,
+    GAIT_VALUE_CHARACTER,
+} gait_value_kind;
+
+typedef struct gait_value {
+    gait_value_kind kind;
+    union {
+        int64_t integer; /* also a boolean, or the `number` of a character's id */
+        double number;
+        gait_vec3 vector;
+        const char *text;
+    };
+} gait_value;
+
+typedef struct gait_entry {
+    const char *key;
+    gait_value value;
+} gait_entry;
+
+gait_entry gait_boolean_entry(const char *key, bool value);
+gait_entry gait_number_entry(const char *key, double value);
+gait_entry gait_vec3_entry(const char *key, gait_vec3 value);
+gait_entry gait_text_entry(const char *key, const char *value);
+
+/* An event's payload is a stream of values. A table is TABLE, then keys and values in turn, then END. */
+gait_value gait_payload_find(gait_bytes bytes, const char *key);
+/* Takes one value off the front. Text points into the bytes. */
+gait_value gait_payload_read(gait_bytes *bytes);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

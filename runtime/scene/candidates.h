@@ -1,0 +1,86 @@
+/* What sweeps and overlap tests share: keeping the packs around the capsule, and ruling out most of their triangles. */
+#pragma once
+
+#include "geometry/lanes.h"
+#include "scene/collider.h"
+
+/* The pack then covers the sweep, unless memory has run out. */
+bool gait_refill_pack(gait_collider *collider, gait_pack *pack, const gait_axis_sweep *sweep);
+
+static inline gait_float_quad gait_quad_of(gait_vec3 v) {
+    return (gait_float_quad){(float)v.x, (float)v.y, (float)v.z, 0};
+}
+
+/* Returns whether the pack covers the sweep. */
+static inline bool gait_frame_query(const gait_pack *pack, const gait_axis_sweep *sweep, gait_sweep_query *query) {
+    const lanes base = gait_quad_of(v3_sub(sweep->axis.base, pack->origin)), delta = gait_quad_of(sweep->delta);
+    const float length = (float)sweep->axis.length, radius = (float)sweep->radius + pack->slack;
+    const lanes low = base + lanes_min(delta, splat(0));
+    const lanes high = base + lanes_max(delta, splat(0)) + (lanes){0, 0, length, 0};
+    query->base = base;
+    query->delta = delta;
+    query->low = low;
+    query->high = high;
+    query->axis_length = length;
+    query->touch_radius = radius;
+    query->block_radius = radius - (float)GAIT_GRAZE;
+    return pack->is_complete && mask_bits(lanes_max(high, -low) + radius > pack->reach) == 0;
+}
+
+enum { GAIT_NO_CANDIDATE = -1, GAIT_OUT_OF_MEMORY = -2 };
+
+/* Fills `pack->earliest`, and returns the position of the least or one of the above. */
+static inline __attribute__((always_inline)) int32_t gait_time_candidates(gait_collider *collider, gait_pack *pack,
+                                                                          const gait_axis_sweep *sweep) {
+    gait_sweep_query query;
+    if (!gait_frame_query(pack, sweep, &query)) {
+        if (!gait_refill_pack(collider, pack, sweep)) {
+            return GAIT_OUT_OF_MEMORY;
+        }
+        gait_frame_query(pack, sweep, &query);
+    }
+    query.floor_normal = collider->floor_normal;
+    return pack->count == 0 ? GAIT_NO_CANDIDATE
+                            : collider->scene->level->kernels->time_triangles(
+                                  pack->blocks, (pack->count + GAIT_BLOCK - 1) / GAIT_BLOCK, &query, pack->earliest);
+}
+
+/* The pack of movers, emptied if they have moved; NULL if none is near the sweep. */
+static inline gait_pack *gait_movers_pack(gait_collider *collider, const gait_axis_sweep *sweep) {
+    if (collider->scene->level->movers.count == 0 ||
+        !gait_may_meet_movers(&collider->mover_watch, collider->scene, gait_sweep_bounds(sweep))) {
+        return NULL;
+    }
+    collider->movers.is_complete &= collider->movers_version == collider->scene->version;
+    collider->movers_version = collider->scene->version;
+    return &collider->movers;
+}
+
+/* This and the next are valid until either is called again. */
+static inline const gait_triangle *gait_level_triangle(gait_collider *collider, uint32_t index) {
+    if (collider->unpacked.index != index || !collider->unpacked.owner) {
+        collider->unpacked = gait_unpack_triangle(&collider->scene->level->triangles.items[index], index);
+    }
+    return &collider->unpacked;
+}
+
+static inline const gait_triangle *gait_candidate_at(gait_collider *collider, const gait_pack *pack,
+                                                     uint32_t position) {
+    return pack->triangles ? &pack->triangles[position] : gait_level_triangle(collider, pack->indices[position]);
+}
+
+static inline bool gait_meets_others(const gait_collider *collider) {
+    return collider->scene->crowd.blocking_count > 1 && gait_collider_meets(collider, INT32_MIN);
+}
+
+/* Whether the frame of the character with this id moves, and as the collider's does. */
+bool gait_shares_frame(const gait_collider *collider, uint32_t id);
+
+/* A character is not blocked by its own riders, nor by those that its frame takes along too. */
+static inline bool gait_meets_body(const gait_collider *collider, uint32_t id) {
+    const gait_body *body = &collider->scene->crowd.bodies.items[id - 1];
+    const bool moves_along = (body->base > 0 && body->base == collider->filter.ignored[1]) ||
+                             (collider->filter.is_carried && gait_shares_frame(collider, id));
+    return body->blocks && body->base != collider->self && !moves_along &&
+           gait_collider_meets(collider, -(gait_owner)id);
+}

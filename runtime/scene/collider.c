@@ -1,0 +1,129 @@
+#include "scene/candidates.h"
+
+/* Packs are gathered beyond a query, so that the next queries reuse them. In cm: */
+#define SIDE_MARGIN 10.0
+#define HEADROOM 45.0     /* for a step up */
+#define FOOTROOM 80.0     /* for a floor probe */
+#define LONGEST_LEAD 50.0 /* the level's pack reaches ahead by some more moves like this one, up to this far */
+#define MOVES_AHEAD 6.0
+
+#define SAME_FRAME 1.0 /* cm/s between two frames that count as one */
+
+void gait_collider_free(gait_collider *collider) {
+    gait_pack_free(&collider->still, collider->scene->allocator);
+    gait_pack_free(&collider->movers, collider->scene->allocator);
+}
+
+bool gait_collider_meets(const gait_collider *collider, gait_owner owner) {
+    const gait_filter *filter = &collider->filter;
+    if (filter->only) {
+        return owner == filter->only;
+    }
+    if (owner == filter->ignored[0] || owner == filter->ignored[1]) {
+        return false;
+    }
+    if (owner < 0) {
+        return !(filter->ignored_channels >> GAIT_CHANNEL_PAWN & 1);
+    }
+    if (filter->is_carried && gait_is_mover(collider->scene->level, owner)) {
+        return false;
+    }
+    bool ignores_solids = filter->ignored_channels & ~(1U << GAIT_CHANNEL_PAWN);
+    return !ignores_solids || !(filter->ignored_channels >> gait_solid_of(collider->scene->level, owner)->channel & 1);
+}
+
+bool gait_shares_frame(const gait_collider *collider, uint32_t id) {
+    const gait_vec3 at = collider->scene->crowd.bodies.items[id - 1].position;
+    const gait_vec3 own = gait_surface_velocity(collider->scene, collider->self, at);
+    const gait_vec3 other = gait_surface_velocity(collider->scene, -(gait_owner)id, at);
+    return !v3_is_zero(own) && v3_distance(own, other) < SAME_FRAME;
+}
+
+bool gait_refill_pack(gait_collider *collider, gait_pack *pack, const gait_axis_sweep *sweep) {
+    const gait_box bounds = gait_sweep_bounds(sweep);
+    const gait_box room = {v3_sub(bounds.min, v3(SIDE_MARGIN, SIDE_MARGIN, FOOTROOM)),
+                           v3_add(bounds.max, v3(SIDE_MARGIN, SIDE_MARGIN, HEADROOM))};
+    if (pack == &collider->still) {
+        const gait_vec3 lead = v3_clamp_length(v3_scale(v3_flat(sweep->delta), MOVES_AHEAD), LONGEST_LEAD);
+        gait_pack_still(pack, collider->scene, box_swept(room, lead));
+        collider->lone_face = 0;
+    } else {
+        gait_pack_movers(pack, collider->scene, room);
+    }
+    collider->ran_out_of_memory |= !pack->is_complete;
+    return pack->is_complete;
+}
+
+/* Twice the area between a point and an edge, as seen from above; its sign tells the side. */
+static inline double side_of(gait_vec3 from, gait_vec3 to, gait_vec3 point) {
+    return (to.x - from.x) * (point.y - from.y) - (to.y - from.y) * (point.x - from.x);
+}
+
+bool gait_rests_on_face(gait_collider *collider, uint32_t face, const gait_vec3 *at, const gait_vec3 *normal,
+                        gait_vec3 *point) {
+    const gait_level *level = collider->scene->level;
+    if (face == 0 || face > level->triangles.count) {
+        return false;
+    }
+    const gait_triangle *triangle = gait_level_triangle(collider, face - 1);
+    const gait_vec3 a = triangle->corner[0], b = triangle->corner[1], c = triangle->corner[2];
+    const gait_vec3 center = v3_raised(*at, collider->radius);
+    const double distance = v3_dot(*normal, v3_sub(center, a)), gap = distance - collider->radius;
+    const gait_vec3 under = *point = v3_add_scaled(center, *normal, -distance);
+    const double ab = side_of(a, b, under), bc = side_of(b, c, under), ca = side_of(c, a, under);
+    return gait_min(ab * bc, bc * ca) > 0 && gap > GAIT_SKIN - GAIT_GRAZE && gap < GAIT_SKIN + 1e-6;
+}
+
+bool gait_touches_face(gait_collider *collider, uint32_t face, gait_vec3 at) {
+    const gait_axis axis = gait_capsule_axis(at, collider->radius, collider->half_height);
+    return gait_closest_contact(gait_level_triangle(collider, face - 1), axis).distance <
+           collider->radius + GAIT_SKIN + 1e-8;
+}
+
+typedef struct contact_search {
+    gait_collider *collider;
+    gait_axis axis;
+    double radius;
+    gait_contact_visitor *visit;
+    void *context;
+} contact_search;
+
+static void visit_if_near(const contact_search *job, const gait_triangle *triangle) {
+    const gait_contact contact = gait_closest_contact(triangle, job->axis);
+    if (contact.distance < job->radius && gait_collider_meets(job->collider, triangle->owner)) {
+        job->visit(job->context, triangle, &contact);
+    }
+}
+
+static void visit_pack(const contact_search *job, gait_pack *pack, const gait_axis_sweep *standing) {
+    const bool has_any = gait_time_candidates(job->collider, pack, standing) >= 0;
+    for (uint32_t position = 0; has_any && position < pack->count; position++) {
+        if (pack->earliest[position] <= GAIT_LATEST) {
+            visit_if_near(job, gait_candidate_at(job->collider, pack, position));
+        }
+    }
+}
+
+static void visit_body(void *context, uint32_t id) {
+    const contact_search *job = context;
+    if (gait_meets_body(job->collider, id)) {
+        const gait_triangle triangle = gait_body_triangle(&job->collider->scene->crowd, id);
+        visit_if_near(job, &triangle);
+    }
+}
+
+void gait_visit_contacts(gait_collider *collider, gait_vec3 at, double gap, gait_contact_visitor *visit,
+                         void *context) {
+    contact_search job = {collider, gait_capsule_axis(at, collider->radius, collider->half_height),
+                          collider->radius + gap, visit, context};
+    const gait_axis_sweep standing = {.axis = job.axis, .radius = job.radius + GAIT_GRAZE};
+    visit_pack(&job, &collider->still, &standing);
+    gait_pack *movers = gait_movers_pack(collider, &standing);
+    if (movers) {
+        visit_pack(&job, movers, &standing);
+    }
+    if (gait_meets_others(collider)) {
+        const gait_box bounds = gait_sweep_bounds(&standing);
+        gait_crowd_visit(&collider->scene->crowd, &bounds, (uint32_t)-collider->self, visit_body, &job);
+    }
+}

@@ -1,0 +1,50 @@
+/* The characters' capsules, and a grid that finds those in a box. */
+#pragma once
+
+#include "geometry/triangle.h"
+
+typedef struct gait_body {
+    gait_vec3 position; /* the feet */
+    double radius, half_height;
+    gait_vec3 drift; /* the velocity of its frame, while it has no base */
+    double travel;   /* cm that it has gone by itself in this tick, seen from above */
+    gait_owner base; /* what it stands on; a character is not blocked by its own riders */
+    bool blocks;
+} gait_body;
+
+/* The grid is a square of cells that repeats over the plane. Its entries are sorted by cell, row after row. */
+typedef struct gait_crowd {
+    GAIT_ARRAY(gait_body) bodies; /* by character id - 1 */
+    GAIT_ARRAY(uint32_t) entries; /* likewise */
+    GAIT_ARRAY(float) xs, ys;     /* by entry */
+    GAIT_ARRAY(uint32_t) ids;     /* likewise */
+    GAIT_ARRAY(uint32_t) starts;  /* each cell's first entry, and then their number */
+    uint32_t side;                /* in cells; a power of two */
+    uint32_t indexed_count;       /* later bodies have been appended, and are in no cell yet */
+    double drift;                 /* cm; no body has been nudged farther along an axis since the entries were sorted */
+    double widest_radius, longest_travel;
+    uint32_t blocking_count;
+} gait_crowd;
+
+static inline gait_axis gait_capsule_axis(gait_vec3 feet, double radius, double half_height) {
+    return (gait_axis){v3_raised(feet, radius), 2 * (half_height - radius)};
+}
+
+static inline gait_box gait_capsule_box(gait_vec3 feet, double radius, double half_height) {
+    return (gait_box){v3_sub(feet, v3(radius, radius, 0)), v3_add(feet, v3(radius, radius, 2 * half_height))};
+}
+
+bool gait_crowd_reserve(const gait_allocator *allocator, gait_crowd *crowd, uint32_t count);
+void gait_crowd_free(const gait_allocator *allocator, gait_crowd *crowd);
+/* Call after changing the bodies. When none blocks, the grid is built only if searches are expected; they work either
+ * way. */
+void gait_crowd_index(gait_crowd *crowd, bool will_be_searched);
+/* Adds one body to those already indexed. */
+void gait_crowd_append(gait_crowd *crowd, gait_body body);
+void gait_crowd_replace_last(gait_crowd *crowd, gait_body body);
+/* Changes an indexed body, at most once, without sorting the grid again. */
+void gait_crowd_nudge(gait_crowd *crowd, uint32_t id, const gait_body *body);
+/* Visits, in no fixed order, the id of each other body whose bounds overlap the box. */
+void gait_crowd_visit(const gait_crowd *crowd, const gait_box *box, uint32_t own_id, gait_index_visitor *visit,
+                      void *context);
+gait_triangle gait_body_triangle(const gait_crowd *crowd, uint32_t id);

@@ -1,0 +1,115 @@
+#include "scene/leeway.h"
+
+#include "scene/crowd.h"
+
+#define MOST_LEEWAY 150.0 /* cm along each axis */
+#define HULL_ERROR 0.01   /* cm by which a hull's triangles may stray from its planes */
+#define TIP 1.0           /* cm at each end of the capsule that do not count as surely touching */
+
+typedef struct survey {
+    const gait_level *level;
+    gait_box capsule; /* its bounds */
+    gait_axis axis;
+    double radius;
+    gait_box moves; /* that change nothing, so far */
+    bool has_water;
+} survey;
+
+/* The capsule may move `slack` cm along the direction before something changes. */
+typedef struct limit {
+    gait_vec3 direction;
+    double slack;
+} limit;
+
+static void narrow(double *low, double *high, double direction, double most) {
+    *high = direction > 0 ? gait_min(*high, most) : *high;
+    *low = direction < 0 ? gait_max(*low, -most) : *low;
+}
+
+static void impose(survey *job, limit added) {
+    const gait_vec3 direction = added.direction;
+    const double most = (added.slack - HULL_ERROR) / (fabs(direction.x) + fabs(direction.y) + fabs(direction.z));
+    if (most <= 0) {
+        job->moves = GAIT_EMPTY_BOX;
+    }
+    narrow(&job->moves.min.x, &job->moves.max.x, direction.x, most);
+    narrow(&job->moves.min.y, &job->moves.max.y, direction.y, most);
+    narrow(&job->moves.min.z, &job->moves.max.z, direction.z, most);
+}
+
+static limit roomier(limit a, limit b) {
+    return a.slack > b.slack ? a : b;
+}
+
+static limit clear_of_box(const survey *job, const gait_box *box) {
+    const gait_vec3 ahead = v3_sub(box->min, job->capsule.max), behind = v3_sub(job->capsule.min, box->max);
+    const limit x = roomier((limit){{1, 0, 0}, ahead.x}, (limit){{-1, 0, 0}, behind.x});
+    const limit y = roomier((limit){{0, 1, 0}, ahead.y}, (limit){{0, -1, 0}, behind.y});
+    return roomier(roomier(x, y), roomier((limit){{0, 0, 1}, ahead.z}, (limit){{0, 0, -1}, behind.z}));
+}
+
+static limit clear_of_hull(const survey *job, const gait_hull *hull) {
+    limit best = clear_of_box(job, &hull->bounds);
+    for (uint32_t i = 0; i < hull->plane_count && best.slack <= HULL_ERROR; i++) {
+        const gait_plane plane = job->level->planes.items[hull->first_plane + i];
+        const double lowest = v3_dot(plane.normal, job->axis.base) + gait_min(plane.normal.z * job->axis.length, 0);
+        best = roomier(best, (limit){v3_negate(plane.normal), lowest - plane.offset - job->radius});
+    }
+    return best;
+}
+
+/* If a point of the capsule is inside the hull, allows only the moves that keep it there. */
+static bool keep_touching(survey *job, const gait_hull *hull) {
+    const double z = gait_clamp(box_center(hull->bounds).z, job->capsule.min.z + TIP, job->capsule.max.z - TIP);
+    const gait_vec3 point = v3_with_z(job->axis.base, z);
+    const gait_plane *planes = &job->level->planes.items[hull->first_plane];
+    bool is_inside = box_contains(hull->bounds, (gait_box){point, point});
+    for (uint32_t i = 0; is_inside && i < hull->plane_count; i++) {
+        is_inside = v3_dot(planes[i].normal, point) < planes[i].offset;
+    }
+    for (uint32_t i = 0; is_inside && i < hull->plane_count; i++) {
+        impose(job, (limit){planes[i].normal, planes[i].offset - v3_dot(planes[i].normal, point)});
+    }
+    return is_inside;
+}
+
+static void survey_volume(void *context, uint32_t owner) {
+    survey *job = context;
+    const gait_solid *volume = gait_solid_of(job->level, (gait_owner)owner);
+    const gait_box reach = {v3_add(job->capsule.min, job->moves.min), v3_add(job->capsule.max, job->moves.max)};
+    if (!box_overlaps(box_grown(volume->bounds, HULL_ERROR), reach)) {
+        return;
+    }
+    const gait_hull *hulls = job->level->hulls.items;
+    const uint32_t end = volume->first_hull + volume->hull_count;
+    if (volume->kind == GAIT_SOLID_WATER) {
+        for (uint32_t i = volume->first_hull; i < end && !job->has_water; i++) {
+            job->has_water = box_overlaps(hulls[i].bounds, reach);
+        }
+        return;
+    }
+    for (uint32_t i = volume->first_hull; i < end; i++) {
+        if (keep_touching(job, &hulls[i])) {
+            return;
+        }
+    }
+    for (uint32_t i = volume->first_hull; i < end; i++) {
+        impose(job, clear_of_hull(job, &hulls[i]));
+    }
+    if (volume->has_loose_triangles) {
+        impose(job, clear_of_box(job, &volume->bounds));
+    }
+}
+
+gait_leeway gait_find_leeway(const gait_level *level, gait_vec3 feet, double radius, double half_height) {
+    survey job = {.level = level,
+                  .capsule = gait_capsule_box(feet, radius, half_height),
+                  .axis = gait_capsule_axis(feet, radius, half_height),
+                  .radius = radius,
+                  .moves = box_grown((gait_box){GAIT_ZERO, GAIT_ZERO}, MOST_LEEWAY)};
+    gait_visit_indices(level, &level->volumes, box_grown(job.capsule, MOST_LEEWAY), survey_volume, &job);
+    return (gait_leeway){{v3_add(feet, job.moves.min), v3_add(feet, job.moves.max)},
+                         radius,
+                         half_height,
+                         job.has_water || level->has_moving_water};
+}

@@ -1,0 +1,127 @@
+#include "scene/pack.h"
+#include "scene/movers.h"
+
+#include <float.h>
+#include <string.h>
+
+#define FLOAT_SLACK 5e-4 /* cm of float error allowed for, beside a share of the coordinates */
+
+enum { ALIGNMENT = 64, FIRST_CAPACITY = 32, FIRST_MOVER_CAPACITY = 16 /* room for a box */ };
+
+void gait_pack_free(gait_pack *pack, const gait_allocator *allocator) {
+    gait_free(allocator, pack->memory);
+}
+
+/* The pack is emptied, and is incomplete if this fails. */
+static bool make_room(gait_pack *pack, const gait_allocator *allocator, size_t wanted, bool holds_triangles) {
+    size_t capacity = holds_triangles ? FIRST_MOVER_CAPACITY : FIRST_CAPACITY;
+    while (capacity < wanted) {
+        capacity *= 2;
+    }
+    const size_t each = sizeof(float) + sizeof(uint32_t) + (holds_triangles ? sizeof(gait_triangle) : 0);
+    uint8_t *memory =
+        gait_resize(allocator, NULL, ALIGNMENT + capacity / GAIT_BLOCK * sizeof(gait_triangle_block) + capacity * each);
+    pack->count = 0;
+    pack->is_complete = memory != NULL;
+    if (memory) {
+        gait_free(allocator, pack->memory);
+        pack->memory = memory;
+        pack->capacity = (uint32_t)capacity;
+        pack->earliest = (void *)(memory + ALIGNMENT - (uintptr_t)memory % ALIGNMENT);
+        pack->indices = (void *)(pack->earliest + capacity);
+        pack->blocks = (void *)(pack->indices + capacity);
+        pack->triangles = holds_triangles ? (void *)(pack->blocks + capacity / GAIT_BLOCK) : NULL;
+    }
+    return pack->is_complete;
+}
+
+/* Returns their number, which is below the capacity if the list is complete. */
+static uint32_t list_triangles(const gait_pack *pack, const gait_kernels *kernels, const gait_bvh *tree,
+                               const gait_stored_triangle *triangles, gait_box box) {
+    const gait_region region = gait_region_of(box);
+    return kernels->list_triangles(tree, triangles, &region, pack->indices, pack->capacity);
+}
+
+static void begin(gait_pack *pack, gait_box region) {
+    const gait_vec3 reach = v3_scale(v3_sub(region.max, region.min), 0.5);
+    pack->origin = box_center(region);
+    pack->slack = (float)(FLOAT_SLACK + GAIT_FLOAT_SHARE * (reach.x + reach.y + reach.z));
+    pack->reach = (gait_float_quad){(float)reach.x, (float)reach.y, (float)reach.z, FLT_MAX} - pack->slack;
+    pack->count = 0;
+    pack->is_complete = true;
+}
+
+void gait_pack_still(gait_pack *pack, const gait_scene *scene, gait_box region) {
+    const gait_level *level = scene->level;
+    begin(pack, region);
+    uint32_t count = 0;
+    do {
+        if (count >= pack->capacity && !make_room(pack, scene->allocator, (size_t)count + 1, false)) {
+            return;
+        }
+        count = list_triangles(pack, level->kernels, &level->tree, level->triangles.items, region);
+    } while (count >= pack->capacity);
+    for (uint32_t unused = count; unused % GAIT_BLOCK != 0; unused++) {
+        pack->indices[unused] = pack->indices[0];
+    }
+    pack->count = count;
+    level->kernels->fill_blocks(pack->blocks, level->triangles.items, pack->indices, count, &pack->origin);
+}
+
+static inline void set_lane(float rows[3][GAIT_BLOCK], uint32_t lane, gait_vec3 value) {
+    rows[0][lane] = (float)value.x;
+    rows[1][lane] = (float)value.y;
+    rows[2][lane] = (float)value.z;
+}
+
+/* Past the capacity it only counts. */
+static void add(gait_pack *pack, const gait_triangle *triangle) {
+    if (pack->count >= pack->capacity) {
+        pack->count++;
+        return;
+    }
+    gait_triangle_block *block = &pack->blocks[pack->count / GAIT_BLOCK];
+    uint32_t lane = pack->count % GAIT_BLOCK;
+    if (lane == 0) {
+        memset(block, 0, sizeof *block);
+        for (int unused = 0; unused < GAIT_BLOCK; unused++) {
+            block->offset[unused] = GAIT_OUT_OF_REACH;
+        }
+    }
+    for (int i = 0; i < 3; i++) {
+        set_lane(block->corner[i], lane, v3_sub(triangle->corner[i], pack->origin));
+    }
+    set_lane(block->normal, lane, triangle->normal);
+    block->offset[lane] = (float)v3_dot(triangle->normal, v3_sub(triangle->corner[0], pack->origin));
+    pack->triangles[pack->count++] = *triangle;
+}
+
+static void add_mover(gait_pack *pack, const gait_scene *scene, const gait_mover *mover, gait_box region) {
+    const gait_solid *solid = gait_solid_of(scene->level, mover->owner);
+    const gait_pose *pose = &mover->now;
+    const uint32_t count = list_triangles(pack, scene->level->kernels, &solid->tree, solid->triangles.items,
+                                          gait_pose_undo_box(pose, region));
+    if (count >= pack->capacity) {
+        pack->count += count;
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        gait_triangle triangle = gait_unpack_triangle(&solid->triangles.items[pack->indices[i]], pack->indices[i]);
+        gait_pose_apply_triangle(pose, &triangle);
+        add(pack, &triangle);
+    }
+}
+
+void gait_pack_movers(gait_pack *pack, const gait_scene *scene, gait_box region) {
+    begin(pack, region);
+    do {
+        if (pack->count >= pack->capacity && !make_room(pack, scene->allocator, (size_t)pack->count + 1, true)) {
+            return;
+        }
+        gait_mover_search search;
+        gait_search_blocking_movers(&search, scene, region);
+        for (const gait_mover *mover; (mover = gait_next_mover(&search));) {
+            add_mover(pack, scene, mover, region);
+        }
+    } while (pack->count >= pack->capacity);
+}

@@ -1,0 +1,196 @@
+/* Sweeping the capsule through the level, its movers and the crowd. */
+#include "scene/candidates.h"
+
+#define LONGEST_PIECE 128.0 /* cm; longer sweeps are split, which keeps packs small */
+
+/* Hits within this many cm of each other count as simultaneous, and the more telling one is reported: a face before an
+ * edge, then the face that most opposes the move. So a floor probe finds a step's top, and a walk finds its riser. */
+#define TIE 1e-3
+
+typedef struct sweep {
+    gait_collider *collider;
+    gait_axis_sweep path; /* a triangle that is not touched by its `latest` cannot be the hit */
+    bool has_hit;
+    uint32_t best_index;
+    double best_rank; /* cm traveled, less up to two TIEs for how telling the hit is */
+    gait_hit *hit;    /* with the fraction of the first touch, which may be another's */
+} sweep;
+
+static gait_vec3 surface_normal(const gait_triangle *triangle, gait_vec3 contact_normal, gait_vec3 delta) {
+    if (v3_is_zero(triangle->normal)) {
+        return contact_normal;
+    }
+    double alignment = v3_dot(triangle->normal, contact_normal);
+    bool is_on_face = fabs(alignment) > 1 - 1e-10;
+    bool flips = is_on_face ? alignment < 0 : !triangle->faces_outward && v3_dot(triangle->normal, delta) > 0;
+    return flips ? v3_negate(triangle->normal) : triangle->normal;
+}
+
+/* Of flush solids, the one that is listed later is met. */
+static bool comes_first(const gait_triangle *triangle, const sweep *job) {
+    return triangle->owner != job->hit->owner ? triangle->owner > job->hit->owner : triangle->index < job->best_index;
+}
+
+static void record(sweep *job, const gait_triangle *triangle, const gait_impact *impact, bool is_still) {
+    const gait_vec3 normal = impact->contact.normal, surface = surface_normal(triangle, normal, job->path.delta);
+    const bool is_on_face = gait_is_along_normal(normal, surface);
+    const double length = v3_length(job->path.delta);
+    const double opposition = 0.5 - 0.5 * v3_dot(surface, job->path.delta) / length;
+    const double rank = impact->fraction * length - TIE * (opposition + is_on_face);
+    job->hit->fraction = gait_min(job->hit->fraction, impact->fraction);
+    if (!job->has_hit || rank < job->best_rank || (rank == job->best_rank && comes_first(triangle, job))) {
+        job->has_hit = true;
+        job->best_index = triangle->index;
+        job->best_rank = rank;
+        job->path.latest = gait_min((rank + 3 * TIE) / length + 1e-6, 1); /* with room for rounding to a float */
+        *job->hit =
+            (gait_hit){impact->contact.point, normal,          surface,
+                       job->hit->fraction,    triangle->owner, is_on_face && is_still ? triangle->index + 1U : 0};
+    }
+}
+
+static void sweep_triangle(sweep *job, const gait_triangle *triangle, bool is_still) {
+    gait_impact impact;
+    double start_distance;
+    if (gait_sweep_triangle(triangle, &job->path, &impact, &start_distance)) {
+        record(job, triangle, &impact, is_still);
+    }
+    job->collider->found_overlap |= is_still && start_distance < job->path.radius - GAIT_SKIN / 2;
+}
+
+static inline void sweep_candidate(sweep *job, const gait_pack *pack, uint32_t position) {
+    if (pack->earliest[position] <= (float)job->path.latest) {
+        const gait_triangle *triangle = gait_candidate_at(job->collider, pack, position);
+        if (gait_collider_meets(job->collider, triangle->owner)) {
+            sweep_triangle(job, triangle, pack == &job->collider->still);
+        }
+    }
+}
+
+/* The likeliest triangle goes first, and its hit usually rules out all the others. */
+static void sweep_candidates(sweep *job, const gait_pack *pack, uint32_t likeliest) {
+    sweep_candidate(job, pack, likeliest);
+    for (uint32_t first = 0; first < pack->count; first += LANES) {
+        unsigned bits = mask_bits(load(&pack->earliest[first]) <= splat((float)job->path.latest));
+        for (; bits; bits &= bits - 1) {
+            const uint32_t position = first + (uint32_t)__builtin_ctz(bits);
+            if (position != likeliest) {
+                sweep_candidate(job, pack, position);
+            }
+        }
+    }
+}
+
+/* False without memory. */
+static inline __attribute__((always_inline)) bool sweep_pack(sweep *job, gait_pack *pack) {
+    const int32_t likeliest = gait_time_candidates(job->collider, pack, &job->path);
+    if (likeliest >= 0) {
+        sweep_candidates(job, pack, (uint32_t)likeliest);
+    }
+    return likeliest != GAIT_OUT_OF_MEMORY;
+}
+
+/* Seen from above, both capsules are circles. */
+static bool passes_beside(const gait_axis_sweep *path, const gait_body *body) {
+    const double x = body->position.x - path->axis.base.x, y = body->position.y - path->axis.base.y;
+    const double dx = path->delta.x, dy = path->delta.y;
+    const double nearest = gait_clamp((x * dx + y * dy) / (dx * dx + dy * dy + 1e-30), 0, 1);
+    const double left_x = x - dx * nearest, left_y = y - dy * nearest, reach = path->radius + body->radius - GAIT_GRAZE;
+    return left_x * left_x + left_y * left_y > reach * reach + 1e-3;
+}
+
+/* A rider goes up with the capsule, so it blocks only where the level would stop it. */
+static void sweep_rider(sweep *job, uint32_t id) {
+    gait_collider *collider = job->collider;
+    const gait_crowd *crowd = &collider->scene->crowd;
+    const gait_body *rider = &crowd->bodies.items[id - 1];
+    const double top = job->path.axis.base.z + job->path.delta.z + job->path.axis.length + job->path.radius;
+    const gait_vec3 rise = v3(0, 0, top + rider->radius - rider->position.z); /* at least as far as it must go */
+    const gait_collider own = *collider;
+    collider->radius = rider->radius;
+    collider->half_height = rider->half_height;
+    collider->filter.ignored_channels |= 1U << GAIT_CHANNEL_PAWN;
+    gait_hit ceiling;
+    const bool is_held_down = rise.z > 0 && gait_sweep(collider, rider->position, rise, &ceiling);
+    collider->radius = own.radius;
+    collider->half_height = own.half_height;
+    collider->filter = own.filter;
+    collider->found_overlap = own.found_overlap;
+    if (is_held_down) {
+        gait_triangle triangle = gait_body_triangle(crowd, id);
+        for (int corner = 0; corner < 3; corner++) {
+            triangle.corner[corner].z += rise.z * ceiling.fraction;
+        }
+        sweep_triangle(job, &triangle, false);
+    }
+}
+
+static void sweep_body(void *context, uint32_t id) {
+    sweep *job = context;
+    const gait_collider *collider = job->collider;
+    const gait_body *body = &collider->scene->crowd.bodies.items[id - 1];
+    if (passes_beside(&job->path, body)) {
+        return;
+    }
+    if (gait_meets_body(collider, id)) {
+        const gait_triangle triangle = gait_body_triangle(&collider->scene->crowd, id);
+        sweep_triangle(job, &triangle, false);
+    } else if (body->base == collider->self && body->blocks && job->path.delta.z > 0 && !collider->filter.is_carried) {
+        sweep_rider(job, id);
+    }
+}
+
+/* Kept out of line, so that a sweep with no movers and no crowd stays short. */
+static __attribute__((noinline)) bool sweep_what_moves(sweep *job) {
+    gait_collider *collider = job->collider;
+    if (gait_meets_others(collider)) {
+        const gait_box bounds = gait_sweep_bounds(&job->path);
+        gait_crowd_visit(&collider->scene->crowd, &bounds, (uint32_t)-collider->self, sweep_body, job);
+    }
+    gait_pack *movers = gait_movers_pack(collider, &job->path);
+    return !movers || sweep_pack(job, movers);
+}
+
+/* `job` has its path. */
+static bool sweep_piece(sweep *job) {
+    gait_collider *collider = job->collider;
+    const gait_scene *scene = collider->scene;
+    const bool has_moving = scene->level->movers.count > 0 || scene->crowd.blocking_count > 1;
+    if (!sweep_pack(job, &collider->still) || (has_moving && !sweep_what_moves(job))) {
+        const gait_vec3 back = v3_negate(v3_normalized(job->path.delta));
+        const gait_vec3 from = v3_raised(job->path.axis.base, -collider->radius);
+        *job->hit = (gait_hit){.point = from, .normal = back, .surface_normal = back};
+        return true;
+    }
+    if (job->has_hit && job->hit->normal.z > 0.5) {
+        collider->floor_normal = gait_quad_of(job->hit->normal);
+    }
+    return job->has_hit;
+}
+
+static __attribute__((noinline)) bool sweep_in_pieces(sweep *job) {
+    const gait_vec3 start = job->path.axis.base;
+    const int pieces = (int)gait_min(v3_length(job->path.delta) / LONGEST_PIECE, 1e5) + 1;
+    job->path.delta = v3_scale(job->path.delta, 1.0 / pieces);
+    for (int i = 0; i < pieces; i++) {
+        job->path.axis.base = v3_add_scaled(start, job->path.delta, i);
+        if (sweep_piece(job)) {
+            job->hit->fraction = (i + job->hit->fraction) / pieces;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool gait_sweep(gait_collider *collider, gait_vec3 from, gait_vec3 delta, gait_hit *hit) {
+    sweep job; /* the rest is set by the first hit */
+    job.collider = collider;
+    job.path = (gait_axis_sweep){gait_capsule_axis(from, collider->radius, collider->half_height), delta,
+                                 collider->radius + GAIT_SKIN, 1};
+    job.has_hit = false;
+    job.hit = hit;
+    hit->fraction = 1;
+    const double length_squared = v3_length_squared(delta);
+    return length_squared <= LONGEST_PIECE * LONGEST_PIECE ? length_squared > 1e-18 && sweep_piece(&job)
+                                                           : sweep_in_pieces(&job);
+}
