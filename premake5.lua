@@ -261,10 +261,14 @@ local function library(name, sources)
   buildoptions(PIC_FLAGS)
 end
 
-library("gait", glob("runtime/**.c", { "^runtime/adapters/", "^runtime/platform/program/" }))
+-- Only adapters load libraries, and a host that is linked with -static gets a warning for the mere call.
+local LATE_LIBRARY = "runtime/platform/late_library.c"
+
+library("gait", glob("runtime/**.c", { "^runtime/adapters/", "^runtime/platform/program/", LATE_LIBRARY }))
 
 library("gait_adapters", {
-  glob "runtime/adapters/**.c",
+  glob("runtime/adapters/**.c", { "^runtime/adapters/draco/" }),
+  LATE_LIBRARY,
   write(OUTPUT .. "/generated/sonames.c", soname_source "meshoptimizer" .. soname_source "ode"),
 })
 
@@ -276,11 +280,26 @@ local function cpp_library(name, sources)
   buildoptions "-fno-lto" -- CC links it, and may not read the intermediate code of CXX
 end
 
-cpp_library("gait_draco", glob "runtime/adapters/gltf/*.cpp")
+cpp_library("gait_draco", glob "runtime/adapters/draco/*.cpp")
 buildoptions "-fno-sanitize=vptr" -- that check needs a C++ runtime, which a link by CC leaves out
 
--- Static, since loading the shared C++ library would slow the start of every command.
-local DRACO = { "libgait_draco", ":libdraco.a", ":libstdc++.a" }
+c_target(
+  "gait-draco",
+  "ConsoleApp",
+  "bin",
+  { "runtime/adapters/draco/main.c", "runtime/platform/program/confinement.c" }
+)
+-- Static, so that it starts quickly and a host can ship it as one file.
+links { "libgait_draco", ":libdraco.a", ":libstdc++.a", "m" }
+-- It must lie beside each program or library that starts it.
+postbuildcommands {
+  "$(SILENT) cd $(TARGETDIR)/.. && mkdir -p tests fuzz lib/public && "
+    .. "for folder in tests fuzz lib/public; do ln -sfr bin/gait-draco $$folder/; done",
+}
+-- ASan must find the shared C++ library at the start, or it stops at the first exception.
+filter "configurations:Sanitize"
+linkoptions "-Wl,--push-state,--no-as-needed,-l:libstdc++.so.6,--pop-state"
+filter {}
 
 local function uses_lua()
   includedirs(BINDINGS)
@@ -294,25 +313,19 @@ local LUA_WRAPS = "-Wl,--wrap=pow,--wrap=strcoll,--wrap=luaS_eqlngstr,--wrap=lua
 local function links_lua(libraries)
   uses_lua()
   linkoptions { LUA_WRAPS, "-Wl,-u,__wrap_strcoll" } -- which takes that file from the archive before Lua needs it
-  links { libraries, "libgait_lua", ":lib" .. LUA .. ".a", RUNTIME, DRACO, "m" }
-  -- ASan must find the shared C++ library at the start, or it stops at the first exception.
-  filter "configurations:Sanitize"
-  linkoptions "-Wl,--push-state,--no-as-needed,-l:libstdc++.so.6,--pop-state"
-  filter {}
+  links { libraries, "libgait_lua", ":lib" .. LUA .. ".a", RUNTIME }
+  dependson "gait-draco"
 end
 
 -- A host needs only the loader and the shipped library. The commands' table of files takes the place of this one.
 local HOST_SCRIPTS =
   glob("scripts/**.lua", { "^scripts/meta/", "^scripts/scenarios/", "^scripts/templates/", "^scripts/tools/" })
-library(
-  "gait_lua",
-  {
-    glob "bindings/lua/*.c",
-    glob "bindings/files/*.c",
-    glob "bindings/sim/*.c",
-    write(OUTPUT .. "/generated/host_files.c", embedded_source({}, HOST_SCRIPTS)),
-  }
-)
+library("gait_lua", {
+  glob "bindings/lua/*.c",
+  glob "bindings/files/*.c",
+  glob "bindings/sim/*.c",
+  write(OUTPUT .. "/generated/host_files.c", embedded_source({}, HOST_SCRIPTS)),
+})
 uses_lua()
 
 library(
@@ -459,4 +472,4 @@ linkoptions { LUA_WRAPS, "-Wl,-u,__wrap_strcoll" }
 linkoptions "-Wl,--wrap=stdin,--wrap=stdout,--wrap=stderr"
 linkoptions("-Wl,-u," .. table.concat(LUA_EXPORTS, ",-u,"))
 links { "libgait_lua", "libgait_adapters", ":lib" .. LUA .. ".a" }
-dependson "public-gait"
+dependson { "public-gait", "gait-draco" }

@@ -13,8 +13,7 @@ typedef struct gait_lua_def {
     uint32_t script_count;
     uint32_t threads; /* the most that a world will step with; 1. Each has a Lua VM of its own */
     /* Scripts from your own storage, in place of files; called only while loading. Returns false if there is no such
-     * script. The bytes must last until the next call. Clips are always read from files: a glTF or
-     * FBX one by a child process, so that a damaged file cannot crash the host. */
+     * script. The bytes must last until the next call. Clips are always read from files. */
     bool (*read)(void *context, const char *path, gait_bytes *text);
     /* Gets what scripts print, on any of the world's threads. Without it that is dropped. */
     void (*print)(void *context, const char *text);

@@ -1,183 +1,116 @@
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for addclosefrom
 #include "platform/child_process.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <stdlib.h>
+#include <spawn.h>
+#include <stdio.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "gait/base.h"
+#include "gait/memory.h"
+#include "platform/own_folder.h"
+#include "platform/posix_channel.h"
+#include "platform/problem.h"
 
-/* A child may use the base amount, and more in proportion to its input. */
-enum { BASE_MIB = 512, MEMORY_PER_INPUT_BYTE = 100, BASE_SECONDS = 5, SECONDS_PER_INPUT_MIB = 1 };
-enum { PATIENCE = 20 }; /* seconds on the clock for each second of CPU time; it ends a child that waits for a lock */
+struct gait_child {
+    const gait_allocator *allocator;
+    pid_t process;
+    int socket; /* not a pipe, since writing to a closed one would raise SIGPIPE in the host */
+    char path[];
+};
 
-typedef struct verdict {
-    uint32_t is_read;
-    gait_error error;
-} verdict;
-
-/* The child -------------------------------------------------------------------------------------------------------- */
-
-static rlim_t limit_of(int resource) {
-    struct rlimit limit;
-    return getrlimit(resource, &limit) == 0 ? limit.rlim_cur : RLIM_INFINITY;
+/* A library's last words must not reach the host's log. */
+static bool set_streams(posix_spawn_file_actions_t *actions, int socket) {
+    return posix_spawn_file_actions_adddup2(actions, socket, STDIN_FILENO) == 0 &&
+           posix_spawn_file_actions_adddup2(actions, socket, STDOUT_FILENO) == 0 &&
+           posix_spawn_file_actions_addopen(actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0) == 0 &&
+           posix_spawn_file_actions_addclosefrom_np(actions, STDERR_FILENO + 1) == 0;
 }
 
-static void set_limit(int resource, rlim_t wanted, rlim_t outer) {
-    struct rlimit limit;
-    if (getrlimit(resource, &limit) == 0) {
-        limit.rlim_cur = wanted < outer ? wanted : outer;
-        setrlimit(resource, &limit);
-    }
-}
-
-static size_t memory_allowance(const gait_child *child) {
-    return ((size_t)BASE_MIB << 20) + MEMORY_PER_INPUT_BYTE * child->input_bytes;
-}
-
-void gait_allow_for_input(gait_child *child, size_t bytes) {
-    child->input_bytes += bytes;
-    const unsigned seconds = BASE_SECONDS + SECONDS_PER_INPUT_MIB * (unsigned)(child->input_bytes >> 20);
-    if (child->inherited_bytes > 0) {
-        set_limit(RLIMIT_AS, child->inherited_bytes + memory_allowance(child), child->outer_memory_limit);
-    }
-    set_limit(RLIMIT_CPU, seconds, child->outer_time_limit);
-    alarm(PATIENCE * seconds);
-}
-
-/* Or 0 when the system does not tell. */
-static size_t mapped_bytes(void) {
-    char pages[32] = "";
-    const int file = open("/proc/self/statm", O_RDONLY);
-    if (file < 0) {
-        return 0;
-    }
-    const bool is_read = read(file, pages, sizeof pages - 1) > 0;
-    close(file);
-    return is_read ? strtoull(pages, NULL, 10) * (size_t)sysconf(_SC_PAGESIZE) : 0;
-}
-
-/* The host's crash reporter must not run here, nor its log get a library's last words. */
-static void leave_the_host(int socket) {
-    sigset_t none;
+/* In a group of its own, it misses an interrupt from the terminal, which the host may mean to survive. */
+static void set_signals(posix_spawnattr_t *attributes) {
+    sigset_t all, none;
+    sigfillset(&all);
     sigemptyset(&none);
-    for (int number = 1; number < SIGRTMIN; number++) {
-        (void)signal(number, SIG_DFL);
-    }
-    sigprocmask(SIG_SETMASK, &none, NULL);
-    prctl(PR_SET_DUMPABLE, 0);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; stream++) {
-        if (stream != socket) {
-            close(stream);
-        }
-    }
+    posix_spawnattr_setsigdefault(attributes, &all);
+    posix_spawnattr_setsigmask(attributes, &none);
+    posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETPGROUP);
 }
 
-void gait_send(const gait_child *child, const void *bytes, size_t size) {
-    for (size_t done = 0; done < size;) {
-        const ssize_t count = send(child->socket, (const char *)bytes + done, size - done, MSG_NOSIGNAL);
-        if (count < 0 && errno != EINTR) {
-            return;
-        }
-        done += count < 0 ? 0 : (size_t)count;
-    }
+/* Returns 0 or an errno. */
+static int spawn(gait_child *child, int socket) {
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawnattr_init(&attributes);
+    set_signals(&attributes);
+    char *const words[] = {child->path, NULL}, *const environment[] = {NULL};
+    const int problem = set_streams(&actions, socket)
+                            ? posix_spawn(&child->process, child->path, &actions, &attributes, words, environment)
+                            : ENOMEM;
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return problem;
 }
 
-static _Noreturn void be_child(const gait_child_job *job, int socket) {
-    gait_child child = {socket, mapped_bytes(), 0, limit_of(RLIMIT_AS), limit_of(RLIMIT_CPU)};
-    leave_the_host(socket);
-    gait_allow_for_input(&child, 0);
-    verdict outcome = {0};
-    gait_error no_memory;
-    gait_fail_memory(&no_memory);
-    outcome.is_read = job->read(job->context, &child, &outcome.error);
-    if (!outcome.is_read && strcmp(outcome.error.message, no_memory.message) == 0) {
-        gait_fail(&outcome.error,
-                  "%s: out of memory; the limit for reading a file of this size is %zu MiB. It is damaged, or declares "
-                  "far more than it holds",
-                  job->path, memory_allowance(&child) >> 20);
+static bool connect_and_spawn(gait_child *child, gait_error *error) {
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+        return gait_fail_on_path(child->path, error);
     }
-    gait_send(&child, &outcome, sizeof outcome);
-    if (outcome.is_read) {
-        job->send(job->context, &child);
+    const int problem = spawn(child, ends[1]);
+    close(ends[1]);
+    if (problem) {
+        close(ends[0]);
+        return gait_fail(error, "%s: %s", child->path, strerror(problem));
     }
-    for (;;) {
-        (void)raise(SIGKILL); /* so that nothing of the host's runs at exit */
-    }
-}
-
-/* The parent ------------------------------------------------------------------------------------------------------- */
-
-bool gait_expect_sound(gait_channel *channel, bool condition) {
-    channel->is_broken |= !condition;
-    return condition;
-}
-
-bool gait_receive(gait_channel *channel, void *bytes, size_t size) {
-    for (size_t done = 0; done < size;) {
-        const ssize_t count = read(channel->socket, (char *)bytes + done, size - done);
-        if (!gait_expect_sound(channel, count > 0 || (count < 0 && errno == EINTR))) {
-            return false;
-        }
-        done += count < 0 ? 0 : (size_t)count;
-    }
+    child->socket = ends[0];
     return true;
 }
 
-static bool receive_outcome(const gait_child_job *job, gait_channel *channel, gait_error *error) {
-    verdict outcome;
-    if (!gait_receive(channel, &outcome, sizeof outcome)) {
-        return false;
+gait_child *gait_start_child(const gait_allocator *allocator, const char *name, gait_error *error) {
+    gait_file_path folder;
+    if (!gait_own_folder(&folder, error)) {
+        return NULL;
     }
-    return outcome.is_read ? job->receive(job->context, channel, error)
-                           : gait_fail(error, "%.*s", (int)sizeof error->message - 1, outcome.error.message);
+    const size_t path_size = strlen(folder.text) + strlen(name) + sizeof "/";
+    gait_child *child = gait_allocate(allocator, 1, sizeof *child + path_size);
+    if (!child) {
+        gait_fail_memory(error);
+        return NULL;
+    }
+    child->allocator = allocator;
+    (void)snprintf(child->path, path_size, "%s/%s", folder.text, name);
+    if (!connect_and_spawn(child, error)) {
+        gait_free(allocator, child);
+        return NULL;
+    }
+    return child;
 }
 
-/* Or 0 when the host has waited for the child itself. */
-static int fatal_signal(pid_t child) {
+const char *gait_child_path(const gait_child *child) {
+    return child->path;
+}
+
+bool gait_send_to_child(gait_child *child, const void *bytes, size_t size) {
+    return gait_send_all(child->socket, bytes, size);
+}
+
+bool gait_receive_from_child(gait_child *child, void *bytes, size_t size) {
+    return gait_receive_all(child->socket, bytes, size);
+}
+
+/* It is never killed: once a host has waited for it, its id may be another process's. */
+bool gait_finish_child(gait_child *child) {
+    shutdown(child->socket, SHUT_RDWR); /* which works even if a fork of the host holds a copy of this end */
+    close(child->socket);
     int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    while (waitpid(child->process, &status, 0) < 0 && errno == EINTR) {
     }
-    return WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-}
-
-static bool fail_to_start(const gait_child_job *job, int cause, gait_error *error) {
-    return gait_fail(error, "%s: cannot start a process to read the file: %s", job->path, strerror(cause));
-}
-
-bool gait_run_in_child(const gait_child_job *job, gait_error *error) {
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
-        return fail_to_start(job, errno, error);
-    }
-    const pid_t child = fork();
-    const int cause = errno;
-    if (child == 0) {
-        close(ends[0]);
-        be_child(job, ends[1]);
-    }
-    close(ends[1]);
-    gait_channel channel = {.socket = ends[0]};
-    const bool ok = child > 0 && receive_outcome(job, &channel, error);
-    shutdown(ends[0], SHUT_RDWR); /* ends a child that has more to send, even if another holds a copy of this end */
-    close(ends[0]);
-    if (child < 0) {
-        return fail_to_start(job, cause, error);
-    }
-    const int ending = fatal_signal(child);
-    if (!channel.is_broken) {
-        return ok;
-    }
-    if (ending == SIGXCPU || ending == SIGALRM) {
-        return gait_fail(error,
-                         "%s: reading the file is over the limit of %d seconds, plus %d for each MiB; is it damaged?",
-                         job->path, BASE_SECONDS, SECONDS_PER_INPUT_MIB);
-    }
-    return gait_fail(error, "%s: the file is damaged: its decoder broke down on it", job->path);
+    gait_free(child->allocator, child);
+    return WIFSIGNALED(status) && (WTERMSIG(status) == SIGXCPU || WTERMSIG(status) == SIGALRM);
 }

@@ -1,41 +1,20 @@
-/* Runs a decoder in a copy of this process, where a crash, an endless loop or a huge allocation harms nothing. */
+/* Runs another of Gait's programs, and talks to it through its input and output. The host is not copied, and none of
+ * its signal handlers is changed. The child gets none of its files, environment or signal settings. */
 #pragma once
 
-#include <sys/resource.h>
+#include "gait/base.h"
 
-#include "gait.h"
+typedef struct gait_child gait_child;
 
-/* The child, as it sees itself. */
-typedef struct gait_child {
-    int socket;
-    size_t inherited_bytes, input_bytes;
-    rlim_t outer_memory_limit, outer_time_limit;
-} gait_child;
+/* The program lies in the folder of the file that holds this code: the shared library, or else the running program.
+ * The allocator must outlive the child. */
+gait_child *gait_start_child(const gait_allocator *allocator, const char *name, gait_error *error);
+const char *gait_child_path(const gait_child *child);
 
-/* The parent's end. */
-typedef struct gait_channel {
-    int socket;
-    bool is_broken; /* what came was cut short, or made no sense */
-} gait_channel;
+/* These wait until all the bytes have passed, and return false when the child is gone. */
+bool gait_send_to_child(gait_child *child, const void *bytes, size_t size);
+bool gait_receive_from_child(gait_child *child, void *bytes, size_t size);
 
-typedef struct gait_child_job {
-    const char *path; /* for messages */
-    void *context;
-    /* These two run in the child, and must not use the host's allocator: another thread may have held its lock. */
-    bool (*read)(void *context, gait_child *child, gait_error *error);
-    void (*send)(void *context, const gait_child *child);
-    /* Runs in the parent. A damaged file may have corrupted the child, so it must check what it gets. When it breaks
-     * the channel, it need not fill the error. */
-    bool (*receive)(void *context, gait_channel *channel, gait_error *error);
-} gait_child_job;
-
-/* The child prints nothing, leaves no core file, and has ended when this returns. */
-bool gait_run_in_child(const gait_child_job *job, gait_error *error);
-
-/* Widens the child's limits on memory and time, for this many more bytes of input. */
-void gait_allow_for_input(gait_child *child, size_t bytes);
-void gait_send(const gait_child *child, const void *bytes, size_t size);
-
-bool gait_receive(gait_channel *channel, void *bytes, size_t size);
-/* Breaks the channel unless the condition holds, and returns the condition. */
-bool gait_expect_sound(gait_channel *channel, bool condition);
+/* Closes its input and output, waits until it has ended, and frees it. Returns whether it ran out of time, which stays
+ * unknown, and so false, if the host ignores its children or has waited for this one itself. */
+bool gait_finish_child(gait_child *child);

@@ -1,13 +1,10 @@
 /* What every reader of files owes its host: it survives any damage, and a failed allocation leaks nothing. */
 #include <setjmp.h>
-#include <signal.h>
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <cmocka.h>
 
@@ -17,7 +14,6 @@
 #include "adapters/mesh/mesh.h"
 #include "gait/math.h"
 #include "gait/system.h"
-#include "platform/child_process.h"
 #include "test_files.h"
 
 typedef bool reader(const gait_allocator *allocator, const char *path, gait_error *error);
@@ -194,63 +190,11 @@ static void so_do_damaged_files_of_the_corpus(void **state) {
     }
 }
 
-static bool die(void *signal_number, gait_child *child, gait_error *error) {
-    (void)child, (void)error;
-    return raise(*(int *)signal_number) == 0;
-}
-
-static void claim_success(int number) {
-    (void)number;
-    _exit(0);
-}
-
-static void expect_death(int signal_number, const char *message) {
-    gait_error error;
-    assert_false(gait_run_in_child(&(gait_child_job){.path = "a.glb", .context = &signal_number, .read = die}, &error));
-    assert_contains(error.message, message);
-    assert_int_equal(waitpid(-1, NULL, WNOHANG), -1);
-}
-
-static void a_child_ignores_the_hosts_handlers_and_leaves_no_zombie(void **state) {
-    (void)state;
-    (void)signal(SIGXCPU, claim_success);
-    expect_death(SIGXCPU, "a.glb: reading the file is over the limit of 5 seconds");
-    expect_death(SIGSEGV, "a.glb: the file is damaged");
-    (void)signal(SIGXCPU, SIG_DFL);
-}
-
-static bool succeed(void *context, gait_child *child, gait_error *error) {
-    (void)context, (void)child, (void)error;
-    return true;
-}
-
-static void send_a_byte(void *context, const gait_child *child) {
-    (void)context;
-    gait_send(child, "x", 1);
-}
-
-static bool receive_a_byte(void *context, gait_channel *channel, gait_error *error) {
-    (void)context, (void)error;
-    char byte;
-    return gait_receive(channel, &byte, 1) && byte == 'x';
-}
-
-static void a_host_may_ignore_its_children(void **state) {
-    (void)state;
-    gait_error error;
-    (void)signal(SIGCHLD, SIG_IGN);
-    assert_true(gait_run_in_child(&(gait_child_job){"a.glb", NULL, succeed, send_a_byte, receive_a_byte}, &error));
-    expect_death(SIGABRT, "a.glb: the file is damaged");
-    (void)signal(SIGCHLD, SIG_DFL);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_one_failed_allocation_is_an_error_that_leaks_nothing),
         cmocka_unit_test(damaged_files_load_or_are_refused_by_name),
         cmocka_unit_test(so_do_damaged_files_of_the_corpus),
-        cmocka_unit_test(a_child_ignores_the_hosts_handlers_and_leaves_no_zombie),
-        cmocka_unit_test(a_host_may_ignore_its_children),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

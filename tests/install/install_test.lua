@@ -62,8 +62,14 @@ function TestPrograms.test_both_give_their_version()
 end
 
 function TestPrograms.test_the_benchmarks_and_their_peers_stay_behind()
-  lu.assertEquals(words_of(shell("ls " .. prefix .. "/bin")), { "gait", "gait-play" })
+  lu.assertEquals(words_of(shell("ls " .. prefix .. "/bin")), { "gait", "gait-draco", "gait-play" })
   lu.assertNotStrContains(table.concat(needed_by(prefix .. "/bin/*"), " "), "zstd")
+end
+
+function TestPrograms.test_draco_data_is_read()
+  local folder = support.folder { ["a.obj"] = "v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3\n" }
+  shell("gltfpack -noq -i a.obj -o a.glb && draco_transcoder -i a.glb -o b.glb && grep -q KHR_draco b.glb", folder)
+  as_user("gait check b.glb", folder)
 end
 
 function TestPrograms.test_the_manual_page_has_no_faults()
@@ -100,6 +106,14 @@ function TestLibraries.test_they_export_their_headers_functions_and_only_gait_na
         end
       end
     end
+  end
+end
+
+function TestLibraries.test_they_leave_out_what_takes_over_the_process()
+  local imports = words_of(shell(("nm --undefined-only %s/lib/*.a | awk '{ print $2 }'"):format(prefix)))
+  lu.assertTableContains(imports, "posix_spawn")
+  for _, name in ipairs { "fork", "execv", "sigaction", "signal", "__sysv_signal" } do
+    lu.assertNotTableContains(imports, name)
   end
 end
 
@@ -147,6 +161,15 @@ end
 function TestHosts.test_the_core_example_with_no_shared_library_at_all()
   local command = "gcc -static %s/share/doc/gait/examples/core_host.c $(pkg-config --static --cflags --libs gait)"
   lu.assertEquals(as_user(command:format(prefix) .. " && ./a.out"), JETPACK)
+end
+
+function TestHosts.test_the_decoder_lies_beside_the_shared_library_or_else_the_host()
+  local build = ("gcc -I%s/runtime %s/tests/install/decoder_host.c "):format(quote(support.root), quote(support.root))
+  local real = shell("realpath " .. prefix):match "[^\n]*"
+  lu.assertEquals(as_user(build .. SHARED:gsub("NAME", "gait") .. " && ./a.out"), real .. "/lib/gait-draco\n")
+  local shipped = as_user(build .. STATIC:gsub("NAME", "gait") .. " && cp $(command -v gait-draco) . && ./a.out")
+  lu.assertStrMatches(shipped, "/.*/gait%-draco\n")
+  lu.assertNotStrContains(shipped, real)
 end
 
 function TestHosts.test_the_lua_example()
@@ -217,7 +240,8 @@ function TestPackage.test_its_contents_and_dependencies()
   lu.assertEquals(shell(("dpkg-deb --contents %s | awk '$2 != \"root/root\"'"):format(package)), "")
   shell(
     [[cd root/usr
-    ls -L bin/gait{,-play} include/gait{,_lua}.h lib/*/libgait{,-lua}.{a,so,so.0} lib/*/pkgconfig/gait{,-lua}.pc
+    ls -L bin/gait{,-play} {bin,lib/*}/gait-draco include/gait{,_lua,/system}.h
+    ls -L lib/*/libgait{,-lua}.{a,so,so.0} lib/*/pkgconfig/gait{,-lua}.pc
     cd share
     ls -L man/man1/gait{,-play}.1.gz gait/{levels/gym,scripts/modes/glide,scripts/meta/character}.lua
     ls doc/gait/README.md]],

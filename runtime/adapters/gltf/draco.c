@@ -1,7 +1,9 @@
 #include "adapters/gltf/draco.h"
 
+#include <string.h>
+
+#include "adapters/draco/protocol.h"
 #include "adapters/gltf/buffers.h"
-#include "adapters/gltf/draco_decoder.h"
 #include "gait/base.h"
 #include "platform/child_process.h"
 
@@ -9,7 +11,6 @@ typedef struct packed_primitive {
     gait_gltf_item item, positions;
     gait_bytes bytes;
     uint32_t position_id;
-    gait_draco_mesh decoded; /* in the child */
     gait_gltf_geometry *geometry;
 } packed_primitive;
 
@@ -18,58 +19,84 @@ typedef struct draco_job {
     GAIT_ARRAY(packed_primitive) primitives;
 } draco_job;
 
-static bool decode_all(void *context, gait_child *child, gait_error *error) {
-    draco_job *job = context;
-    job->gltf->error = error;
-    for (uint32_t i = 0; i < job->primitives.count; i++) {
-        packed_primitive *packed = &job->primitives.items[i];
-        /* Draco can hold a triangle in a bit or two, so its bytes alone would allow too little. */
-        gait_allow_for_input(child, packed->bytes.size + 2 * gait_gltf_triangle_count(job->gltf, packed->item));
-        if (!gait_draco_decode(packed->bytes.data, packed->bytes.size, packed->position_id, &packed->decoded)) {
-            return gait_gltf_fail(job->gltf, packed->item, "the Draco data cannot be decoded");
-        }
-    }
-    return true;
-}
-
-static void send_all(void *context, const gait_child *child) {
-    const draco_job *job = context;
-    for (uint32_t i = 0; i < job->primitives.count; i++) {
-        const gait_draco_mesh *mesh = &job->primitives.items[i].decoded;
-        gait_send(child, (uint32_t[]){mesh->point_count, mesh->corner_count}, 2 * sizeof(uint32_t));
-        gait_send(child, mesh->points, mesh->point_count * sizeof *mesh->points);
-        gait_send(child, mesh->corners, mesh->corner_count * sizeof *mesh->corners);
-    }
-}
-
 /* Of components of four bytes. */
-static bool receive_array(gait_gltf *gltf, gait_channel *channel, gait_gltf_accessor *accessor) {
+static bool receive_array(gait_gltf *gltf, gait_child *decoder, gait_gltf_accessor *accessor) {
     accessor->dense.stride = sizeof(uint32_t) * accessor->dense.width;
     const size_t size = accessor->count * accessor->dense.stride;
     uint8_t *data = gait_gltf_count_bytes(gltf, size) ? gait_gltf_scratch(gltf, size, 1) : NULL;
     accessor->dense.data = data;
-    return data && gait_receive(channel, data, size);
+    return data && gait_receive_from_child(decoder, data, size);
 }
 
-static bool receive_all(void *context, gait_channel *channel, gait_error *error) {
-    (void)error; /* it is the file's own */
-    const draco_job *job = context;
-    bool ok = true;
-    for (uint32_t i = 0; ok && i < job->primitives.count; i++) {
-        const packed_primitive *packed = &job->primitives.items[i];
-        uint32_t counts[2] = {0};
-        ok = gait_receive(channel, counts, sizeof counts);
-        *packed->geometry = (gait_gltf_geometry){
-            .positions = {counts[0],
-                          {.component_type = GAIT_GLTF_FLOAT, .width = 3},
-                          .largest = gait_gltf_largest(job->gltf, packed->positions)},
-            .indices = {.count = counts[1], .dense = {.component_type = GAIT_GLTF_UNSIGNED_INT, .width = 1}},
-            .has_indices = true,
-        };
-        ok = ok && receive_array(job->gltf, channel, &packed->geometry->positions) &&
-             receive_array(job->gltf, channel, &packed->geometry->indices);
+/* Damaged data may have corrupted the decoder, so its arrays become accessors, which are checked like the file's own.
+ * When its answer is cut short or makes no sense, this returns false with no failure recorded. */
+static bool decode(gait_gltf *gltf, gait_child *decoder, const packed_primitive *packed) {
+    const gait_draco_request request = {packed->bytes.size, packed->position_id,
+                                        (uint32_t)gait_gltf_triangle_count(gltf, packed->item)};
+    gait_draco_answer answer;
+    if (!gait_send_to_child(decoder, &request, sizeof request) ||
+        !gait_send_to_child(decoder, packed->bytes.data, packed->bytes.size) ||
+        !gait_receive_from_child(decoder, &answer, sizeof answer) || answer.is_decoded > 1 ||
+        answer.corner_count % 3 != 0) {
+        return false;
     }
-    return ok;
+    if (!answer.is_decoded) {
+        return gait_gltf_fail(gltf, packed->item, "the Draco data cannot be decoded");
+    }
+    *packed->geometry = (gait_gltf_geometry){
+        .positions = {answer.point_count,
+                      {.component_type = GAIT_GLTF_FLOAT, .width = 3},
+                      .largest = gait_gltf_largest(gltf, packed->positions)},
+        .indices = {.count = answer.corner_count, .dense = {.component_type = GAIT_GLTF_UNSIGNED_INT, .width = 1}},
+        .has_indices = true,
+    };
+    return receive_array(gltf, decoder, &packed->geometry->positions) &&
+           receive_array(gltf, decoder, &packed->geometry->indices);
+}
+
+static bool fail_to_start(gait_gltf *gltf, const gait_error *problem) {
+    return gait_gltf_check(gltf, gait_fail(gltf->error,
+                                           "%s: reading Draco data needs the program " GAIT_DRACO_PROGRAM
+                                           ", which cannot be started: %s",
+                                           gltf->path, problem->message));
+}
+
+static bool expect_greeting(gait_gltf *gltf, gait_child *decoder) {
+    char greeting[sizeof GAIT_DRACO_GREETING - 1];
+    if (gait_receive_from_child(decoder, greeting, sizeof greeting) &&
+        memcmp(greeting, GAIT_DRACO_GREETING, sizeof greeting) == 0) {
+        return true;
+    }
+    gait_error problem;
+    gait_fail(&problem, "%s: it does not answer as that of Gait " GAIT_VERSION, gait_child_path(decoder));
+    return fail_to_start(gltf, &problem);
+}
+
+static bool fail_as_broken(const gait_gltf *gltf, bool is_out_of_time) {
+    if (is_out_of_time) {
+        return gait_fail(gltf->error,
+                         "%s: reading the file is over the limit of %d seconds, plus %d for each MiB; is it damaged?",
+                         gltf->path, GAIT_DRACO_BASE_SECONDS, GAIT_DRACO_SECONDS_PER_MIB);
+    }
+    return gait_fail(gltf->error, "%s: the file is damaged: its decoder broke down on it", gltf->path);
+}
+
+static void decode_all(const draco_job *job) {
+    gait_gltf *gltf = job->gltf;
+    gait_error problem;
+    gait_child *decoder = gait_start_child(gltf->scratch.allocator, GAIT_DRACO_PROGRAM, &problem);
+    if (!decoder) {
+        fail_to_start(gltf, &problem);
+        return;
+    }
+    bool ok = expect_greeting(gltf, decoder);
+    for (uint32_t i = 0; ok && i < job->primitives.count; i++) {
+        ok = decode(gltf, decoder, &job->primitives.items[i]);
+    }
+    const bool is_out_of_time = gait_finish_child(decoder);
+    if (!ok && !gltf->failed) {
+        gait_gltf_check(gltf, fail_as_broken(gltf, is_out_of_time));
+    }
 }
 
 static void list_if_packed(draco_job *job, gait_gltf_item primitive, gait_gltf_geometry *geometry) {
@@ -102,8 +129,7 @@ gait_draco_meshes gait_gltf_decode_draco(gait_gltf *gltf) {
         }
     }
     if (!gltf->failed) {
-        gait_gltf_check(gltf, gait_run_in_child(&(gait_child_job){gltf->path, &job, decode_all, send_all, receive_all},
-                                                gltf->error));
+        decode_all(&job);
     }
     return gltf->failed ? NULL : meshes;
 }

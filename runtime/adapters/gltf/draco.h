@@ -6,5 +6,5 @@
 /* By mesh, and then by primitive. Only those with the extension are filled in. */
 typedef gait_gltf_geometry **gait_draco_meshes;
 
-/* Decodes the whole file at once, in a child process, since Draco trusts the sizes that its data declares. */
+/* Decodes the whole file at once, in one run of the program gait-draco. */
 gait_draco_meshes gait_gltf_decode_draco(gait_gltf *gltf);

@@ -1,4 +1,4 @@
-#include "adapters/gltf/draco_decoder.h"
+#include "adapters/draco/decoder.h"
 
 #include <draco/compression/decode.h>
 
@@ -16,7 +16,8 @@ bool gait_draco_decode(const uint8_t *bytes, size_t size, uint32_t position_id, 
     draco::PointAttribute *positions = decoded.attribute(attribute);
     positions->set_normalized(false);
     const uint32_t point_count = decoded.num_points(), corner_count = 3 * decoded.num_faces();
-    *mesh = {new float[point_count][3], new uint32_t[corner_count], point_count, corner_count};
+    *mesh = {new float[point_count][3], nullptr, point_count, corner_count};
+    mesh->corners = new uint32_t[corner_count];
     for (uint32_t i = 0; i < corner_count; i++) {
         mesh->corners[i] = decoded.face(draco::FaceIndex(i / 3))[i % 3].value();
     }
@@ -28,4 +29,9 @@ bool gait_draco_decode(const uint8_t *bytes, size_t size, uint32_t position_id, 
     return true;
 } catch (const std::exception &) {
     return false;
+}
+
+void gait_draco_free(gait_draco_mesh *mesh) {
+    delete[] mesh->points;
+    delete[] mesh->corners;
 }
