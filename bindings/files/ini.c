@@ -2,60 +2,55 @@
 
 #include <lauxlib.h>
 
-#include "adapters/ini/ini.h"
-#include "gait/base.h"
+#include "gait/ini.h"
+#include "lua/tables.h"
 
 #define INI_TYPE "gait.ini"
 
-static void set_text(lua_State *L, const char *field, gait_ini_text text) {
-    lua_pushlstring(L, text.start, text.length);
-    lua_setfield(L, -2, field);
-}
-
 /* Sets `value` in the table on top of the stack. */
 // NOLINTNEXTLINE(misc-no-recursion): GAIT_INI_MAX_DEPTH bounds it
-static void set_value(lua_State *L, const gait_ini *ini, const gait_ini_value *value) {
+static void set_value(lua_State *L, const gait_ini_value *value) {
     if (!value->is_group) {
-        set_text(L, "value", value->text);
+        gait_set_text(L, "value", value->text);
         return;
     }
     luaL_checkstack(L, 3, "nested ini value");
     lua_newtable(L);
     lua_Integer count = 0;
-    for (uint32_t index = value->first_item; index != 0; index = ini->values.items[index].next_item) {
-        const gait_ini_value *item = &ini->values.items[index];
+    for (const gait_ini_value *item = value->first_item; item; item = item->next_item) {
         lua_createtable(L, 0, 2);
-        set_text(L, "key", item->name);
-        set_value(L, ini, item);
+        gait_set_text(L, "key", item->name);
+        set_value(L, item);
         lua_rawseti(L, -2, ++count);
     }
     lua_setfield(L, -2, "value");
 }
 
-static void push_entry(lua_State *L, const gait_ini *ini, const gait_ini_entry *entry) {
+static void push_entry(lua_State *L, const gait_ini_entry *entry) {
     lua_createtable(L, 0, 5);
-    set_text(L, "key", entry->key);
-    set_text(L, "operator", (gait_ini_text){&entry->operation, 1});
+    gait_set_text(L, "key", entry->key);
+    gait_set_text(L, "operator", (const char[]){entry->operation, '\0'});
     lua_pushinteger(L, entry->line);
     lua_setfield(L, -2, "line");
     if (entry->problem) {
         lua_pushstring(L, entry->problem);
         lua_setfield(L, -2, "problem");
     } else {
-        set_value(L, ini, &ini->values.items[entry->value]);
+        set_value(L, entry->value);
     }
 }
 
 static void push_entries(lua_State *L, const gait_ini *ini) {
-    lua_createtable(L, (int)ini->entries.count, 0);
+    lua_createtable(L, (int)gait_ini_entry_count(ini), 0);
+    const char *section = NULL;
     lua_pushnil(L); /* the section's name, made once for all its entries because it can be long */
-    for (uint32_t i = 0; i < ini->entries.count; i++) {
-        const gait_ini_entry *entry = &ini->entries.items[i];
-        if (i == 0 || entry->section.start != entry[-1].section.start) {
+    for (uint32_t i = 0; i < gait_ini_entry_count(ini); i++) {
+        const gait_ini_entry entry = gait_ini_entry_at(ini, i);
+        if (entry.section != section) {
             lua_pop(L, 1);
-            lua_pushlstring(L, entry->section.start, entry->section.length);
+            lua_pushstring(L, section = entry.section);
         }
-        push_entry(L, ini, entry);
+        push_entry(L, &entry);
         lua_pushvalue(L, -2);
         lua_setfield(L, -2, "section");
         lua_rawseti(L, -3, (lua_Integer)i + 1);
@@ -64,24 +59,26 @@ static void push_entries(lua_State *L, const gait_ini *ini) {
 }
 
 static int collect_ini(lua_State *L) {
-    gait_ini_free(luaL_checkudata(L, 1, INI_TYPE));
+    gait_ini **box = luaL_checkudata(L, 1, INI_TYPE);
+    gait_ini_destroy(*box);
+    *box = NULL;
     return 0;
 }
 
 static int read_ini(lua_State *L) {
     const char *path = luaL_checkstring(L, 1);
     /* The collector owns the parsed file, since building the tables can raise an error. */
-    gait_ini *ini = lua_newuserdatauv(L, sizeof *ini, 0);
-    *ini = (gait_ini){0};
+    gait_ini **box = lua_newuserdatauv(L, sizeof(gait_ini *), 0);
+    *box = NULL;
     luaL_setmetatable(L, INI_TYPE);
     gait_error error;
-    if (!gait_ini_read(ini, NULL, path, &error)) {
-        lua_pushnil(L);
-        lua_pushstring(L, error.message);
-        return 2;
+    *box = gait_ini_create(&gait_vm_of(L)->allocator, path, &error);
+    if (!*box) {
+        return gait_return_error(L, &error);
     }
-    push_entries(L, ini);
-    gait_ini_free(ini);
+    push_entries(L, *box);
+    gait_ini_destroy(*box);
+    *box = NULL;
     return 1;
 }
 

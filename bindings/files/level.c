@@ -3,11 +3,9 @@
 #include <lauxlib.h>
 #include <string.h>
 
-#include "adapters/map/map.h"
-#include "adapters/mesh/mesh.h"
-#include "files/level_entities.h"
+#include "core/text.h"
 #include "files/level_tables.h"
-#include "files/notes.h"
+#include "lua/tables.h"
 #include "lua/vec3.h"
 #include "scene/geometry.h"
 
@@ -44,9 +42,49 @@ static int push_outcome(lua_State *L, bool ok, const gait_error *error) {
     return 2;
 }
 
+/* Gathers a reader's notes as { kind, text }. An error must not pass through the reader, so it waits on the stack. */
+typedef struct note_list {
+    lua_State *L;
+    gait_note_kind kind;
+    const char *text;
+    bool has_failed;
+} note_list;
+
+static int append_note(lua_State *L) {
+    static const char *const KINDS[] = {"read", "left out", "warning"};
+    const note_list *notes = lua_touserdata(L, 2);
+    lua_createtable(L, 0, 2);
+    gait_set_text(L, "kind", KINDS[notes->kind]);
+    gait_set_text(L, "text", notes->text);
+    lua_rawseti(L, 1, (lua_Integer)lua_rawlen(L, 1) + 1);
+    return 0;
+}
+
+static void take_note(void *context, gait_note_kind kind, const char *text) {
+    note_list *notes = context;
+    if (!notes->has_failed) {
+        notes->kind = kind;
+        notes->text = text;
+        lua_pushcfunction(notes->L, append_note);
+        lua_pushvalue(notes->L, -2);
+        lua_pushlightuserdata(notes->L, notes);
+        notes->has_failed = lua_pcall(notes->L, 2, 0, 0) != LUA_OK;
+    }
+}
+
+/* Pushes the list, which must stay on top while the file is read. */
+static gait_notes begin_notes(lua_State *L, note_list *notes) {
+    luaL_checkstack(L, 4, "a reader's notes");
+    lua_newtable(L);
+    *notes = (note_list){.L = L};
+    return (gait_notes){take_note, notes};
+}
+
 /* Returns the notes to Lua, or nil and the message. */
-static int push_reading(lua_State *L, bool ok, gait_notes *notes, const gait_error *error) {
-    gait_push_notes(L, notes);
+static int push_reading(lua_State *L, bool ok, const note_list *notes, const gait_error *error) {
+    if (notes->has_failed) {
+        return lua_error(L);
+    }
     return ok ? 1 : push_outcome(L, false, error);
 }
 
@@ -55,7 +93,7 @@ static int new_level(lua_State *L) {
     *handle = (level_handle){0};
     luaL_setmetatable(L, LEVEL_TYPE);
     gait_error error;
-    handle->level = gait_level_create(NULL, &error);
+    handle->level = gait_level_create(&gait_vm_of(L)->allocator, &error);
     return handle->level ? 1 : push_outcome(L, false, &error);
 }
 
@@ -81,13 +119,13 @@ typedef bool geometry_adder(gait_level *level, const gait_vec3 *vertices, uint32
 static int add_placed(lua_State *L, geometry_adder *add) {
     gait_level *level = check_unfinished(L);
     const gait_lua_triangles *mesh = gait_check_triangles(L, 2);
-    gait_placement placement = gait_placement_or(gait_check_placement(L, 3), GAIT_UP_DEFAULT, 1);
+    gait_file_placement placement = gait_check_placement(L, 3);
     gait_vec3 *vertices = lua_newuserdatauv(L, mesh->vertex_count * sizeof *vertices, 0);
     memcpy(vertices, mesh->vertices, mesh->vertex_count * sizeof *vertices);
-    gait_place(&placement, vertices, mesh->vertex_count);
     gait_error error;
-    return push_outcome(L, add(level, vertices, mesh->vertex_count, mesh->indices, mesh->triangle_count, &error),
-                        &error);
+    const bool ok = gait_place_points(placement, vertices, mesh->vertex_count, &error) &&
+                    add(level, vertices, mesh->vertex_count, mesh->indices, mesh->triangle_count, &error);
+    return push_outcome(L, ok, &error);
 }
 
 static int add_hull(lua_State *L) {
@@ -121,9 +159,9 @@ static int add_line(lua_State *L) {
 }
 
 /* A list of strings under a key of a table, or nothing. What the result points to is left on the stack. */
-static gait_patterns check_patterns(lua_State *L, int index, const char *key) {
+static gait_names check_patterns(lua_State *L, int index, const char *key) {
     if (lua_getfield(L, index, key) == LUA_TNIL) {
-        return (gait_patterns){0};
+        return (gait_names){0};
     }
     const uint32_t count = (uint32_t)luaL_len(L, -1);
     const char **items = lua_newuserdatauv(L, count * sizeof *items, 0);
@@ -132,28 +170,32 @@ static gait_patterns check_patterns(lua_State *L, int index, const char *key) {
         items[i] = lua_tostring(L, -1);
         lua_pop(L, 1);
     }
-    return (gait_patterns){items, count};
+    return (gait_names){items, count};
 }
 
 static int add_mesh_file(lua_State *L) {
     gait_level *level = check_unfinished(L);
-    gait_notes notes = {0};
-    gait_mesh_request request = {luaL_checkstring(L, 2), gait_check_placement(L, 3), .notes = &notes};
-    request.filter.only = check_patterns(L, 3, "only");
-    request.filter.except = check_patterns(L, 3, "except");
-    luaL_argcheck(L, level->solids.count > 0, 1, "geometry needs a solid to belong to");
+    gait_mesh_def def = gait_default_mesh_def();
+    def.path = luaL_checkstring(L, 2);
+    def.placement = gait_check_placement(L, 3);
+    def.filter.only = check_patterns(L, 3, "only");
+    def.filter.except = check_patterns(L, 3, "except");
+    note_list notes;
+    def.notes = begin_notes(L, &notes);
     gait_error error;
-    return push_reading(L, gait_level_add_mesh(level, NULL, &request, &error), &notes, &error);
+    return push_reading(L, gait_level_add_mesh(level, &def, &error), &notes, &error);
 }
 
 static int add_map_file(lua_State *L) {
     gait_level *level = check_unfinished(L);
-    const char *path = luaL_checkstring(L, 2);
-    gait_placement placement = gait_check_placement(L, 3);
-    gait_solid_def def = gait_check_solid_def(L, 4);
+    gait_map_def def = gait_default_map_def();
+    def.path = luaL_checkstring(L, 2);
+    def.placement = gait_check_placement(L, 3);
+    def.solid = gait_check_solid_def(L, 4);
+    note_list notes;
+    def.notes = begin_notes(L, &notes);
     gait_error error;
-    gait_notes notes = {0};
-    return push_reading(L, gait_level_add_map(level, NULL, path, placement, &def, &notes, &error), &notes, &error);
+    return push_reading(L, gait_level_add_map(level, &def, &error), &notes, &error);
 }
 
 static int add_start(lua_State *L) {
@@ -212,6 +254,40 @@ static int get_starts(lua_State *L) {
         lua_pushnumber(L, level->starts.items[i].yaw);
         lua_setfield(L, -2, "yaw");
         lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
+static void push_entity(lua_State *L, const gait_entities *entities, const gait_entity *entity) {
+    const char *text = entities->text.items;
+    lua_createtable(L, 0, 4);
+    lua_pushstring(L, text + entity->class_name);
+    lua_setfield(L, -2, "class");
+    if (entity->pose.has_place) {
+        gait_push_vec3(L, entity->pose.at);
+        lua_setfield(L, -2, "at");
+    }
+    lua_pushnumber(L, entity->pose.yaw);
+    lua_setfield(L, -2, "yaw");
+    lua_newtable(L);
+    for (uint32_t i = entity->first_key; i < entity->first_key + entity->key_count; i++) {
+        lua_pushstring(L, text + entities->keys.items[i].value);
+        lua_setfield(L, -2, text + entities->keys.items[i].key);
+    }
+    lua_setfield(L, -2, "keys");
+}
+
+static int get_entities(lua_State *L) {
+    const gait_entities *entities = &gait_check_level(L, 1)->entities;
+    const char *wanted = luaL_optstring(L, 2, NULL);
+    lua_newtable(L);
+    lua_Integer count = 0;
+    for (uint32_t i = 0; i < entities->list.count; i++) {
+        const gait_entity *entity = &entities->list.items[i];
+        if (!wanted || gait_same_ignoring_case(entities->text.items + entity->class_name, wanted)) {
+            push_entity(L, entities, entity);
+            lua_rawseti(L, -2, ++count);
+        }
     }
     return 1;
 }
@@ -281,7 +357,7 @@ void gait_open_level(lua_State *L) {
         {"set_kill_z", set_kill_z},
         {"finish", finish},
         {"starts", get_starts},
-        {"entities", gait_get_entities},
+        {"entities", get_entities},
         {"channels", get_channels},
         {"bounds", get_bounds},
         {"triangle_count", get_triangle_count},

@@ -11,10 +11,10 @@
 const char *const GAIT_TIER_NAMES[] = {"critical", "normal", "low", NULL};
 const char *const GAIT_SHAPE_NAMES[] = {"box", "sphere", "capsule", NULL};
 
-gait_placement gait_check_placement(lua_State *L, int index) {
+gait_file_placement gait_check_placement(lua_State *L, int index) {
     static const char *const axes[] = {"default", "x", "y", "z", NULL};
     luaL_checktype(L, index, LUA_TTABLE);
-    return (gait_placement){
+    return (gait_file_placement){
         .up = (gait_up_axis)gait_get_choice(L, index, "up", axes),
         .scale = gait_get_number(L, index, "scale", 0),
         .yaw = gait_get_number(L, index, "yaw", 0),

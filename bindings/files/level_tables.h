@@ -3,7 +3,7 @@
 
 #include <lua.h>
 
-#include "adapters/common/placement.h"
+#include "gait/files.h"
 #include "scene/assembly.h"
 #include "scene/level.h"
 
@@ -11,7 +11,7 @@
 extern const char *const GAIT_TIER_NAMES[], *const GAIT_SHAPE_NAMES[];
 
 /* These take tables that the level language has checked, at absolute indices. */
-gait_placement gait_check_placement(lua_State *L, int index);
+gait_file_placement gait_check_placement(lua_State *L, int index);
 /* From `at`, `yaw`, `pitch` and `roll`. */
 gait_transform gait_check_transform(lua_State *L, int index);
 gait_rigid_def gait_check_rigid_def(lua_State *L, int index);

@@ -16,21 +16,23 @@
 #define HALF_ROOT_2 0.70710678F
 #define CLOSE 0.01 /* cm, or degrees */
 
-static gait_clip_file file;
+static gait_clip_file *file;
 static gait_clip_keys keys;
 static gait_error error;
 
 static int release(void **state) {
     (void)state;
-    gait_clip_file_free(&file);
+    gait_clip_file_destroy(file);
+    file = NULL;
     gait_free(NULL, keys.items);
     keys = (gait_clip_keys){0};
     return 0;
 }
 
 static bool try_open(const char *path) {
-    gait_clip_file_free(&file);
-    return gait_read_clip_file(NULL, path, &file, &error);
+    gait_clip_file_destroy(file);
+    file = gait_clip_file_create(NULL, path, &error);
+    return file != NULL;
 }
 
 static void open_file(const char *path) {
@@ -46,8 +48,8 @@ static void expect_refusal(const char *path, const char *part) {
 }
 
 static int32_t bone_named(const char *name) {
-    for (uint32_t i = 0; i < file.bones.count; i++) {
-        if (strcmp(file.bones.items[i].name, name) == 0) {
+    for (uint32_t i = 0; i < file->bones.count; i++) {
+        if (strcmp(file->bones.items[i].name, name) == 0) {
             return (int32_t)i;
         }
     }
@@ -57,13 +59,13 @@ static int32_t bone_named(const char *name) {
 
 /* The whole of the first clip, at 10 frames a second. */
 static gait_clip_request request_for(const char *bone) {
-    return (gait_clip_request){.file = &file,
-                               .clip = file.clips.items,
+    return (gait_clip_request){.file = file,
+                               .clip = file->clips.items,
                                .bone = bone_named(bone),
                                .fps = 10,
-                               .last = gait_clip_frames(file.clips.items, 10),
-                               .scale = file.scale,
-                               .up = file.up,
+                               .last = gait_clip_frames(file->clips.items, 10),
+                               .scale = file->scale,
+                               .up = file->up,
                                .forward = {0, 0, 1}};
 }
 
@@ -96,8 +98,8 @@ static void expect_key(double frame, gait_vec3 at, double yaw) {
 
 static const char *moving_bone(void) {
     int32_t bone;
-    assert_true(gait_find_moving_bone(NULL, request_for(file.bones.items[0].name), &bone, &error));
-    return bone == GAIT_NO_BONE ? "none" : file.bones.items[bone].name;
+    assert_true(gait_find_moving_bone(NULL, request_for(file->bones.items[0].name), &bone, &error));
+    return bone == GAIT_NO_BONE ? "none" : file->bones.items[bone].name;
 }
 
 /* glTF ------------------------------------------------------------------------------------------------------------ */
@@ -297,7 +299,7 @@ static void damaged_gltf_is_refused(void **state) {
 static void bvh_rotations_apply_in_the_order_of_their_channels(void **state) {
     (void)state;
     open_file(write_text("a.bvh", BVH_WALK));
-    assert_true(file.frame_rate == 10);
+    assert_true(file->frame_rate == 10);
     extract(request_for("Hips"));
     expect_key(2, v3(200, 100, 50), 0);
     extract_point(request_for("Hips"), bone_named("Left Arm_end"));

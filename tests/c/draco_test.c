@@ -11,7 +11,7 @@
 #include <cmocka.h>
 #include <pthread.h>
 
-#include "adapters/mesh/mesh.h"
+#include "gait/files.h"
 #include "gait/system.h"
 #include "test_files.h"
 
@@ -34,7 +34,7 @@ static int pack_a_triangle(void **state) {
 static bool read_triangle(const gait_allocator *allocator, gait_error *error) {
     gait_level *level = gait_level_create(allocator, error);
     const bool ok = level && gait_level_add_solid(level, &(gait_solid_def){0}, error) &&
-                    gait_level_add_mesh(level, allocator, &(gait_mesh_request){.path = "a.glb"}, error);
+                    gait_level_add_mesh(level, &(gait_mesh_def){.path = "a.glb"}, error);
     gait_level_destroy(level);
     return ok;
 }

@@ -42,7 +42,7 @@
 
 static fbx_form form;
 static gait_model model;
-static gait_notes notes;
+static gait_error notes; /* a line for each: its kind and its text */
 static gait_clip_file file;
 static gait_error error;
 static int bone, stack, base_layer; /* ids in the scene that start_rig makes */
@@ -51,14 +51,18 @@ static int release(void **state) {
     (void)state;
     gait_arena_free(&model.arena);
     gait_arena_free(&file.arena);
-    gait_free(NULL, notes.items);
-    notes = (gait_notes){0};
+    notes = (gait_error){""};
     return 0;
+}
+
+static void take_note(void *context, gait_note_kind kind, const char *text) {
+    gait_error_append(context, "%s: %s\n", kind == GAIT_NOTE_LEFT_OUT ? "left out" : "other", text);
 }
 
 static bool read_model(const gait_allocator *allocator, const char *path) {
     release(NULL);
-    model = (gait_model){.arena = {.allocator = allocator}, .path = path, .notes = &notes};
+    static const gait_notes TO_TEXT = {take_note, &notes};
+    model = (gait_model){.arena = {.allocator = allocator}, .path = path, .notes = &TO_TEXT};
     model.memory = gait_arena_allocator(&model.arena);
     return gait_read_fbx_model(&model, &error);
 }
@@ -214,8 +218,9 @@ static void geometry_is_shared_and_what_is_not_a_mesh_is_noted(void **state) {
     assert_ptr_equal(nodes[0].shape, nodes[1].shape);
     assert_int_equal(nodes[0].shape->indices.count, 6);
     assert_true(!nodes[1].is_skinned && !nodes[2].shape && nodes[3].is_skinned && nodes[3].parent == 1);
-    assert_true(notes.count == 1 && notes.items[0].kind == GAIT_NOTE_LEFT_OUT);
-    assert_contains(notes.items[0].text.message, "'vase', which is a NurbsSurface");
+    assert_string_equal(strchr(notes.message, '\n'), "\n");
+    assert_contains(notes.message, "left out: ");
+    assert_contains(notes.message, "'vase', which is a NurbsSurface");
 }
 
 /* The tip has moved 8 along X at 20 percent, and 16 along Y at 100. */

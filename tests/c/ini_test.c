@@ -8,8 +8,8 @@
 
 #include <cmocka.h>
 
-#include "adapters/ini/ini.h"
 #include "gait/base.h"
+#include "gait/ini.h"
 #include "gait/math.h"
 #include "gait/system.h"
 
@@ -18,12 +18,10 @@
 #define NOT_TEXT "a.ini: not a text file in UTF-8 or UTF-16; UTF-16 needs its byte-order mark"
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the value
-static void describe_value(const gait_ini *ini, uint32_t index, gait_error *out) {
-    const gait_ini_value *value = &ini->values.items[index];
-    gait_error_append(out, "%.*s%s", (int)value->name.length, value->name.start, value->name.length ? ":" : "");
-    gait_error_append(out, "%s%.*s", value->is_group ? "{" : "<", (int)value->text.length, value->text.start);
-    for (uint32_t item = value->first_item; item != 0; item = ini->values.items[item].next_item) {
-        describe_value(ini, item, out);
+static void describe_value(const gait_ini_value *value, gait_error *out) {
+    gait_error_append(out, "%s%s%s%s", value->name, *value->name ? ":" : "", value->is_group ? "{" : "<", value->text);
+    for (const gait_ini_value *item = value->first_item; item; item = item->next_item) {
+        describe_value(item, out);
     }
     gait_error_append(out, "%s", value->is_group ? "} " : "> ");
 }
@@ -31,20 +29,17 @@ static void describe_value(const gait_ini *ini, uint32_t index, gait_error *out)
 /* One line for each entry, or the error. */
 static gait_error describe(const char *bytes, size_t size) {
     gait_error out = {""};
-    gait_ini ini;
-    if (!gait_ini_parse(&ini, NULL, "a.ini", bytes, size, &out)) {
-        return out;
-    }
-    for (uint32_t i = 0; i < ini.entries.count; i++) {
-        const gait_ini_entry *entry = &ini.entries.items[i];
-        gait_error_append(&out, "%u %.*s %c%.*s ", entry->line, (int)entry->section.length, entry->section.start,
-                          entry->operation, (int)entry->key.length, entry->key.start);
-        if (!entry->problem) {
-            describe_value(&ini, entry->value, &out);
+    gait_ini *ini =
+        gait_ini_create_from_bytes(NULL, "a.ini", (gait_bytes){(const uint8_t *)bytes, (uint32_t)size}, &out);
+    for (uint32_t i = 0; i < gait_ini_entry_count(ini); i++) {
+        const gait_ini_entry entry = gait_ini_entry_at(ini, i);
+        gait_error_append(&out, "%u %s %c%s ", entry.line, entry.section, entry.operation, entry.key);
+        if (!entry.problem) {
+            describe_value(entry.value, &out);
         }
-        gait_error_append(&out, "%s\n", entry->problem ? entry->problem : "");
+        gait_error_append(&out, "%s\n", entry.problem ? entry.problem : "");
     }
-    gait_ini_free(&ini);
+    gait_ini_destroy(ini);
     return out;
 }
 

@@ -152,7 +152,7 @@ static void takes_contents_from_names(void **state) {
 static void a_ladder_keeps_the_tags_of_its_map(void **state) {
     (void)state;
     gait_solid_def def = {.tags = (const char *[]){"Wood"}, .tag_count = 1};
-    gait_level *level = load_as(write_text("a.map", ENTITY("func_ladder", BRUSH("a"))), (gait_placement){0}, def);
+    gait_level *level = load_as(write_text("a.map", ENTITY("func_ladder", BRUSH("a"))), (gait_file_placement){0}, def);
     assert_true(gait_solid_has_tag(level, 1, "Wood") && gait_solid_has_tag(level, 1, "Surface.Ladder"));
     gait_level_destroy(level);
 }

@@ -11,16 +11,17 @@
 #include "gait/system.h"
 #include "test_files.h"
 
-gait_level *try_to_load(const char *path, gait_placement placement, gait_solid_def def, gait_error *error) {
+gait_level *try_to_load(const char *path, gait_file_placement placement, gait_solid_def def, gait_error *error) {
     gait_level *level = gait_level_create(NULL, error);
-    if (gait_level_add_map(level, NULL, path, placement, &def, NULL, error) && gait_level_finish(level, error)) {
+    if (gait_level_add_map(level, &(gait_map_def){.path = path, .placement = placement, .solid = def}, error) &&
+        gait_level_finish(level, error)) {
         return level;
     }
     gait_level_destroy(level);
     return NULL;
 }
 
-gait_level *load_as(const char *path, gait_placement placement, gait_solid_def def) {
+gait_level *load_as(const char *path, gait_file_placement placement, gait_solid_def def) {
     gait_error error;
     gait_level *level = try_to_load(path, placement, def, &error);
     if (!level) {
@@ -31,7 +32,7 @@ gait_level *load_as(const char *path, gait_placement placement, gait_solid_def d
 }
 
 gait_level *load(const char *path) {
-    return load_as(path, (gait_placement){0}, (gait_solid_def){0});
+    return load_as(path, (gait_file_placement){0}, (gait_solid_def){0});
 }
 
 gait_level *load_text(const char *text) {
@@ -65,7 +66,7 @@ void expect_same_level(gait_level *variant, const gait_level *level) {
 
 void expect_error(const char *path, const char *message) {
     gait_error error;
-    assert_null(try_to_load(path, (gait_placement){0}, (gait_solid_def){0}, &error));
+    assert_null(try_to_load(path, (gait_file_placement){0}, (gait_solid_def){0}, &error));
     assert_contains(error.message, message);
 }
 

@@ -1,8 +1,9 @@
 /* Small maps as text, and loading them, for the tests of the .map reader. */
 #pragma once
 
-#include "adapters/map/map.h"
+#include "gait/files.h"
 #include "scene/geometry.h"
+#include "scene/level.h"
 
 #define STANDARD " 0 0 0 1 1\n"
 #define VALVE " [ 1 0 -0 0 ] [ 0 -1 0 0 ] 0 1 1\n"
@@ -19,8 +20,8 @@
 #define BLOCK_AND(face) WORLD("{\n" WALLS_AND_BOTTOM("a" STANDARD) face "}\n")
 
 /* NULL on failure. The others fail the test. */
-gait_level *try_to_load(const char *path, gait_placement placement, gait_solid_def def, gait_error *error);
-gait_level *load_as(const char *path, gait_placement placement, gait_solid_def def);
+gait_level *try_to_load(const char *path, gait_file_placement placement, gait_solid_def def, gait_error *error);
+gait_level *load_as(const char *path, gait_file_placement placement, gait_solid_def def);
 gait_level *load(const char *path);
 gait_level *load_text(const char *text);
 

@@ -76,7 +76,7 @@ static void keeps_rounded_cones_convex_and_closed(void **state) {
         fputs("} }", file);
         fclose(file);
 
-        gait_level *level = load_as("a.map", (gait_placement){.scale = 1}, (gait_solid_def){0});
+        gait_level *level = load_as("a.map", (gait_file_placement){.scale = 1}, (gait_solid_def){0});
         expect_planes_around_their_hulls(level);
         double volume = 0;
         for (uint32_t i = 0; i < level->triangles.count; i++) {
@@ -142,7 +142,7 @@ static void takes_a_placement_and_labels(void **state) {
         write_text("a.map", WORLD(BRUSH("a") BRUSH("*water")) ENTITY("info_player_start", "\"origin\" \"8 0 40\""));
     gait_solid_def def = {.name = "ship", .tags = (const char *[]){"Wood"}, .tag_count = 1};
     def.motion = &(gait_motion){.spin = 1};
-    gait_level *level = load_as(path, (gait_placement){.scale = 2, .yaw = 90, .at = {1000, 0, 0}}, def);
+    gait_level *level = load_as(path, (gait_file_placement){.scale = 2, .yaw = 90, .at = {1000, 0, 0}}, def);
     expect_point(level->bounds.max, 1064, 128, 32);
     expect_point(level->starts.items[0].at, 1000, 16, 32);
     assert_true(level->starts.items[0].yaw == 90);
@@ -201,7 +201,7 @@ static uint32_t brushes_of_kind(const gait_level *level, gait_solid_kind kind) {
 
 static void reads_the_corpus(void **state) {
     (void)state;
-    gait_placement in_map_units = {.scale = 1};
+    gait_file_placement in_map_units = {.scale = 1};
     gait_level *valve = load_as(corpus_file("levels/lqdm13.map"), in_map_units, (gait_solid_def){0});
     expect_point(valve->bounds.min, -2048, -2048, -1664);
     expect_point(valve->bounds.max, 2048, 2048, 2048);

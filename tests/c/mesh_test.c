@@ -10,14 +10,15 @@
 #include <cmocka.h>
 
 #include "adapters/common/text_file.h"
-#include "adapters/mesh/mesh.h"
+#include "gait/files.h"
 #include "gait/system.h"
+#include "gait/vectors.h"
 #include "test_files.h"
 
 #define TRIANGLE_OBJ "v 0 0 0\nv 1 0 0\nv 0 2 3\nf 1 2 3\n"
 #define BOM "\xEF\xBB\xBF"
 
-static const gait_placement as_the_format_says = {0};
+static const gait_file_placement as_the_format_says = {0};
 
 static void *resize_and_count(void *live_blocks, void *block, size_t size) {
     *(int *)live_blocks += (block == NULL) - (size == 0);
@@ -34,14 +35,14 @@ typedef struct summary {
     gait_box bounds;
 } summary;
 
-static bool summarize(void *sum, const char *name, const gait_mesh_data *part, gait_error *error) {
-    (void)name, (void)error;
+static bool summarize(void *sum, const gait_mesh_part *part, gait_error *error) {
+    (void)error;
     summary *read = sum;
-    read->triangle_count += part->indices.count / 3;
-    for (uint32_t i = 0; i < part->indices.count; i += 3) {
+    read->triangle_count += part->triangle_count;
+    for (uint32_t i = 0; i < 3 * part->triangle_count; i += 3) {
         gait_vec3 corners[3];
         for (uint32_t corner = 0; corner < 3; corner++) {
-            corners[corner] = part->vertices.items[part->indices.items[i + corner]];
+            corners[corner] = part->vertices[part->indices[i + corner]];
             read->bounds = box_including(read->bounds, corners[corner]);
         }
         read->area += v3_length(v3_cross(v3_sub(corners[1], corners[0]), v3_sub(corners[2], corners[0]))) / 2;
@@ -49,10 +50,10 @@ static bool summarize(void *sum, const char *name, const gait_mesh_data *part, g
     return true;
 }
 
-static summary read_placed(const char *path, gait_placement placement) {
+static summary read_placed(const char *path, gait_file_placement placement) {
     summary read = {.bounds = GAIT_EMPTY_BOX};
     gait_error error;
-    if (!gait_read_mesh(NULL, &(gait_mesh_request){.path = path, .placement = placement}, summarize, &read, &error)) {
+    if (!gait_read_mesh(NULL, &(gait_mesh_def){.path = path, .placement = placement}, summarize, &read, &error)) {
         fail_msg("%s", error.message);
     }
     return read;
@@ -83,7 +84,7 @@ static void expect_same(summary a, summary b) {
 static void expect_error(const char *path, const char *cause) {
     gait_error error;
     int live_blocks = 0;
-    assert_false(gait_read_mesh(&(gait_allocator){resize_and_count, &live_blocks}, &(gait_mesh_request){.path = path},
+    assert_false(gait_read_mesh(&(gait_allocator){resize_and_count, &live_blocks}, &(gait_mesh_def){.path = path},
                                 summarize, &(summary){0}, &error));
     assert_int_equal(live_blocks, 0);
     assert_memory_equal(error.message, path, strlen(path));
@@ -122,8 +123,8 @@ static void converts_axes_and_units(void **state) {
     (void)state;
     const char *path = write_text("a.obj", TRIANGLE_OBJ);
     expect(read_mesh(path), 1, GAIT_ZERO, v3(100, 300, 200));
-    expect(read_placed(path, (gait_placement){.up = GAIT_UP_Z, .scale = 2}), 1, v3(0, -4, 0), v3(2, 0, 6));
-    expect(read_placed(path, (gait_placement){.yaw = 90, .at = {1, 2, 3}}), 1, v3(-299, 2, 3), v3(1, 102, 203));
+    expect(read_placed(path, (gait_file_placement){.up = GAIT_UP_Z, .scale = 2}), 1, v3(0, -4, 0), v3(2, 0, 6));
+    expect(read_placed(path, (gait_file_placement){.yaw = 90, .at = {1, 2, 3}}), 1, v3(-299, 2, 3), v3(1, 102, 203));
 }
 
 static void expect_polygon_area(const char *corners, int corner_count, double area) {
@@ -135,7 +136,8 @@ static void expect_polygon_area(const char *corners, int corner_count, double ar
                 int corner = (corner_count + first + way * i) % corner_count;
                 length += snprintf(text + length, sizeof text - (size_t)length, " %d", corner + 1);
             }
-            assert_float_equal(read_placed(write_text("a.obj", text), (gait_placement){.scale = 1}).area, area, 1e-6);
+            assert_float_equal(read_placed(write_text("a.obj", text), (gait_file_placement){.scale = 1}).area, area,
+                               1e-6);
         }
     }
 }
@@ -316,7 +318,7 @@ static void fbx_has_its_own_axis_and_unit(void **state) {
     expect(read_mesh(write_fbx(2, 1, 100)), 1, v3(1000, -200, 0), v3(1100, 0, 300));
     expect(read_mesh(write_fbx(0, 1, 1)), 1, v3(0, -3, 10), v3(2, 0, 11));
     expect(read_mesh(write_fbx(1, -1, 1)), 1, v3(10, -3, -2), v3(11, 0, 0));
-    gait_placement told = {.up = GAIT_UP_Y, .scale = 2};
+    gait_file_placement told = {.up = GAIT_UP_Y, .scale = 2};
     expect(read_placed(write_fbx(2, -1, 100), told), 1, v3(20, 0, 0), v3(22, 6, 4));
     expect_same(read_mesh(write_variant("b.FBX", "a.fbx", BOM, '\n', "\r\n")), read_mesh("a.fbx"));
 }
@@ -327,7 +329,7 @@ static void reads_the_corpus(void **state) {
         const char *name;
         uint32_t triangle_count;
         gait_vec3 min, max;
-        gait_placement placement;
+        gait_file_placement placement;
     } samples[] = {
         {"levels/nav_test.obj", 1612, {-2888.9, -4630, -487}, {6249.5, 3105.3, 1701.1}, {0}},
         {"levels/collision_mesh_01.obj", 2654, {0, -3200, 100.008}, {3200, 0, 1125.781}, {.up = GAIT_UP_Z, .scale = 1}},

@@ -8,11 +8,7 @@
 
 #include <cmocka.h>
 
-#include "adapters/clip/root_motion.h"
-#include "adapters/ini/ini.h"
-#include "adapters/map/map.h"
-#include "adapters/mesh/mesh.h"
-#include "gait/math.h"
+#include "gait.h"
 #include "gait/system.h"
 #include "test_files.h"
 
@@ -21,43 +17,41 @@ typedef bool reader(const gait_allocator *allocator, const char *path, gait_erro
 static bool read_mesh(const gait_allocator *allocator, const char *path, gait_error *error) {
     gait_level *level = gait_level_create(allocator, error);
     const bool ok = level && gait_level_add_solid(level, &(gait_solid_def){0}, error) &&
-                    gait_level_add_mesh(level, allocator, &(gait_mesh_request){.path = path}, error);
+                    gait_level_add_mesh(level, &(gait_mesh_def){.path = path}, error);
     gait_level_destroy(level);
     return ok;
 }
 
 static bool read_map(const gait_allocator *allocator, const char *path, gait_error *error) {
     gait_level *level = gait_level_create(allocator, error);
-    const bool ok =
-        level && gait_level_add_map(level, allocator, path, (gait_placement){0}, &(gait_solid_def){0}, NULL, error);
+    const bool ok = level && gait_level_add_map(level, &(gait_map_def){.path = path}, error);
     gait_level_destroy(level);
     return ok;
 }
 
 static bool read_ini(const gait_allocator *allocator, const char *path, gait_error *error) {
-    gait_ini ini;
-    if (!gait_ini_read(&ini, allocator, path, error)) {
-        return false;
-    }
-    gait_ini_free(&ini);
-    return true;
+    gait_ini *ini = gait_ini_create(allocator, path, error);
+    const bool ok = ini != NULL;
+    gait_ini_destroy(ini);
+    return ok;
 }
 
 static bool read_clip(const gait_allocator *allocator, const char *path, gait_error *error) {
-    gait_clip_file file;
-    if (!gait_read_clip_file(allocator, path, &file, error)) {
+    gait_clip_file *file = gait_clip_file_create(allocator, path, error);
+    if (!file) {
         return false;
     }
-    gait_clip_request request = {&file, file.clips.items, .fps = 30, .last = 3, .scale = 1, {0, 1, 0}, {0, 0, 1}};
-    const int32_t last_bone = (int32_t)file.bones.count - 1;
-    gait_clip_keys keys = {0};
-    bool ok = gait_find_moving_bone(allocator, request, &request.bone, error);
-    if (ok && request.bone != GAIT_NO_BONE) {
-        ok = gait_extract_root(allocator, &request, &keys, error) &&
-             gait_extract_point(allocator, &request, last_bone, &keys, error);
+    gait_clip_def def = gait_default_clip_def(file, 0);
+    def.last = 3;
+    def.scale = 1;
+    const int32_t last_bone = (int32_t)gait_clip_file_summary(file).bone_count - 1;
+    gait_clip_track track;
+    bool ok = gait_clip_file_find_moving_bone(file, &def, NULL, 0, &def.bone, error);
+    if (ok && def.bone != GAIT_NO_BONE) {
+        ok = gait_clip_file_root_keys(file, &def, &track, error) &&
+             gait_clip_file_point_keys(file, &def, last_bone, &track, error);
     }
-    gait_free(allocator, keys.items);
-    gait_clip_file_free(&file);
+    gait_clip_file_destroy(file);
     return ok;
 }
 
@@ -127,6 +121,71 @@ static void any_one_failed_allocation_is_an_error_that_leaks_nothing(void **stat
     }
 }
 
+static void a_failure_needs_no_error_to_fill(void **state) {
+    (void)state;
+    for (size_t i = 0; i < GAIT_COUNT_OF(SAMPLES); i++) {
+        assert_false(SAMPLES[i].read(NULL, NULL, NULL));
+        assert_false(SAMPLES[i].read(NULL, write_text(SAMPLES[i].name, "[{\nv ("), NULL));
+    }
+}
+
+static void count_note(void *count, gait_note_kind kind, const char *text) {
+    *(int *)count += kind == GAIT_NOTE_READ && strstr(text, "1 brush");
+}
+
+static void a_level_takes_files_only_at_the_right_stage(void **state) {
+    (void)state;
+    int notes = 0;
+    gait_mesh_def mesh = gait_default_mesh_def();
+    mesh.path = write_text("a.obj", SAMPLES[0].text);
+    gait_map_def map = gait_default_map_def();
+    map.path = write_text("a.map", MAP);
+    map.notes = (gait_notes){count_note, &notes};
+    gait_level *level = gait_level_create(NULL, NULL);
+    assert_false(gait_level_add_mesh(level, &mesh, NULL)); /* it has no solid yet */
+    assert_false(gait_level_add_map(NULL, &map, NULL) || gait_level_add_map(level, NULL, NULL));
+    assert_true(gait_level_add_map(level, &map, NULL) && gait_level_add_mesh(level, &mesh, NULL));
+    assert_int_equal(notes, 1);
+    assert_false(gait_level_add_mesh(NULL, &mesh, NULL) || gait_level_add_mesh(level, NULL, NULL));
+    assert_false(gait_read_mesh(NULL, &mesh, NULL, NULL, NULL));
+    assert_false(gait_level_add_mesh(level, &(gait_mesh_def){.path = mesh.path, .filter.only.count = 1}, NULL));
+    assert_false(gait_level_add_mesh(level, &(gait_mesh_def){.path = mesh.path, .placement.scale = -1}, NULL));
+    assert_true(gait_level_finish(level, NULL));
+    assert_false(gait_level_add_map(level, &map, NULL) || gait_level_add_mesh(level, &mesh, NULL));
+    gait_level_destroy(level);
+}
+
+static void a_clip_file_answers_only_for_what_it_has(void **state) {
+    (void)state;
+    gait_clip_file *file = gait_clip_file_create(NULL, write_text("a.bvh", BVH), NULL);
+    assert_string_equal(gait_clip_file_bone(file, 0).name, "hips");
+    assert_null(gait_clip_file_bone(file, 9).name);
+    assert_null(gait_clip_file_clip(file, 1).name);
+    assert_int_equal(gait_clip_file_summary(NULL).bone_count, 0);
+    gait_vec3 positions[2];
+    assert_true(gait_clip_file_pose(file, 0, 0.1, positions, 2, NULL) && positions[0].x == 5);
+    assert_false(gait_clip_file_pose(file, 0, 0, positions, 0, NULL));
+    const gait_clip_def sound = gait_default_clip_def(file, 0);
+    gait_clip_track track;
+    assert_true(gait_clip_file_root_keys(file, &sound, &track, NULL) && track.moves);
+    assert_true(track.keys[track.count - 1].frame == 3);
+    assert_false(gait_clip_file_point_keys(file, &sound, GAIT_NO_BONE, &track, NULL));
+    assert_false(gait_clip_file_root_keys(NULL, &sound, &track, NULL) ||
+                 gait_clip_file_root_keys(file, &sound, NULL, NULL));
+    gait_clip_def flawed[] = {sound, sound, sound, sound, sound};
+    flawed[0].clip = 1;
+    flawed[1].bone = 9;
+    flawed[2].fps = 0;
+    flawed[3].forward = sound.up;
+    flawed[4].first = -1;
+    for (size_t i = 0; i < GAIT_COUNT_OF(flawed); i++) {
+        gait_error error;
+        assert_false(gait_clip_file_root_keys(file, &flawed[i], &track, &error));
+        assert_contains(error.message, "a.bvh: ");
+    }
+    gait_clip_file_destroy(file);
+}
+
 static size_t below(uint64_t *seed, size_t count) {
     return (size_t)(gait_random(seed) * (double)count);
 }
@@ -193,6 +252,9 @@ static void so_do_damaged_files_of_the_corpus(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_one_failed_allocation_is_an_error_that_leaks_nothing),
+        cmocka_unit_test(a_failure_needs_no_error_to_fill),
+        cmocka_unit_test(a_level_takes_files_only_at_the_right_stage),
+        cmocka_unit_test(a_clip_file_answers_only_for_what_it_has),
         cmocka_unit_test(damaged_files_load_or_are_refused_by_name),
         cmocka_unit_test(so_do_damaged_files_of_the_corpus),
     };

@@ -44,7 +44,7 @@ static void read_clips(const char *path, bool (*read)(gait_clip_file *, gait_err
     if (read(&file, &last_error) && file.clips.count > 0) {
         extract_motion(&file);
     }
-    gait_clip_file_free(&file);
+    gait_arena_free(&file.arena);
 }
 
 static void expect_sound(const gait_model *model) {

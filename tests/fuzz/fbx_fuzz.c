@@ -20,8 +20,7 @@ static void check_node(const gait_model_node *node, int32_t index) {
 }
 
 static void read_model(const char *path) {
-    gait_notes notes = {0};
-    gait_model model = {.path = path, .notes = &notes};
+    gait_model model = {.path = path, .notes = &CHECKED_NOTES};
     model.memory = gait_arena_allocator(&model.arena);
     if (gait_read_fbx_model(&model, &last_error)) {
         EXPECT(model.scale > 0 && v3_length(v3_cross(model.up, model.forward)) == 1);
@@ -32,7 +31,6 @@ static void read_model(const char *path) {
         expect_named(path);
     }
     gait_arena_free(&model.arena);
-    gait_free(NULL, notes.items);
 }
 
 static void check_clip(const gait_clip_file *file, const gait_clip *clip) {

@@ -2,42 +2,42 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "adapters/ini/ini.h"
+#include "gait/ini.h"
 #include "support.h"
 
-static void expect_one_line(gait_ini_text text) {
-    EXPECT(text.length == 0 || !memchr(text.start, '\n', text.length));
+static void expect_one_line(const char *text) {
+    EXPECT(!strchr(text, '\n'));
 }
 
-static void visit(const gait_ini *ini, uint32_t index, int depth) {
-    EXPECT(index < ini->values.count && depth <= GAIT_INI_MAX_DEPTH);
-    const gait_ini_value *value = &ini->values.items[index];
+static void visit(const gait_ini_value *value, int depth) {
+    EXPECT(depth <= GAIT_INI_MAX_DEPTH);
     expect_one_line(value->name);
     expect_one_line(value->text);
-    for (uint32_t item = value->first_item, last = index; item; last = item, item = ini->values.items[item].next_item) {
+    for (const gait_ini_value *item = value->first_item, *last = value; item; last = item, item = item->next_item) {
         EXPECT(value->is_group && item > last);
-        visit(ini, item, depth + 1);
+        visit(item, depth + 1);
     }
 }
 
 /* Returns the count of entries, or -1 for a file that is refused. */
 static int64_t parse(const char *bytes, size_t size) {
-    gait_ini ini;
-    if (!gait_ini_parse(&ini, NULL, "Game.ini", bytes, size, &last_error)) {
+    const gait_bytes file = {(const uint8_t *)bytes, (uint32_t)size};
+    gait_ini *ini = gait_ini_create_from_bytes(NULL, "Game.ini", file, &last_error);
+    if (!ini) {
         EXPECT(strstr(last_error.message, "Game.ini") == last_error.message);
         return -1;
     }
-    for (uint32_t i = 0; i < ini.entries.count; i++) {
-        const gait_ini_entry *entry = &ini.entries.items[i];
-        EXPECT(entry->line >= 1 && entry->line <= size);
-        expect_one_line(entry->section);
-        expect_one_line(entry->key);
-        if (!entry->problem) {
-            visit(&ini, entry->value, 0);
+    for (uint32_t i = 0; i < gait_ini_entry_count(ini); i++) {
+        const gait_ini_entry entry = gait_ini_entry_at(ini, i);
+        EXPECT(entry.line >= 1 && entry.line <= size);
+        expect_one_line(entry.section);
+        expect_one_line(entry.key);
+        if (!entry.problem) {
+            visit(entry.value, 0);
         }
     }
-    const int64_t count = ini.entries.count;
-    gait_ini_free(&ini);
+    const int64_t count = gait_ini_entry_count(ini);
+    gait_ini_destroy(ini);
     return count;
 }
 

@@ -1,7 +1,7 @@
 /* A .map file, through to a finished level and a character that walks in it. */
 #include <string.h>
 
-#include "adapters/map/map.h"
+#include "gait/files.h"
 #include "stage.h"
 
 static gait_library *native_library;
@@ -31,13 +31,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const char *path = file_holding(data, size);
     gait_level *level = gait_level_create(NULL, &last_error);
     EXPECT(level);
-    gait_notes notes = {0};
-    if (!gait_level_add_map(level, NULL, path, (gait_placement){0}, &(gait_solid_def){0}, &notes, &last_error)) {
+    if (!gait_level_add_map(level, &(gait_map_def){.path = path, .notes = CHECKED_NOTES}, &last_error)) {
         EXPECT(strstr(last_error.message, path) == last_error.message);
     } else if (gait_level_finish(level, &last_error)) {
         walk_in(level);
     }
-    gait_free(NULL, notes.items);
     gait_level_destroy(level);
     return 0;
 }

@@ -67,3 +67,10 @@ void save_seed(const seed *made) {
     FILE *file = fopen(path, "wb");
     EXPECT(file && fwrite(made->data, 1, made->size, file) == made->size && fclose(file) == 0);
 }
+
+static void check_note(void *context, gait_note_kind kind, const char *text) {
+    (void)context;
+    EXPECT(kind <= GAIT_NOTE_WARNING && *text);
+}
+
+const gait_notes CHECKED_NOTES = {check_note, NULL};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/payload.h"
+#include "gait/files.h"
 
 /* libFuzzer calls these; a target needs only the second. */
 int LLVMFuzzerInitialize(int *argc, char ***argv);
@@ -10,6 +11,9 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned
 
 /* For calls that are to succeed; a finding shows its message. */
 extern gait_error last_error;
+
+/* Notes that go nowhere, so that readers still write them. */
+extern const gait_notes CHECKED_NOTES;
 
 _Noreturn void report_finding(const char *file, int line, const char *condition);
 #define EXPECT(condition) ((condition) ? (void)0 : report_finding(__FILE__, __LINE__, #condition))

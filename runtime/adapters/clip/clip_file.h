@@ -2,6 +2,7 @@
 #pragma once
 
 #include "adapters/common/affine.h"
+#include "gait/clips.h"
 #include "gait/memory.h"
 
 enum {
@@ -9,7 +10,6 @@ enum {
     GAIT_MAX_BONE_DEPTH = 256,
     GAIT_MAX_CLIPS = 10000,
     GAIT_MAX_CLIP_KEYS = 10000000,
-    GAIT_NO_BONE = -1
 };
 
 typedef enum gait_curve_kind { GAIT_TRANSLATION, GAIT_ROTATION, GAIT_SCALING, GAIT_CURVE_KINDS } gait_curve_kind;
@@ -51,18 +51,20 @@ typedef struct gait_clip {
     gait_bone_curves **curves; /* by bone; NULL for one that it leaves at rest */
 } gait_clip;
 
-typedef struct gait_clip_file {
-    gait_arena arena; /* owns all of this */
+/* All zeros is empty. The caller frees the items, even after a failure. */
+typedef GAIT_ARRAY(gait_clip_key) gait_clip_keys;
+
+struct gait_clip_file {
+    gait_allocator allocator;
+    gait_arena arena; /* owns what follows */
     const char *path;
     GAIT_ARRAY(gait_bone) bones;
     GAIT_ARRAY(gait_clip) clips;
-    size_t key_count;  /* that room was made for */
-    gait_vec3 up;      /* along an axis */
-    gait_vec3 forward; /* likewise, where the file says which way is front; otherwise zero */
-    double scale;      /* centimeters in one unit */
-    double frame_rate; /* of a BVH file, which has frames of its own; otherwise 0 */
-} gait_clip_file;
-
-/* A file with no clips is an error. */
-bool gait_read_clip_file(const gait_allocator *allocator, const char *path, gait_clip_file *file, gait_error *error);
-void gait_clip_file_free(gait_clip_file *file);
+    size_t key_count;        /* that room was made for */
+    gait_vec3 up;            /* along an axis */
+    gait_vec3 forward;       /* likewise, where the file says which way is front; otherwise zero */
+    double scale;            /* centimeters in one unit */
+    double frame_rate;       /* of a BVH file, which has frames of its own; otherwise 0 */
+    gait_affine *rest_poses; /* by bone, in the scene */
+    gait_clip_keys keys;     /* that a host asked for last; not in the arena */
+};

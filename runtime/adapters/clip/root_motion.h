@@ -5,32 +5,16 @@
 
 enum { GAIT_MAX_CLIP_FRAMES = 200000 };
 
-typedef enum gait_clip_turn {
-    GAIT_TURN_IF_ROOT, /* hips sway, which is no turn */
-    GAIT_TURN_ALWAYS,
-    GAIT_TURN_NEVER,
-} gait_clip_turn;
-
+/* A gait_clip_def that has been checked. */
 typedef struct gait_clip_request {
     const gait_clip_file *file;
     const gait_clip *clip;
-    int32_t bone; /* carries the character */
-    double fps;
-    double first, last;    /* frames at `fps` from the clip's first key */
-    double scale;          /* centimeters in one of the file's units */
-    gait_vec3 up, forward; /* perpendicular unit vectors in the file; `forward` is the facing at the clip's first key */
-    double floor;          /* cm; the height in the scene of the feet under hips, at the clip's first key */
+    int32_t bone;
+    double fps, first, last, scale;
+    gait_vec3 up, forward;
+    double floor;
     gait_clip_turn turn;
 } gait_clip_request;
-
-typedef struct gait_clip_key {
-    double frame; /* from the request's first; rises strictly, and is fractional where the file's keys are */
-    gait_vec3 at;
-    double yaw;
-} gait_clip_key;
-
-/* All zeros is empty. The caller frees the items, even after a failure. */
-typedef GAIT_ARRAY(gait_clip_key) gait_clip_keys;
 
 /* The clip's length in frames, made whole when only the rounding of its times keeps it from that. */
 double gait_clip_frames(const gait_clip *clip, double fps);

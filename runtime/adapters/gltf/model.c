@@ -136,7 +136,7 @@ static void read_nodes(model_reader *reader) {
 }
 
 static void note_the_rest(const model_reader *reader) {
-    gait_notes *notes = reader->model->notes;
+    const gait_notes *notes = reader->model->notes;
     const uint32_t scene_count = gait_gltf_length(&reader->gltf, "scenes");
     if (reader->primitives_with_no_area > 0) {
         gait_add_note(notes, GAIT_NOTE_LEFT_OUT, "%zu %s of lines or points", reader->primitives_with_no_area,

@@ -1,10 +1,38 @@
-#include "adapters/ini/ini.h"
+#include "gait/ini.h"
 
 #include <string.h>
 
 #include "adapters/common/encoding.h"
 #include "gait/base.h"
+#include "gait/memory.h"
 #include "gait/system.h"
+
+/* A part of the file's text, which cannot be terminated until all of that is parsed. */
+typedef struct span {
+    char *start;
+    size_t length;
+} span;
+
+/* Values refer to each other by index while their array grows. */
+typedef struct parsed_value {
+    span name, text;
+    bool is_group;
+    uint32_t first_item, next_item; /* 0 for none: an item always comes after its group */
+} parsed_value;
+
+typedef struct parsed_entry {
+    span section, key;
+    char operation;
+    uint32_t line, value;
+    const char *problem;
+} parsed_entry;
+
+struct gait_ini {
+    gait_allocator allocator;
+    char *text;
+    GAIT_ARRAY(parsed_entry) entries;
+    GAIT_ARRAY(gait_ini_value) values;
+};
 
 /* Functions that return false have filled `error`; a value that is merely malformed sets `problem` and goes on. */
 typedef struct parser {
@@ -13,8 +41,9 @@ typedef struct parser {
     gait_error *error;
     char *at;
     uint32_t line;
-    gait_ini_text section;
+    span section;
     const char *problem;
+    GAIT_ARRAY(parsed_value) values;
 } parser;
 
 static bool is_blank(char letter) {
@@ -57,9 +86,9 @@ static bool take(parser *p, char letter) {
 }
 
 /* The text up to one of `stops` or the end of the line, without blanks around it. */
-static gait_ini_text take_until(parser *p, const char *stops) {
+static span take_until(parser *p, const char *stops) {
     skip_blanks(p);
-    gait_ini_text text = {p->at, 0};
+    span text = {p->at, 0};
     for (; !at_line_end(p) && !is_one_of(*p->at, stops); p->at++) {
         if (!is_blank(*p->at)) {
             text.length = (size_t)(p->at - text.start) + 1;
@@ -69,7 +98,7 @@ static gait_ini_text take_until(parser *p, const char *stops) {
 }
 
 /* Removes the escapes in place. */
-static gait_ini_text take_quoted(parser *p) {
+static span take_quoted(parser *p) {
     char quote = *p->at++;
     char *start = p->at, *out = p->at;
     while (!take(p, quote)) {
@@ -80,12 +109,12 @@ static gait_ini_text take_quoted(parser *p) {
         p->at += p->at[0] == '\\' && (p->at[1] == quote || p->at[1] == '\\');
         *out++ = *p->at++;
     }
-    return (gait_ini_text){start, (size_t)(out - start)};
+    return (span){start, (size_t)(out - start)};
 }
 
 /* An item may look like a call, as in NSLOCTEXT("a", "b"), whose commas and parentheses are its own. */
-static gait_ini_text take_bare_item(parser *p) {
-    gait_ini_text text = take_until(p, ",()");
+static span take_bare_item(parser *p) {
+    span text = take_until(p, ",()");
     size_t open = 0;
     for (bool is_quoted = false; *p->at == '(' || (open > 0 && *p->at != '\0' && *p->at != '\n'); p->at++) {
         is_quoted ^= *p->at == '"' && p->at[-1] != '\\';
@@ -96,9 +125,9 @@ static gait_ini_text take_bare_item(parser *p) {
     return text;
 }
 
-static gait_ini_text take_item_name(parser *p) {
+static span take_item_name(parser *p) {
     char *start = p->at;
-    gait_ini_text name = take_until(p, "=,()\"");
+    span name = take_until(p, "=,()\"");
     if (!take(p, '=')) {
         p->at = start;
         name.length = 0;
@@ -106,7 +135,7 @@ static gait_ini_text take_item_name(parser *p) {
     return name;
 }
 
-static bool parse_value(parser *p, gait_ini_text name, int depth);
+static bool parse_value(parser *p, span name, int depth);
 
 // NOLINTNEXTLINE(misc-no-recursion): GAIT_INI_MAX_DEPTH bounds it
 static bool parse_items(parser *p, uint32_t group, int depth) {
@@ -121,11 +150,11 @@ static bool parse_items(parser *p, uint32_t group, int depth) {
             p->problem = at_line_end(p) ? "a closing ')' is missing" : "a ',' is missing between two items";
             break;
         }
-        uint32_t item = p->ini->values.count;
+        uint32_t item = p->values.count;
         if (!parse_value(p, take_item_name(p), depth)) {
             return false;
         }
-        gait_ini_value *values = p->ini->values.items;
+        parsed_value *values = p->values.items;
         *(previous ? &values[previous].next_item : &values[group].first_item) = item;
         previous = item;
         skip_blanks_in_group(p);
@@ -136,18 +165,18 @@ static bool parse_items(parser *p, uint32_t group, int depth) {
 
 /* Appends the value, and after it its items. */
 // NOLINTNEXTLINE(misc-no-recursion): GAIT_INI_MAX_DEPTH bounds it
-static bool parse_value(parser *p, gait_ini_text name, int depth) {
+static bool parse_value(parser *p, span name, int depth) {
     skip_blanks(p);
-    gait_ini_value value = {.name = name, .text = {p->at, 0}, .is_group = take(p, '(')};
+    parsed_value value = {.name = name, .text = {p->at, 0}, .is_group = take(p, '(')};
     if (!value.is_group && is_one_of(*p->at, "\"'")) {
         value.text = take_quoted(p);
     } else if (!value.is_group) {
         value.text = depth > 0 ? take_bare_item(p) : take_until(p, "");
     }
-    if (!GAIT_PUSH(p->ini->allocator, p->ini->values, value)) {
+    if (!GAIT_PUSH(&p->ini->allocator, p->values, value)) {
         return gait_fail_memory(p->error);
     }
-    return !value.is_group || parse_items(p, p->ini->values.count - 1, depth + 1);
+    return !value.is_group || parse_items(p, p->values.count - 1, depth + 1);
 }
 
 /* Unreal takes the quotes off a value before it looks inside, so Key="(X=1)" is a group too. */
@@ -162,7 +191,7 @@ static void unquote_group(parser *p) {
 }
 
 static bool parse_entry(parser *p) {
-    gait_ini_entry entry = {.section = p->section, .operation = '=', .line = p->line, .value = p->ini->values.count};
+    parsed_entry entry = {.section = p->section, .operation = '=', .line = p->line, .value = p->values.count};
     if (is_one_of(*p->at, "+-.!")) {
         entry.operation = *p->at++;
     }
@@ -170,12 +199,12 @@ static bool parse_entry(parser *p) {
     bool is_assignment = (take(p, '=') || entry.operation == '!') && entry.key.length > 0;
     p->problem = is_assignment ? NULL : "expected Key=Value";
     unquote_group(p);
-    if (is_assignment && !parse_value(p, (gait_ini_text){p->at, 0}, 0)) {
+    if (is_assignment && !parse_value(p, (span){p->at, 0}, 0)) {
         return false;
     }
     skip_blanks(p);
     entry.problem = p->problem || at_line_end(p) ? p->problem : "there is more text after the value";
-    return GAIT_PUSH(p->ini->allocator, p->ini->entries, entry) || gait_fail_memory(p->error);
+    return GAIT_PUSH(&p->ini->allocator, p->ini->entries, entry) || gait_fail_memory(p->error);
 }
 
 static bool parse_section_header(parser *p) {
@@ -195,33 +224,104 @@ static bool parse_lines(parser *p) {
     return true;
 }
 
-bool gait_ini_parse(gait_ini *ini, const gait_allocator *allocator, const char *path, const char *bytes, size_t size,
-                    gait_error *error) {
-    *ini = (gait_ini){.allocator = allocator};
-    if (size > GAIT_MAX_SCRIPT_BYTES) {
-        return gait_fail(error, "%s: the file is over the limit of %zu MiB", path, GAIT_MAX_SCRIPT_BYTES >> 20);
+static const char *text_of(span text) {
+    return text.length > 0 ? text.start : "";
+}
+
+/* What follows a span is a blank or a mark, never a part of another. */
+static const char *terminate(span text) {
+    if (text.length > 0) {
+        text.start[text.length] = '\0';
     }
-    ini->text = gait_decode_text(allocator, path, bytes, size, error);
-    parser p = {.ini = ini, .path = path, .error = error, .at = ini->text, .section = {ini->text, 0}};
-    if (!ini->text || !parse_lines(&p)) {
-        gait_ini_free(ini);
-        return false;
+    return text_of(text);
+}
+
+static bool publish(const parser *p) {
+    gait_ini *ini = p->ini;
+    if (!GAIT_RESERVE(&ini->allocator, ini->values, p->values.count + 1)) {
+        return gait_fail_memory(p->error);
+    }
+    gait_ini_value *values = ini->values.items;
+    for (; ini->values.count < p->values.count; ini->values.count++) {
+        const parsed_value *value = &p->values.items[ini->values.count];
+        values[ini->values.count] =
+            (gait_ini_value){.name = terminate(value->name),
+                             .text = terminate(value->text),
+                             .is_group = value->is_group,
+                             .first_item = value->first_item ? &values[value->first_item] : NULL,
+                             .next_item = value->next_item ? &values[value->next_item] : NULL};
+    }
+    for (uint32_t i = 0; i < ini->entries.count; i++) {
+        terminate(ini->entries.items[i].section);
+        terminate(ini->entries.items[i].key);
     }
     return true;
 }
 
-bool gait_ini_read(gait_ini *ini, const gait_allocator *allocator, const char *path, gait_error *error) {
-    *ini = (gait_ini){.allocator = allocator};
-    size_t size = 0;
-    char *bytes = gait_read_file(allocator, path, GAIT_MAX_SCRIPT_BYTES, &size, error);
-    bool is_read = bytes && gait_ini_parse(ini, allocator, path, bytes, size, error);
-    gait_free(allocator, bytes);
-    return is_read;
+gait_ini *gait_ini_create_from_bytes(const gait_allocator *allocator, const char *name, gait_bytes bytes,
+                                     gait_error *error) {
+    if (!name || (!bytes.data && bytes.size > 0)) {
+        gait_fail(error, "an ini file needs a name and its bytes");
+        return NULL;
+    }
+    if (bytes.size > GAIT_MAX_SCRIPT_BYTES) {
+        gait_fail(error, "%s: the file is over the limit of %zu MiB", name, GAIT_MAX_SCRIPT_BYTES >> 20);
+        return NULL;
+    }
+    gait_ini *ini = gait_allocate(allocator, 1, sizeof *ini);
+    if (!ini) {
+        gait_fail_memory(error);
+        return NULL;
+    }
+    ini->allocator = allocator ? *allocator : (gait_allocator){0};
+    ini->text = gait_decode_text(allocator, name, bytes.data ? (const char *)bytes.data : "", bytes.size, error);
+    parser p = {.ini = ini, .path = name, .error = error, .at = ini->text, .section = {ini->text, 0}};
+    const bool ok = ini->text && parse_lines(&p) && publish(&p);
+    gait_free(allocator, p.values.items);
+    if (!ok) {
+        gait_ini_destroy(ini);
+        return NULL;
+    }
+    return ini;
 }
 
-void gait_ini_free(gait_ini *ini) {
-    gait_free(ini->allocator, ini->text);
-    gait_free(ini->allocator, ini->entries.items);
-    gait_free(ini->allocator, ini->values.items);
-    *ini = (gait_ini){.allocator = ini->allocator};
+gait_ini *gait_ini_create(const gait_allocator *allocator, const char *path, gait_error *error) {
+    if (!path) {
+        gait_fail(error, "an ini file needs a path");
+        return NULL;
+    }
+    size_t size = 0;
+    char *text = gait_read_file(allocator, path, GAIT_MAX_SCRIPT_BYTES, &size, error);
+    const gait_bytes bytes = {(const uint8_t *)text, (uint32_t)size};
+    gait_ini *ini = text ? gait_ini_create_from_bytes(allocator, path, bytes, error) : NULL;
+    gait_free(allocator, text);
+    return ini;
+}
+
+void gait_ini_destroy(gait_ini *ini) {
+    if (!ini) {
+        return;
+    }
+    const gait_allocator allocator = ini->allocator;
+    gait_free(&allocator, ini->text);
+    gait_free(&allocator, ini->entries.items);
+    gait_free(&allocator, ini->values.items);
+    gait_free(&allocator, ini);
+}
+
+uint32_t gait_ini_entry_count(const gait_ini *ini) {
+    return ini ? ini->entries.count : 0;
+}
+
+gait_ini_entry gait_ini_entry_at(const gait_ini *ini, uint32_t index) {
+    if (index >= gait_ini_entry_count(ini)) {
+        return (gait_ini_entry){0};
+    }
+    const parsed_entry *entry = &ini->entries.items[index];
+    return (gait_ini_entry){.section = text_of(entry->section),
+                            .key = text_of(entry->key),
+                            .operation = entry->operation,
+                            .line = entry->line,
+                            .value = entry->problem ? NULL : &ini->values.items[entry->value],
+                            .problem = entry->problem};
 }

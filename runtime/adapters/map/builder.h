@@ -5,17 +5,18 @@
 #include "adapters/common/placement.h"
 #include "adapters/map/summary.h"
 #include "gait/base.h"
+#include "scene/level.h"
 
 typedef struct gait_map_builder {
     gait_level *level;
     const gait_allocator *allocator;
     const char *path;
-    gait_placement placement;
+    gait_file_placement placement;
     const gait_solid_def *def;
     gait_map map;
     gait_mesh_data surface; /* of the shape in hand */
     gait_map_summary summary;
-    gait_notes *notes;
+    const gait_notes *notes;
     gait_error first_flaw;
     gait_error *error;
 } gait_map_builder;

@@ -1,9 +1,10 @@
-#include "adapters/map/map.h"
+#include "gait/files.h"
 
 #include "adapters/common/text_file.h"
 #include "adapters/map/builder.h"
 #include "adapters/map/layers.h"
 #include "gait/system.h"
+#include "scene/geometry.h"
 
 #define CENTIMETERS_PER_UNIT 3.125
 
@@ -26,8 +27,31 @@ static bool add_entities(gait_map_builder *builder) {
     return gait_map_add_starts(builder);
 }
 
-bool gait_level_add_map(gait_level *level, const gait_allocator *allocator, const char *path, gait_placement placement,
-                        const gait_solid_def *def, gait_notes *notes, gait_error *error) {
+gait_map_def gait_default_map_def(void) {
+    return (gait_map_def){.solid = gait_default_solid_def()};
+}
+
+static bool check_arguments(const gait_level *level, const gait_map_def *def, gait_error *error) {
+    if (!level || level->finished) {
+        return gait_fail(error, "a map needs an unfinished level");
+    }
+    if (!def || !def->path) {
+        return gait_fail(error, "a map needs a def with a path");
+    }
+    if (def->solid.tag_count > 0 && !def->solid.tags) {
+        return gait_fail(error, "the tags of the map's solids are NULL");
+    }
+    return gait_check_file_placement(def->placement, error);
+}
+
+bool gait_level_add_map(gait_level *level, const gait_map_def *def, gait_error *error) {
+    gait_error unwanted;
+    error = error ? error : &unwanted;
+    if (!check_arguments(level, def, error)) {
+        return false;
+    }
+    const gait_allocator *allocator = &level->allocator;
+    const char *path = def->path;
     size_t size;
     char *text = gait_read_text_file(allocator, path, GAIT_MAX_LEVEL_BYTES, &size, error);
     if (!text) {
@@ -37,17 +61,17 @@ bool gait_level_add_map(gait_level *level, const gait_allocator *allocator, cons
         .level = level,
         .allocator = allocator,
         .path = path,
-        .placement = gait_placement_or(placement, GAIT_UP_Z, CENTIMETERS_PER_UNIT),
-        .def = def,
+        .placement = gait_placement_or(def->placement, GAIT_UP_Z, CENTIMETERS_PER_UNIT),
+        .def = &def->solid,
         .summary.bounds = GAIT_EMPTY_BOX,
-        .notes = notes,
+        .notes = &def->notes,
         .error = error,
     };
     bool ok = size == 0 ? gait_fail(error, "%s: the file is empty", path)
                         : gait_map_parse(allocator, path, text, &builder.map, error) &&
                               gait_map_mark_omitted(allocator, &builder.map, error) && add_entities(&builder);
     if (ok) {
-        gait_note_map(notes, path, &builder.map, &builder.summary);
+        gait_note_map(&def->notes, path, &builder.map, &builder.summary);
     }
     gait_mesh_data_free(allocator, &builder.surface);
     gait_map_free(allocator, &builder.map);

@@ -26,7 +26,7 @@ static phrase counted(uint32_t count, const char *one, const char *many) {
     return words;
 }
 
-static void note_tally(gait_notes *notes, gait_note_kind kind, gait_map_tally tally, const char *remark) {
+static void note_tally(const gait_notes *notes, gait_note_kind kind, gait_map_tally tally, const char *remark) {
     phrase brushes = counted(tally.brushes, "brush", "brushes"), patches = counted(tally.patches, "patch", "patches");
     uint32_t total = tally.brushes + tally.patches;
     if (total > 0) {
@@ -40,7 +40,7 @@ static uint32_t shapes_of(const gait_map_summary *summary, gait_map_role role) {
     return summary->roles[role].brushes + summary->roles[role].patches;
 }
 
-static void note_what_was_read(gait_notes *notes, const gait_map *map, const gait_map_summary *summary) {
+static void note_what_was_read(const gait_notes *notes, const gait_map *map, const gait_map_summary *summary) {
     static const char *const games[] = {"Quake", "Hexen 2", "Quake 2", "Quake 3"};
     static const char *const forms[] = {"standard faces", "Valve 220 faces", "brush primitives"};
     gait_map_tally kept = gait_kept_shapes(summary);
@@ -60,7 +60,7 @@ static void note_what_was_read(gait_notes *notes, const gait_map *map, const gai
     gait_note_size(notes, summary->bounds);
 }
 
-static void note_what_was_left_out(gait_notes *notes, const gait_map_summary *summary) {
+static void note_what_was_left_out(const gait_notes *notes, const gait_map_summary *summary) {
     static const char *const reasons[GAIT_ROLE_COUNT] = {
         [GAIT_ROLE_OMITTED] = "in a layer that is omitted from export",
         [GAIT_ROLE_ILLUSION] = "illusionary",
@@ -85,7 +85,7 @@ static void note_what_was_left_out(gait_notes *notes, const gait_map_summary *su
     }
 }
 
-void gait_note_map(gait_notes *notes, const char *path, const gait_map *map, const gait_map_summary *summary) {
+void gait_note_map(const gait_notes *notes, const char *path, const gait_map *map, const gait_map_summary *summary) {
     gait_map_tally kept = gait_kept_shapes(summary);
     if (summary->flaws > GAIT_MAX_MAP_WARNINGS) {
         gait_add_note(notes, GAIT_NOTE_WARNING,

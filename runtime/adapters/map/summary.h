@@ -21,4 +21,4 @@ typedef struct gait_map_summary {
 void gait_tally_shape(gait_map_tally *tally, const gait_map_shape *shape);
 /* Those that went into the level. */
 gait_map_tally gait_kept_shapes(const gait_map_summary *summary);
-void gait_note_map(gait_notes *notes, const char *path, const gait_map *map, const gait_map_summary *summary);
+void gait_note_map(const gait_notes *notes, const char *path, const gait_map *map, const gait_map_summary *summary);

@@ -31,7 +31,7 @@ typedef struct gait_model {
     gait_arena arena;
     gait_allocator memory; /* of the arena, so that nothing which a reader puts here needs freeing */
     const char *path;
-    gait_notes *notes; /* may be NULL */
+    const gait_notes *notes; /* may be NULL */
     GAIT_ARRAY(gait_model_node) nodes;
     gait_vec3 up, forward; /* along axes. Unless the file says otherwise they are +Y and +Z */
     double scale;          /* centimeters in one unit; likewise 100 */

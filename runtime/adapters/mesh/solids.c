@@ -32,7 +32,7 @@ typedef struct judge {
     const char *first_stray;
 } judge;
 
-static bool any_matches(gait_patterns patterns, const char *name) {
+static bool any_matches(gait_names patterns, const char *name) {
     bool matches = false;
     for (uint32_t i = 0; !matches && i < patterns.count; i++) {
         matches = gait_name_matches(name, patterns.items[i]);
@@ -61,7 +61,7 @@ static void gather_facts(const judge *job, const gait_node_filter *filter, uint3
     };
 }
 
-static bool check_patterns(const judge *job, const char *key, gait_patterns patterns, gait_error *error) {
+static bool check_patterns(const judge *job, const char *key, gait_names patterns, gait_error *error) {
     for (uint32_t i = 0; i < patterns.count; i++) {
         uint32_t node = 0;
         while (node < job->model->nodes.count && !gait_name_matches(job->nodes[node].name, patterns.items[i])) {

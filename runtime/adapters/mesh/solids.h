@@ -3,16 +3,6 @@
 
 #include "adapters/mesh/model.h"
 
-typedef struct gait_patterns {
-    const char *const *items;
-    uint32_t count;
-} gait_patterns;
-
-/* All zeros leaves the choice to the conventions. */
-typedef struct gait_node_filter {
-    gait_patterns only, except;
-} gait_node_filter;
-
 typedef enum gait_node_fate {
     GAIT_NODE_SOLID,
     GAIT_NODE_FILTERED,

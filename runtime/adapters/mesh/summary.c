@@ -76,7 +76,7 @@ bool gait_summarize_nodes(const gait_model *model, const gait_judged_node *judge
                             model->path));
 }
 
-void gait_note_axes(const gait_model *model, const gait_placement *told) {
+void gait_note_axes(const gait_model *model, const gait_file_placement *told) {
     const gait_vec3 up = model->up;
     const int axis = told->up != GAIT_UP_DEFAULT ? (int)(told->up - GAIT_UP_X) : up.x != 0 ? 0 : up.y != 0 ? 1 : 2;
     const bool is_upside_down = told->up == GAIT_UP_DEFAULT && up.x + up.y + up.z < 0;

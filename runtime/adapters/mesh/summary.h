@@ -7,4 +7,4 @@
 /* Notes what is solid and what is left out. It fails when nothing is solid, or too much. */
 bool gait_summarize_nodes(const gait_model *model, const gait_judged_node *judged, gait_error *error);
 /* `told` is what the designer gave, which wins over the file. */
-void gait_note_axes(const gait_model *model, const gait_placement *told);
+void gait_note_axes(const gait_model *model, const gait_file_placement *told);

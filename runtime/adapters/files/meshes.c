@@ -1,16 +1,19 @@
-#include "adapters/mesh/mesh.h"
+/* Meshes of any format, as parts or into a level. */
+#include "gait/files.h"
 
+#include "adapters/common/mesh_data.h"
 #include "adapters/common/text_file.h"
 #include "adapters/fbx/fbx.h"
 #include "adapters/gltf/gltf.h"
 #include "adapters/mesh/obj.h"
 #include "adapters/mesh/summary.h"
 #include "gait/base.h"
+#include "scene/geometry.h"
 #include "scene/level.h"
 
 typedef struct mesh_reader {
     gait_model model;
-    gait_placement placement;
+    gait_file_placement placement;
     gait_mesh_data part;
     GAIT_ARRAY(uint32_t) renumbered; /* by the shape's point: its place in the part + 1 */
     gait_box bounds;
@@ -77,7 +80,12 @@ static bool place_shape(mesh_reader *reader, const char *name, const gait_model_
         }
         reader->bounds = box_including(reader->bounds, part->vertices.items[i]);
     }
-    return reader->receive(reader->context, name, part, reader->error);
+    const gait_mesh_part placed = {.name = name,
+                                   .vertices = part->vertices.items,
+                                   .vertex_count = part->vertices.count,
+                                   .indices = part->indices.items,
+                                   .triangle_count = part->indices.count / 3};
+    return reader->receive(reader->context, &placed, reader->error);
 }
 
 static bool place_node(mesh_reader *reader, const char *name, const gait_model_node *node,
@@ -109,16 +117,45 @@ static bool place_solids(mesh_reader *reader, const gait_judged_node *judged) {
     return ok;
 }
 
-bool gait_read_mesh(const gait_allocator *allocator, const gait_mesh_request *request, gait_part_receiver *receive,
+static bool check_patterns(gait_names patterns, gait_error *error) {
+    for (uint32_t i = 0; i < patterns.count; i++) {
+        if (!patterns.items || !patterns.items[i]) {
+            return gait_fail(error, "a pattern of the node filter is NULL");
+        }
+    }
+    return true;
+}
+
+static bool check_def(const gait_mesh_def *def, gait_error *error) {
+    if (!def || !def->path) {
+        return gait_fail(error, "a mesh needs a def with a path");
+    }
+    return gait_check_file_placement(def->placement, error) && check_patterns(def->filter.only, error) &&
+           check_patterns(def->filter.except, error);
+}
+
+gait_mesh_def gait_default_mesh_def(void) {
+    return (gait_mesh_def){0};
+}
+
+bool gait_read_mesh(const gait_allocator *allocator, const gait_mesh_def *def, gait_part_receiver *receive,
                     void *context, gait_error *error) {
+    gait_error unwanted;
+    error = error ? error : &unwanted;
+    if (!receive) {
+        return gait_fail(error, "reading a mesh needs a function to receive its parts");
+    }
+    if (!check_def(def, error)) {
+        return false;
+    }
     mesh_reader reader = {
         .model = {.arena = {.allocator = allocator},
-                  .path = request->path,
-                  .notes = request->notes,
+                  .path = def->path,
+                  .notes = &def->notes,
                   .up = {0, 1, 0},
                   .forward = {0, 0, 1},
                   .scale = 100},
-        .placement = request->placement,
+        .placement = def->placement,
         .bounds = GAIT_EMPTY_BOX,
         .receive = receive,
         .context = context,
@@ -126,11 +163,11 @@ bool gait_read_mesh(const gait_allocator *allocator, const gait_mesh_request *re
     };
     gait_model *model = &reader.model;
     model->memory = gait_arena_allocator(&model->arena);
-    const gait_judged_node *judged = read_model(model, error) ? gait_judge_nodes(model, &request->filter, error) : NULL;
+    const gait_judged_node *judged = read_model(model, error) ? gait_judge_nodes(model, &def->filter, error) : NULL;
     const bool ok = judged && gait_summarize_nodes(model, judged, error) && place_solids(&reader, judged);
     if (ok) {
-        gait_note_axes(model, &request->placement);
-        gait_note_size(request->notes, reader.bounds);
+        gait_note_axes(model, &def->placement);
+        gait_note_size(&def->notes, reader.bounds);
     }
     gait_mesh_data_free(allocator, &reader.part);
     gait_free(allocator, reader.renumbered.items);
@@ -138,13 +175,15 @@ bool gait_read_mesh(const gait_allocator *allocator, const gait_mesh_request *re
     return ok;
 }
 
-static bool add_part(void *level, const char *name, const gait_mesh_data *part, gait_error *error) {
-    return gait_level_name_part(level, name, error) &&
-           gait_level_add_triangles(level, part->vertices.items, part->vertices.count, part->indices.items,
-                                    part->indices.count / 3, error);
+static bool add_part(void *level, const gait_mesh_part *part, gait_error *error) {
+    return gait_level_name_part(level, part->name, error) &&
+           gait_level_add_triangles(level, part->vertices, part->vertex_count, part->indices, part->triangle_count,
+                                    error);
 }
 
-bool gait_level_add_mesh(gait_level *level, const gait_allocator *allocator, const gait_mesh_request *request,
-                         gait_error *error) {
-    return gait_read_mesh(allocator, request, add_part, level, error);
+bool gait_level_add_mesh(gait_level *level, const gait_mesh_def *def, gait_error *error) {
+    if (!level || level->finished || level->solids.count == 0) {
+        return gait_fail(error, "a mesh needs an unfinished level with a solid to belong to");
+    }
+    return gait_read_mesh(&level->allocator, def, add_part, level, error);
 }
