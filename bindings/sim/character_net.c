@@ -10,20 +10,17 @@ static int drawn_position(lua_State *L) {
     }
     const double share = lua_isnoneornil(L, 2) ? 1 : gait_check_finite(L, 2);
     luaL_argcheck(L, share >= 0 && share <= 1, 2, "the share of the last tick must be from 0 to 1");
-    const gait_display *display = &gait_find_host(L, subject.host)->displays.items[subject.character->id - 1];
-    gait_push_vec3(L, gait_display_position(display, subject.character, share));
+    const gait_smoother *smoother = gait_find_host(L, subject.host)->smoother;
+    gait_push_vec3(L, gait_smoother_position(smoother, gait_character_id_of(subject.character), share));
     return 1;
 }
 
 static int position_seen_by(lua_State *L) {
     const gait_subject other = gait_resolve(L, gait_check_reference(L, 1));
-    const int32_t viewer = gait_resolve(L, gait_check_reference(L, 2)).character->id;
-    const gait_world *world = other.character->world;
+    const gait_character_id viewer = gait_character_id_of(gait_resolve(L, gait_check_reference(L, 2)).character);
     gait_vec3 seen = other.state->position;
-    if (world->seen_position && viewer != other.character->id && (uint32_t)viewer <= world->characters.count) {
-        gait_scene_of(L, other.host); /* publishes the present positions, for a viewer that has no snapshot yet */
-        seen = world->seen_position(world->seen_context, world->characters.items[viewer - 1], other.character->id);
-    }
+    gait_world_position_seen(gait_world_of(L, other.host), viewer.number, gait_character_id_of(other.character).number,
+                             &seen);
     gait_push_vec3(L, seen);
     return 1;
 }

@@ -1,20 +1,9 @@
 /* A world as the tools' VM holds it, with the controllers that drive its characters. */
 #pragma once
 
-#include "net/client.h"
-#include "net/display.h"
+#include "gait/connection.h"
 #include "sim/scripts.h"
 #include "world/world.h"
-
-/* What makes a world's characters the predicting clients of a server, simulated or real. */
-typedef struct gait_connection {
-    bool (*before_step)(struct gait_connection *connection, gait_error *error);
-    bool (*after_step)(struct gait_connection *connection, gait_error *error);
-    gait_client *(*client_of)(struct gait_connection *connection, uint32_t index); /* NULL past the last */
-    void (*close)(struct gait_connection *connection);
-    const struct gait_receiver *(*receiver_of)(struct gait_connection *connection, uint32_t index); /* or NULL */
-    void (*leave)(struct gait_connection *connection, uint32_t index); /* before that character is removed */
-} gait_connection;
 
 typedef struct gait_host {
     gait_lua_tag tag;
@@ -23,10 +12,10 @@ typedef struct gait_host {
     gait_world *world; /* NULL once closed */
     gait_scripts *scripts;
     GAIT_ARRAY(gait_controller) controllers; /* by character id - 1 */
-    GAIT_ARRAY(gait_display) displays;       /* likewise */
-    gait_connection *connection;             /* or NULL */
-    uint32_t client_host;                    /* of a simulated server: the world whose connection refers to this one */
-    int objects;                             /* registry reference: the heroes by id, and what the world needs alive */
+    gait_smoother *smoother;
+    gait_connection *connection; /* or NULL */
+    uint32_t client_host;        /* of a simulated server: the world whose connection refers to this one */
+    int objects;                 /* registry reference: the heroes by id, and what the world needs alive */
     bool checks_rollback, has_warned;
 } gait_host;
 

@@ -16,7 +16,6 @@
 #include "tools/play.h"
 #include "tools/profile.h"
 #include "tools/program.h"
-#include "tools/snapshots.h"
 #include "tools/soak.h"
 #include "tools/system.h"
 #include "tools/udp.h"
@@ -46,9 +45,7 @@ static int open_tools(lua_State *L) {
     gait_open_named_state(L);
     gait_open_program(L);
     gait_open_net(L);
-    gait_open_snapshots(L);
-    gait_open_udp_server(L);
-    gait_open_udp_clients(L);
+    gait_open_udp(L);
     gait_open_soak(L);
     gait_open_system(L);
     gait_open_picture(L);

@@ -43,7 +43,10 @@ static int create(lua_State *L) {
     host->checks_rollback = gait_get_flag(L, 1, "check_rollback", false);
     gait_error error;
     host->world = gait_scripts_allow_threads(scripts, def.threads, &error) ? gait_world_create(&def, &error) : NULL;
-    if (!host->world) {
+    host->smoother = host->world ? gait_smoother_create(host->world, &error) : NULL;
+    if (!host->smoother) {
+        gait_world_destroy(host->world);
+        host->world = NULL;
         return gait_return_error(L, &error);
     }
     vm->newest_host = host;
@@ -72,7 +75,7 @@ static int close_world(lua_State *L) {
     }
     for (gait_host *other = gait_vm_of(L)->newest_host; other; other = other->older) {
         if (other->connection && (other == host || other->id == host->client_host)) { /* it needs both worlds */
-            other->connection->close(other->connection);
+            gait_connection_destroy(other->connection);
             other->connection = NULL;
         }
     }
@@ -82,10 +85,10 @@ static int close_world(lua_State *L) {
             break;
         }
     }
+    gait_smoother_destroy(host->smoother);
     gait_world_destroy(host->world);
     host->world = NULL;
     gait_free(NULL, host->controllers.items);
-    gait_free(NULL, host->displays.items);
     luaL_unref(L, LUA_REGISTRYINDEX, host->objects);
     return 0;
 }
@@ -116,16 +119,12 @@ static int spawn(lua_State *L) {
     gait_charge(L, host->world->characters.count / 64);                    /* on one spot, each meets all the others */
     gait_error error;
     bool ok = read_spawn(L, host->scripts->library, &def, &error) &&
-              ((GAIT_RESERVE(NULL, host->controllers, host->world->characters.count + 1) &&
-                GAIT_RESERVE(NULL, host->displays, host->world->characters.count + 1)) ||
-               gait_fail_memory(&error));
+              (GAIT_RESERVE(NULL, host->controllers, host->world->characters.count + 1) || gait_fail_memory(&error));
     gait_character *character = ok ? gait_world_spawn(host->world, &def, &error) : NULL;
     if (!character) {
         return gait_return_error(L, &error);
     }
     host->controllers.items[character->id - 1] = (gait_controller){.yaw = def.yaw};
-    host->displays.items[character->id - 1] =
-        (gait_display){.previous = character->state->position, .current = character->state->position};
     lua_rawgeti(L, LUA_REGISTRYINDEX, host->objects);
     lua_getfield(L, 2, "methods");
     gait_push_new_hero(L, host->id, character);
@@ -138,36 +137,29 @@ static int remove_character(lua_State *L) {
     const gait_host *host = gait_check_host(L, 1);
     gait_character *character = gait_check_reader(L, 2);
     luaL_argcheck(L, character->world == host->world, 2, "is of another world");
-    if (host->connection) {
-        host->connection->leave(host->connection, (uint32_t)character->id - 1);
-    }
-    gait_world_remove_character(host->world, gait_world_character_id(host->world, (uint32_t)character->id));
+    const gait_character_id id = gait_character_id_of(character);
+    gait_connection_leave(host->connection, id);
+    gait_world_remove_character(host->world, id);
     return 0;
-}
-
-static void follow_tick(gait_host *host, uint32_t index) {
-    const gait_character *character = host->world->characters.items[index];
-    gait_client *client = host->connection ? host->connection->client_of(host->connection, index) : NULL;
-    host->controllers.items[index].yaw += character->state->base_turn;
-    gait_display_end_tick(&host->displays.items[index], character, client ? gait_client_take_shift(client) : GAIT_ZERO);
 }
 
 bool gait_host_step(gait_host *host, gait_error *error) {
     gait_world *world = host->world;
     gait_connection *connection = host->connection;
-    if (connection && !connection->before_step(connection, error)) {
+    if ((connection && !gait_connection_before_step(connection, error)) ||
+        !gait_smoother_before_step(host->smoother, error)) {
         return false;
     }
     for (uint32_t i = 0; i < world->characters.count; i++) {
         gait_character *character = world->characters.items[i];
         character->next_input = gait_controller_sample(&host->controllers.items[i], character->dt);
-        gait_display_begin_tick(&host->displays.items[i], character);
     }
     bool ok = (host->checks_rollback ? gait_world_step_checked : gait_world_step)(world, error);
     gait_error later; /* the first error is the one to tell */
-    ok = (!connection || connection->after_step(connection, ok ? error : &later)) && ok;
+    ok = (!connection || gait_connection_after_step(connection, ok ? error : &later)) && ok;
+    gait_smoother_after_step(host->smoother, connection);
     for (uint32_t i = 0; i < world->characters.count; i++) {
-        follow_tick(host, i);
+        host->controllers.items[i].yaw += world->characters.items[i]->state->base_turn;
     }
     if (world->fault.warning.message[0] && !host->has_warned) { /* once: a loop would repeat it every tick */
         (void)fprintf(stderr, "warning: %s\n", world->fault.warning.message);

@@ -2,29 +2,19 @@
 #include "api/server.h"
 
 #include "gait/base.h"
+#include "net/snapshots/remote.h"
 #include "net/snapshots/sender.h"
 
 struct gait_net_server {
     gait_world *world;
-    gait_packet_carrier *send;
-    void *context;
+    gait_net_def def;
     gait_source source;
     GAIT_ARRAY(gait_peer *) peers;     /* by character id - 1; NULL for one without a client */
     GAIT_ARRAY(gait_sender *) senders; /* likewise */
 };
 
-bool gait_read_net_def(const gait_net_def *def, gait_snapshot_settings *settings, gait_error *error) {
-    *settings = (gait_snapshot_settings){.remote_mode = GAIT_SNAPSHOT_PLAYBACK, .bandwidth = def->bandwidth};
-    for (int tier = 0; tier < GAIT_TIERS; tier++) {
-        const gait_policy policy = settings->tiers[tier] = def->tiers[tier];
-        if ((uint32_t)policy.sync_mode > GAIT_SYNC_ACKED_DELTA ||
-            !isfinite(policy.rate_hz + policy.cost_ratio + policy.safety_interval + policy.smoothing_time)) {
-            return gait_fail(error, "a policy needs finite numbers, and the sync mode GAIT_SYNC_FULL_ONLY, "
-                                    "GAIT_SYNC_ACCUMULATED_DELTA or GAIT_SYNC_ACKED_DELTA");
-        }
-    }
-    return (def->send && def->bandwidth >= 0) ||
-           gait_fail(error, "a network needs `send`, and a bandwidth of 0 or more");
+static gait_character *character_of(const gait_net_server *server, gait_character_id id) {
+    return server ? gait_world_character(server->world, id) : NULL;
 }
 
 static gait_peer *peer_of(const gait_net_server *server, const gait_character *character) {
@@ -43,10 +33,14 @@ static gait_vec3 seen_position(void *context, const gait_character *viewer, int3
     return gait_position_seen_from(sender_of(context, viewer), viewer, other_id);
 }
 
-gait_net_server *gait_net_server_open(gait_world *world, const gait_snapshot_settings *settings,
-                                      gait_packet_carrier *send, void *context, gait_error *error) {
-    if (world->server) {
-        gait_fail(error, "the world already has a server");
+bool gait_read_net_def(const gait_net_def *def, gait_snapshot_settings *settings, gait_error *error) {
+    return gait_read_snapshot_settings(def, settings, error) &&
+           (def->send || gait_fail(error, "a network needs `send`"));
+}
+
+gait_net_server *gait_net_server_create(gait_world *world, const gait_net_def *def, gait_error *error) {
+    gait_snapshot_settings settings;
+    if (!gait_read_net_def(def, &settings, error) || !gait_check_not_networked(world, error)) {
         return NULL;
     }
     gait_net_server *server = gait_allocate(&world->allocator, 1, sizeof *server);
@@ -54,7 +48,7 @@ gait_net_server *gait_net_server_open(gait_world *world, const gait_snapshot_set
         gait_fail_memory(error);
         return NULL;
     }
-    *server = (gait_net_server){world, send, context, .source = {.world = world, .settings = *settings}};
+    *server = (gait_net_server){world, *def, .source = {.world = world, .settings = settings}};
     world->server = world->seen_context = server;
     world->seen_position = seen_position;
     if (!gait_source_capture(&server->source, error)) {
@@ -62,13 +56,6 @@ gait_net_server *gait_net_server_open(gait_world *world, const gait_snapshot_set
         return NULL;
     }
     return server;
-}
-
-gait_net_server *gait_net_server_create(gait_world *world, const gait_net_def *def, gait_error *error) {
-    gait_snapshot_settings settings;
-    return gait_read_net_def(def, &settings, error)
-               ? gait_net_server_open(world, &settings, def->send, def->context, error)
-               : NULL;
 }
 
 static void empty_seat(gait_net_server *server, uint32_t index) {
@@ -108,7 +95,10 @@ static bool add_missing_seats(gait_net_server *server, gait_error *error) {
 }
 
 bool gait_net_server_add_client(gait_net_server *server, gait_character_id id, gait_error *error) {
-    gait_character *character = gait_world_character(server->world, id);
+    if (!server) {
+        return gait_fail(error, "the server is NULL");
+    }
+    gait_character *character = character_of(server, id);
     if (!character || peer_of(server, character)) {
         return gait_fail(error, character ? "the character already has a client" : "the character's id is stale");
     }
@@ -142,9 +132,9 @@ void gait_net_server_keep_news(gait_net_server *server, const gait_character *ch
 }
 
 void gait_net_server_receive(gait_net_server *server, gait_character_id id, gait_bytes packet) {
-    const gait_character *character = gait_world_character(server->world, id);
+    const gait_character *character = character_of(server, id);
     gait_peer *peer = peer_of(server, character);
-    if (peer && !gait_sender_receive(sender_of(server, character), packet)) {
+    if (peer && packet.data && !gait_sender_receive(sender_of(server, character), packet)) {
         gait_peer_receive(peer, packet);
     }
 }
@@ -157,7 +147,7 @@ typedef struct downlink {
 static bool send_down(void *context, gait_bytes packet) {
     const downlink *way = context;
     if (packet.size > 0) {
-        way->server->send(way->server->context, way->id, packet);
+        way->server->def.send(way->server->def.context, way->id, packet);
     }
     return true;
 }
@@ -175,6 +165,9 @@ static bool send_all(gait_net_server *server, gait_error *error) {
 }
 
 bool gait_net_server_step(gait_net_server *server, gait_error *error) {
+    if (!server) {
+        return gait_fail(error, "the server is NULL");
+    }
     if (!add_missing_seats(server, error)) {
         return false;
     }
@@ -185,40 +178,44 @@ bool gait_net_server_step(gait_net_server *server, gait_error *error) {
 
 /* One that no source has, for a stale id. */
 static uint32_t group_of(const gait_net_server *server, gait_character_id id) {
-    const gait_character *character = gait_world_character(server->world, id);
+    const gait_character *character = character_of(server, id);
     return character ? gait_group_of_character(server->world->def.level, character->id) : UINT32_MAX;
 }
 
 void gait_net_server_set_character_tier(gait_net_server *server, gait_character_id id, gait_tier tier) {
     gait_error ignored; /* without memory for a new character's group, the next step fails too */
-    if ((uint32_t)tier < GAIT_TIERS && gait_source_capture(&server->source, &ignored)) {
+    if (server && (uint32_t)tier < GAIT_TIERS && gait_source_capture(&server->source, &ignored)) {
         gait_set_tier(&server->source, group_of(server, id), tier);
     }
 }
 
 void gait_net_server_set_assembly_tier(gait_net_server *server, uint32_t assembly, gait_tier tier) {
-    if ((uint32_t)tier < GAIT_TIERS && assembly < server->world->def.level->assemblies.count) {
+    if (server && (uint32_t)tier < GAIT_TIERS && assembly < server->world->def.level->assemblies.count) {
         gait_set_tier(&server->source, assembly, tier);
     }
 }
 
 gait_tier gait_net_server_character_tier(const gait_net_server *server, gait_character_id id) {
-    return gait_tier_of(&server->source, group_of(server, id));
+    return server ? gait_tier_of(&server->source, group_of(server, id)) : GAIT_TIER_NORMAL;
 }
 
 gait_tier gait_net_server_assembly_tier(const gait_net_server *server, uint32_t assembly) {
-    return gait_tier_of(&server->source, assembly < server->world->def.level->assemblies.count ? assembly : UINT32_MAX);
+    const bool exists = server && assembly < server->world->def.level->assemblies.count;
+    return exists ? gait_tier_of(&server->source, assembly) : GAIT_TIER_NORMAL;
 }
 
 gait_policy gait_net_server_policy(const gait_net_server *server, gait_tier tier) {
+    if (!server) {
+        return (gait_policy){0};
+    }
     return gait_resolve_policy(&server->source.settings, (uint32_t)tier < GAIT_TIERS ? tier : GAIT_TIER_NORMAL);
 }
 
 bool gait_net_server_position_seen(const gait_net_server *server, gait_character_id viewer, gait_character_id other,
                                    gait_vec3 *position) {
-    const gait_character *player = gait_world_character(server->world, viewer);
+    const gait_character *player = character_of(server, viewer);
     const gait_sender *sender = sender_of(server, player);
-    if (!sender || !gait_world_character(server->world, other)) {
+    if (!sender || !position || !character_of(server, other)) {
         return false;
     }
     *position = gait_position_seen_from(sender, player, (int32_t)other.number);

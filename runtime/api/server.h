@@ -4,11 +4,6 @@
 #include "net/server.h"
 #include "net/snapshots/policy.h"
 
-typedef void gait_packet_carrier(void *context, gait_character_id id, gait_bytes packet);
-
-/* As gait_net_server_create, with settings that need no check. */
-gait_net_server *gait_net_server_open(gait_world *world, const gait_snapshot_settings *settings,
-                                      gait_packet_carrier *send, void *context, gait_error *error);
 /* NULL for a character without a client. */
 const gait_peer *gait_net_server_peer(const gait_net_server *server, const gait_character *character);
 /* Before the character is removed. */

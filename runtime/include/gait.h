@@ -18,6 +18,7 @@
 #include "gait/bodies.h"
 #include "gait/character.h"
 #include "gait/clips.h"
+#include "gait/connection.h"
 #include "gait/files.h"
 #include "gait/ini.h"
 #include "gait/level.h"
@@ -25,6 +26,7 @@
 #include "gait/math.h"
 #include "gait/memory.h"
 #include "gait/net.h"
+#include "gait/udp.h"
 #include "gait/values.h"
 #include "gait/world.h"
 

@@ -17,6 +17,7 @@
 
 struct gait_client {
     gait_client_def def;
+    const gait_allocator *allocator; /* its character's, who may be gone before it is destroyed */
     gait_client_counts counts;
     uint64_t correction;
     int64_t oldest_tick, acknowledged_tick; /* the history holds oldest_tick up to the character's tick */
@@ -75,12 +76,13 @@ gait_client *gait_client_create(const gait_client_def *def, gait_error *error) {
     client->inputs = (void *)(client->states + states_size);
     client->oldest_tick = client->acknowledged_tick = def->character->state->tick;
     remember(client);
+    client->allocator = def->character->actor.allocator;
     return client;
 }
 
 void gait_client_destroy(gait_client *client) {
     if (client) {
-        const gait_allocator *allocator = client->def.character->actor.allocator;
+        const gait_allocator *allocator = client->allocator;
         gait_free_events(allocator, &client->events.told);
         gait_free_events(allocator, &client->events.truth);
         gait_free(allocator, client);

@@ -4,16 +4,10 @@
  * `event_retracted` (event, predicted_tick) for each that it undoes, and a `corrected` that explains it. */
 #pragma once
 
+#include "gait/connection.h"
 #include "net/changes.h"
 #include "net/protocol.h"
 #include "world/world.h"
-
-typedef struct gait_client_counts {
-    uint64_t corrections;
-    uint64_t bytes_up, bytes_down;
-    uint64_t malformed;
-    double largest_error; /* cm */
-} gait_client_counts;
 
 typedef struct gait_client gait_client;
 

@@ -2,6 +2,7 @@
 
 #include "gait/math.h"
 #include "movement/frame.h"
+#include "net/connection.h"
 
 static gait_vec3 offset_at(const gait_display *display, const gait_params *params, double age) {
     const double time = params->network_simulated_smooth_location_time;
@@ -56,4 +57,83 @@ gait_vec3 gait_display_position(const gait_display *display, const gait_characte
     }
     return v3_add(v3_lerp(display->previous, display->current, share),
                   offset_at(display, character->params, gait_max(display->age - (1 - share) * character->dt, 0)));
+}
+
+/* A world's displays ------------------------------------------------------------------------------------------------*/
+
+typedef struct followed {
+    gait_display display;
+    uint64_t serial; /* of its character, since a later one may get the same number */
+} followed;
+
+struct gait_smoother {
+    gait_world *world;
+    GAIT_ARRAY(followed) characters; /* by id - 1 */
+};
+
+gait_smoother *gait_smoother_create(gait_world *world, gait_error *error) {
+    if (!world) {
+        gait_fail(error, "the world is NULL");
+        return NULL;
+    }
+    gait_smoother *smoother = gait_allocate(&world->allocator, 1, sizeof *smoother);
+    if (!smoother) {
+        gait_fail_memory(error);
+        return NULL;
+    }
+    smoother->world = world;
+    return smoother;
+}
+
+void gait_smoother_destroy(gait_smoother *smoother) {
+    if (smoother) {
+        gait_free(&smoother->world->allocator, smoother->characters.items);
+        gait_free(&smoother->world->allocator, smoother);
+    }
+}
+
+/* NULL for a character that has come since the last step began. */
+static gait_display *display_of(const gait_smoother *smoother, const gait_character *character) {
+    const uint32_t index = (uint32_t)character->id - 1;
+    followed *own = index < smoother->characters.count ? &smoother->characters.items[index] : NULL;
+    return own && own->serial == character->serial ? &own->display : NULL;
+}
+
+bool gait_smoother_before_step(gait_smoother *smoother, gait_error *error) {
+    if (!smoother) {
+        return gait_fail(error, "the smoother is NULL");
+    }
+    const gait_world *world = smoother->world;
+    if (!GAIT_RESERVE(&world->allocator, smoother->characters, world->characters.count)) {
+        return gait_fail_memory(error);
+    }
+    for (uint32_t i = 0; i < world->characters.count; i++) {
+        const gait_character *character = world->characters.items[i];
+        if (!display_of(smoother, character)) {
+            smoother->characters.items[i] = (followed){.serial = character->serial};
+        }
+        gait_display_begin_tick(&smoother->characters.items[i].display, character);
+    }
+    smoother->characters.count = world->characters.count;
+    return true;
+}
+
+void gait_smoother_after_step(gait_smoother *smoother, gait_connection *connection) {
+    for (uint32_t i = 0; smoother && i < smoother->world->characters.count; i++) {
+        const gait_character *character = smoother->world->characters.items[i];
+        gait_display *display = display_of(smoother, character);
+        const gait_seat *seat = connection ? gait_seat_of(connection, gait_character_id_of(character)) : NULL;
+        if (display) {
+            gait_display_end_tick(display, character, seat ? gait_client_take_shift(seat->client) : GAIT_ZERO);
+        }
+    }
+}
+
+gait_vec3 gait_smoother_position(const gait_smoother *smoother, gait_character_id id, double share) {
+    const gait_character *character = smoother ? gait_world_character(smoother->world, id) : NULL;
+    if (!character || !(share >= 0 && share <= 1)) {
+        return GAIT_ZERO;
+    }
+    const gait_display *display = display_of(smoother, character);
+    return display ? gait_display_position(display, character, share) : character->state->position;
 }

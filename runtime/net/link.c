@@ -7,6 +7,28 @@
 
 #define HOLD_BACK 0.05 /* seconds */
 
+gait_link_conditions gait_default_link_conditions(void) {
+    return (gait_link_conditions){.clock_rate = 1};
+}
+
+static bool check_range(const char *name, double value, double least, double most, gait_error *error) {
+    return (value >= least && value <= most) ||
+           gait_fail(error, "%s must be from %g to %g, not %g", name, least, most, value);
+}
+
+bool gait_check_link_conditions(const gait_link_conditions *conditions, gait_error *error) {
+    if (!conditions) {
+        return gait_fail(error, "the conditions are NULL");
+    }
+    return check_range("rtt_ms", conditions->rtt_ms, 0, 10000, error) &&
+           check_range("jitter_ms", conditions->jitter_ms, 0, 10000, error) &&
+           check_range("loss", conditions->loss, 0, 1, error) &&
+           check_range("burst", conditions->burst, 0, 10000, error) &&
+           check_range("duplicate", conditions->duplicate, 0, 1, error) &&
+           check_range("reorder", conditions->reorder, 0, 1, error) &&
+           check_range("clock_rate", conditions->clock_rate, 0.1, 10, error);
+}
+
 /* A two-state chain whose long-run share of losses is `loss`, whatever the length of its bursts. */
 static bool is_lost(gait_link *link, const gait_link_conditions *conditions) {
     double chance = conditions->loss;

@@ -2,16 +2,8 @@
 #pragma once
 
 #include "core/payload.h"
+#include "gait/connection.h"
 #include "gait/memory.h"
-
-typedef struct gait_link_conditions {
-    double rtt_ms;    /* each direction takes half */
-    double jitter_ms; /* a packet is up to this much early or late, which also reorders */
-    double loss;      /* the share of packets */
-    double burst;     /* the mean length of a run of lost packets; up to 1 for independent losses */
-    double duplicate; /* the share that arrives twice */
-    double reorder;   /* the share that is held back behind later ones */
-} gait_link_conditions;
 
 typedef struct gait_packet_in_flight {
     double due; /* seconds */
@@ -27,6 +19,7 @@ typedef struct gait_link {
     uint8_t *delivered;
 } gait_link;
 
+bool gait_check_link_conditions(const gait_link_conditions *conditions, gait_error *error);
 /* An empty packet is not sent. False without memory. */
 bool gait_link_send(gait_link *link, const gait_link_conditions *conditions, double now, gait_bytes packet);
 /* The next packet that is due, or an empty one. Valid until the next call. */

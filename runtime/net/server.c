@@ -22,6 +22,7 @@ typedef struct queued_move {
 
 struct gait_peer {
     gait_peer_def def;
+    const gait_allocator *allocator; /* its character's, who may be gone before it is destroyed */
     gait_peer_counts counts;
     int64_t clock; /* the tick that an honest client's newest move would be for */
     int64_t newest_tick;
@@ -67,12 +68,13 @@ gait_peer *gait_peer_create(const gait_peer_def *def, gait_error *error) {
     peer->evidence = (uint8_t *)(peer + 1);
     peer->packet = peer->evidence + evidence_size;
     def->character->actor.events.forwarded = def->needs_state ? 0 : def->character->actor.events.records.count;
+    peer->allocator = def->character->actor.allocator;
     return peer;
 }
 
 void gait_peer_destroy(gait_peer *peer) {
     if (peer) {
-        const gait_allocator *allocator = peer->def.character->actor.allocator;
+        const gait_allocator *allocator = peer->allocator;
         gait_free_events(allocator, &peer->events);
         gait_free(allocator, peer);
     }
@@ -80,6 +82,19 @@ void gait_peer_destroy(gait_peer *peer) {
 
 gait_peer_counts gait_peer_counts_of(const gait_peer *peer) {
     return peer->counts;
+}
+
+void gait_add_peer_counts(gait_peer_counts *sum, const gait_peer *peer) {
+    const gait_peer_counts counts = gait_peer_counts_of(peer);
+    sum->packets += counts.packets;
+    sum->bytes += counts.bytes;
+    sum->malformed += counts.malformed;
+    sum->stale += counts.stale;
+    sum->flooded += counts.flooded;
+    sum->clamped += counts.clamped;
+    sum->held_back += counts.held_back;
+    sum->forced += counts.forced;
+    sum->corrections += counts.corrections;
 }
 
 static int16_t within(int16_t value, int limit) {

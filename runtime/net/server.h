@@ -2,20 +2,10 @@
  * that client's character tick by tick as its moves arrive; so characters on a server are at ticks of their own. */
 #pragma once
 
+#include "gait/net.h"
 #include "net/changes.h"
 #include "net/protocol.h"
 #include "world/world.h"
-
-typedef struct gait_peer_counts {
-    uint64_t packets, bytes;
-    uint64_t malformed; /* truncated, oversized or random */
-    uint64_t stale;     /* replayed, or overtaken: they held no new move */
-    uint64_t flooded;   /* past the limit for one tick */
-    uint64_t clamped;   /* moves with values out of range */
-    uint64_t held_back; /* ticks on which the client was too far ahead */
-    uint64_t forced;    /* ticks that the server ran without the client */
-    uint64_t corrections;
-} gait_peer_counts;
 
 typedef struct gait_peer gait_peer;
 
@@ -29,6 +19,7 @@ typedef struct gait_peer_def {
 gait_peer *gait_peer_create(const gait_peer_def *def, gait_error *error);
 void gait_peer_destroy(gait_peer *peer);
 gait_peer_counts gait_peer_counts_of(const gait_peer *peer);
+void gait_add_peer_counts(gait_peer_counts *sum, const gait_peer *peer);
 
 void gait_peer_receive(gait_peer *peer, gait_bytes packet);
 /* One tick of the server's clock for the first `count` characters, whose peers are listed by id - 1. Each peer runs

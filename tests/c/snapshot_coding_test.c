@@ -231,24 +231,28 @@ static void a_predicted_client_is_not_corrected_across_the_wrap(void **state) {
     (void)state;
     const rig_def def = {rig_settings(GAIT_SYNC_ACKED_DELTA, 60), .characters = 2};
     rig *server = rig_open(def), *clients = rig_open(def);
-    gait_session session = {clients->world, server->world, {.rtt_ms = 100, .reorder = 0.5}, .clock_rate = 1};
-    gait_snapshot_settings settings = def.settings;
-    settings.first_sequence = 65500;
-    assert_true(gait_session_replicate(&session, &settings, &error));
-    for (int32_t id = 1; id <= 2; id++) {
-        assert_true(gait_session_join(&session, character_of(clients, id), character_of(server, id), &error));
+    gait_net_def net = {.bandwidth = def.settings.bandwidth};
+    memcpy(net.tiers, def.settings.tiers, sizeof net.tiers);
+    gait_connection *connection = gait_connection_simulate(clients->world, server->world, &net, &error);
+    const gait_link_conditions conditions = {.rtt_ms = 100, .reorder = 0.5, .clock_rate = 1};
+    assert_true(gait_connection_set_conditions(connection, &conditions, &error));
+    gait_source *source = &gait_session_of(connection)->source;
+    source->settings.first_sequence = 65500;
+    for (uint32_t number = 1; number <= 2; number++) {
+        assert_true(gait_connection_join(connection, gait_world_character_id(clients->world, number),
+                                         gait_world_character_id(server->world, number), &error));
     }
     for (int tick = 0; tick < 240; tick++) {
         steer(clients, 1, tick < 120, 0, 0);
-        assert_true(gait_session_prepare(&session, &error) && gait_world_step(clients->world, &error) &&
-                    gait_session_exchange(&session, &error));
+        assert_true(gait_connection_before_step(connection, &error) && gait_world_step(clients->world, &error) &&
+                    gait_connection_after_step(connection, &error));
     }
-    const gait_seat *walker = session.seats.items[0], *observer = session.seats.items[1];
+    const gait_seat *walker = connection->seats.items[0], *observer = connection->seats.items[1];
     assert_int_equal(gait_client_counts_of(walker->client).corrections, 0);
     assert_true(gait_receiver_counts_of(observer->receiver).packets > 36);
-    assert_memory_equal(gait_newest_snapshots(observer->receiver, 0).later, session.source.chunks.items[0].values,
+    assert_memory_equal(gait_newest_snapshots(observer->receiver, 0).later, source->chunks.items[0].values,
                         GAIT_CHARACTER_VALUES * sizeof(int32_t));
-    gait_session_free(&session);
+    gait_connection_destroy(connection);
     rig_close(server);
     rig_close(clients);
 }

@@ -43,6 +43,19 @@ typedef struct gait_replica {
     gait_reserved reserved;
 } gait_replica;
 
+/* What a server has made of its clients' packets. */
+typedef struct gait_peer_counts {
+    uint64_t packets, bytes;
+    uint64_t malformed; /* truncated, oversized or random */
+    uint64_t stale;     /* replayed, or overtaken: they held no new move */
+    uint64_t flooded;   /* past the limit for one tick */
+    uint64_t clamped;   /* moves with values out of range */
+    uint64_t held_back; /* ticks on which the client was too far ahead */
+    uint64_t forced;    /* ticks that the server ran without the client */
+    uint64_t corrections;
+    gait_reserved reserved;
+} gait_peer_counts;
+
 typedef struct gait_net_server gait_net_server;
 typedef struct gait_net_client gait_net_client;
 

@@ -6,6 +6,22 @@ gait_snapshot_settings gait_default_snapshot_settings(void) {
                                               {GAIT_SYNC_ACCUMULATED_DELTA, 5, 0.85, 8, 0.20, true}}};
 }
 
+bool gait_read_snapshot_settings(const gait_net_def *def, gait_snapshot_settings *settings, gait_error *error) {
+    if (!def) {
+        return gait_fail(error, "the definition is NULL");
+    }
+    *settings = (gait_snapshot_settings){.bandwidth = def->bandwidth};
+    for (int tier = 0; tier < GAIT_TIERS; tier++) {
+        const gait_policy policy = settings->tiers[tier] = def->tiers[tier];
+        if ((uint32_t)policy.sync_mode > GAIT_SYNC_ACKED_DELTA ||
+            !isfinite(policy.rate_hz + policy.cost_ratio + policy.safety_interval + policy.smoothing_time)) {
+            return gait_fail(error, "a policy needs finite numbers, and the sync mode GAIT_SYNC_FULL_ONLY, "
+                                    "GAIT_SYNC_ACCUMULATED_DELTA or GAIT_SYNC_ACKED_DELTA");
+        }
+    }
+    return def->bandwidth >= 0 || gait_fail(error, "a network needs a bandwidth of 0 or more");
+}
+
 gait_policy gait_resolve_policy(const gait_snapshot_settings *settings, gait_tier tier) {
     gait_policy policy = settings->tiers[tier];
     policy.rate_hz = gait_clamp(policy.rate_hz, 1, 60);

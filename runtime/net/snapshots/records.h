@@ -2,6 +2,7 @@
  * finely each is kept. */
 #pragma once
 
+#include "gait/connection.h"
 #include "logic/tags.h"
 #include "movement/character.h"
 #include "world/physics.h"
@@ -11,7 +12,6 @@ enum {
     GAIT_CHUNK_BODIES = 48, /* as many as fit in a packet at worst */
     GAIT_BASELINES = 32,
     GAIT_BODY_VALUES = 8,
-    GAIT_REPLICATED_TAGS = 32,
     GAIT_CHARACTER_VALUES = 9 + GAIT_REPLICATED_TAGS,
     GAIT_MOST_CHUNK_VALUES = GAIT_CHUNK_BODIES * GAIT_BODY_VALUES,
     GAIT_MOST_REPLICATED_CHARACTERS = 1024,

@@ -9,9 +9,18 @@
 #define SETTLED_DISTANCE 0.5       /* cm, and hundredths of a radian */
 #define STEERING_GRIP 0.5          /* the share of a body's velocity that each tick replaces */
 
-gait_remote_mode gait_usable_remote_mode(gait_remote_mode wanted, const gait_physics *physics, gait_error *notice) {
-    notice->message[0] = '\0';
-    if (wanted == GAIT_REMOTE_DYNAMIC && !physics->has_dynamics) {
+bool gait_check_not_networked(const gait_world *world, gait_error *error) {
+    if (!world) {
+        return gait_fail(error, "the world is NULL");
+    }
+    return !world->seen_position ||
+           gait_fail(error, "the world already has a %s", world->server ? "server" : "client or a server");
+}
+
+gait_remote_mode gait_world_usable_remote_mode(const gait_world *world, gait_remote_mode wanted, gait_error *notice) {
+    const gait_physics *physics = world ? world->physics : NULL;
+    gait_fail(notice, "%s", "");
+    if (wanted == GAIT_REMOTE_DYNAMIC && physics && !physics->has_dynamics) {
         gait_fail(notice, "the %s backend has no dynamics, so RemoteDynamic falls back to SnapshotPlayback",
                   physics->name);
         return GAIT_SNAPSHOT_PLAYBACK;
@@ -126,6 +135,18 @@ bool gait_remote_character(const gait_receiver *receiver, int32_t id, bool is_sm
         replica->yaw = gait_wrap_degrees(earlier.yaw + gait_wrap_degrees(later.yaw - earlier.yaw) * pair.share);
     }
     return replica->flags & GAIT_REPLICA_PRESENT;
+}
+
+gait_replica gait_describe_replica(const gait_library *library, const gait_character_replica *replica) {
+    const uint32_t mode = (uint32_t)replica->mode, montage = (uint32_t)replica->montage - 1;
+    return (gait_replica){.position = replica->position,
+                          .yaw = replica->yaw,
+                          .mode = mode < library->mode_count ? library->mode_names[mode] : NULL,
+                          .montage =
+                              montage < library->montages.names.count ? library->montages.names.items[montage] : NULL,
+                          .montage_frame = replica->frame,
+                          .grounded = replica->flags & GAIT_REPLICA_GROUNDED,
+                          .crouched = replica->flags & GAIT_REPLICA_CROUCHED};
 }
 
 gait_vec3 gait_position_shown(const gait_receiver *receiver, const gait_character *viewer, int32_t other_id) {

@@ -1,16 +1,9 @@
 /* A server's snapshots to one client. Each chunk has a baseline of its own, so a lost packet spoils no other. */
 #pragma once
 
+#include "gait/connection.h"
 #include "net/snapshots/outbox.h"
 #include "net/snapshots/source.h"
-
-typedef enum gait_full_reason {
-    GAIT_FULL_BY_MODE,
-    GAIT_FULL_NO_BASELINE,
-    GAIT_FULL_COST_RATIO,
-    GAIT_FULL_SAFETY,
-    GAIT_FULL_REASONS,
-} gait_full_reason;
 
 typedef struct gait_snapshot_counts {
     uint64_t fulls, deltas;

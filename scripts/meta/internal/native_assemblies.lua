@@ -54,18 +54,13 @@ function native.add_body_impulse(world, body, impulse, at) end
 ---@param speed number
 function native.set_motor(world, joint, speed) end
 
--- These take the clients' world. `replicate`, `set_tier` and `snapshot_counts` need a simulated server.
+-- These take the clients' world. `set_tier` and `snapshot_counts` need a simulated server.
 
 ---For playback, the world gets the kinematic backend.
 ---@param world native.World
 ---@param def native.WorldDef
 ---@return RemotePhysicsMode mode, string? notice why it is not the mode asked for
 function native.choose_remote_mode(world, def) end
-
----Turns snapshots on, before anyone joins.
----@param world native.World
----@param def native.WorldDef
-function native.replicate(world, def) end
 
 ---@param world native.World
 ---@param group integer

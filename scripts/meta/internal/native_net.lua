@@ -7,7 +7,8 @@ local native = {}
 ---Makes each step of `world` also exchange packets with `server`, which then steps by its own clock.
 ---@param world native.World
 ---@param server native.World of the same definition
-function native.simulate_server(world, server) end
+---@param def native.WorldDef for its settings of snapshots
+function native.simulate_server(world, server, def) end
 
 ---Makes `hero` a predicting client, and gives `twin` its state.
 ---@param world native.World

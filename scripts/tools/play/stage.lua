@@ -91,9 +91,8 @@ local function populate(self, def, state)
     native.choose_remote_mode(self.world, def)
     self.server = assert(native.world(def))
     methods.server = assert(self.server:spawn(spawn))
-    native.simulate_server(self.world, self.server)
+    native.simulate_server(self.world, self.server, def)
     native.set_link(self.world, setup.link)
-    native.replicate(self.world, def)
     native.join_server(self.world, self.hero, methods.server)
   end
 end

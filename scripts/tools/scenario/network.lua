@@ -79,10 +79,9 @@ end
 ---@return scenario.Network
 function network.simulate(world, def, conditions)
   local server = assert(native.world(def))
-  native.simulate_server(world, server)
+  native.simulate_server(world, server, def)
   native.set_link(world, conditions)
   local events = require("tools.scenario.event_log").new(server, false)
-  native.replicate(world, def)
   return setmetatable({ world = world, server = server, server_events = events }, Simulated)
 end
 
