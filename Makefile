@@ -14,9 +14,9 @@ SHIPPED = gait gait-play public-gait public-gait-lua
 export GAIT = $(OUTPUT)/bin/gait
 
 # The quick ones come first, to fail early, and then the longest, so that all end at about the same time.
-CHECKS = check-format lint sanitize determinism tidy fuzz races types strict test-install test-window browser
+CHECKS = check-format lint sanitize determinism tidy fuzz races types strict check-docs test-install test-window browser
 
-.PHONY: all library install uninstall package deps demo window play test test-c $(C_TESTS) bench check $(CHECKS) pin-hashes format clean
+.PHONY: all library install uninstall package deps demo window play test test-c $(C_TESTS) bench check $(CHECKS) pin-hashes docs format clean
 MAKEFLAGS += --silent --no-print-directory
 
 all:
@@ -127,6 +127,13 @@ tidy lint types format:
 
 check-format:
 	.ci/format --check
+
+docs: all
+	lua5.4 .ci/reference/main.lua
+
+check-docs:
+	.ci/install build
+	output=$$(.ci/variant gcc gait) && GAIT="$$output/bin/gait" lua5.4 .ci/reference/main.lua --check
 
 clean:
 	cd "$(BUILD)" 2>/dev/null || exit 0; \

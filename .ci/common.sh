@@ -15,7 +15,7 @@ select_files() {
   local all=("${named_files[@]}") folder
   if ((${#all[@]} == 0)); then
     all=(premake5.lua)
-    for folder in runtime bindings scripts levels tests docs; do
+    for folder in runtime bindings scripts levels tests docs .ci; do
       [[ ! -d $folder ]] || mapfile -t -O "${#all[@]}" all < <(find "$folder" -type f | sort)
     done
   fi

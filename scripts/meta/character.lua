@@ -1,7 +1,8 @@
 ---@meta
--- The character: `c` in a callback, and `hero` in a scenario. See docs/scripting.md.
+-- The character: `c` in a callback, and `hero` in a scenario. See docs/scripting.md and docs/movement.md.
 
----Another character, from `nearby` or a hit, is read-only and as it was at the end of the last tick.
+---Another character, from `nearby` or a hit, is read-only and as it was at the end of the last tick, so the order of
+---ticking does not matter. Its fields and buttons can be read, and its `params` are without modifiers.
 ---@class Character
 ---@field id integer counts from 1, in order of spawning
 ---@field name string given at the spawn
@@ -57,16 +58,16 @@ function Character:released(button) end
 ---@return Hit?
 function Character:move(delta) end
 
----Moves by the velocity, along what it hits, and clips the velocity. Grounded and not rising, it also takes steps and
----follows the floor.
+---Moves by the velocity, along what it hits, and clips the velocity to those planes. Grounded and not rising, it also
+---takes steps and follows the floor.
 ---@param dt number seconds
----@param options? { lift: boolean } with false, a face too steep to walk gives no height
+---@param options? { lift: boolean } with false, a face too steep to walk gives no height, as in walking and falling
 ---@return Hit? first
 function Character:slide(dt, options) end
 
 ---What is left out is as in walking.
 ---@class AccelerateOptions
----@field input? Vector in place of the move input; it steers the vertical speed too
+---@field input? Vector in place of the move input, and cut to length 1 like that; it steers the vertical speed too
 ---@field max_speed? number cm/s
 ---@field acceleration? number cm/s²
 ---@field friction? number 1/s
@@ -77,11 +78,12 @@ function Character:slide(dt, options) end
 ---@param options? AccelerateOptions
 function Character:accelerate(dt, options) end
 
----Replaces the velocity and starts falling.
+---Replaces the velocity and starts falling. It beats every other move.
 ---@param velocity Vector cm/s
 function Character:launch(velocity) end
 
----Puts the feet at a point, clear of what is there, and finds the floor. The velocity stays.
+---Puts the feet at a point, clear of what is there, and finds the floor. The velocity stays, and so does a mode that is
+---not tied to a place.
 ---@param position Vector cm
 function Character:teleport(position) end
 
@@ -101,11 +103,11 @@ function Character:can_enter(name) end
 ---@param direction Vector
 function Character:face(direction) end
 
----Lets a solid carry and turn the character until the mode changes. The velocity becomes relative to it.
+---Lets a solid or a line carry and turn the character until the mode changes. The velocity becomes relative to it.
 ---@param solid? Hit|Anchor nil lets go
 function Character:attach(solid) end
 
----Passes through what is on a collision channel, or stops doing so.
+---Lets the character and its traces through what is on a collision channel, or stops doing so.
 ---@param channel string such as "Pawn"
 ---@param ignores? boolean true by default
 function Character:ignore_channel(channel, ignores) end
@@ -150,32 +152,36 @@ function Character:find_tagged(tag, radius) end
 ---@return Character[]
 function Character:nearby(radius) end
 
----Lag compensation: where `viewer`'s player sees this character. Offline, that is its position.
+---Lag compensation: where `viewer`'s player sees this character. The server rewinds it by that client's delay, at most
+---2 s. On a client it is the shown position, and offline the present one.
 ---@param viewer Character
 ---@return vec3
 function Character:position_seen_by(viewer) end
 
 -- Effects -------------------------------------------------------------------------------------------------------------
 
----Sends an event to every `on_event` of this character, and to the host.
+---Sends an event to every `on_event` of this character, and to the host. The payload is copied. It is a table of
+---booleans, finite numbers, strings, vectors, characters and more tables, with strings or whole numbers as keys.
 ---@param name string
----@param payload? table booleans, numbers, strings, vectors, characters and tables of them; at most 1,024 bytes
+---@param payload? table at most 1,024 bytes
 function Character:emit(name, payload) end
 
----Shows a line in `gait play` for this tick. It has no effect on the simulation.
+---Shows a line in `gait play` for this tick, up to 256 of them. A line is neither state nor an event, so it never
+---changes a run.
 ---@param from Vector
 ---@param to Vector
 function Character:draw_line(from, to) end
 
----The next number of the character's own stream, which is part of the state.
+---The next number of the character's own stream, which is part of the state. `math.random` uses it too.
 ---@return number # from 0 to below 1
 function Character:random() end
 
----Changes the velocity at once, by the impulse over the mass.
+---Changes the velocity at once, by the impulse over the mass. It lifts a character off the ground if it beats gravity.
+---A mode that sets the velocity outright, as a ladder does, overwrites it; `launch` works in any mode.
 ---@param impulse Vector kg·cm/s
 function Character:add_impulse(impulse) end
 
----Pushes for one tick.
+---Pushes for one tick, by the same rules as an impulse.
 ---@param force Vector kg·cm/s²
 function Character:add_force(force) end
 
@@ -185,12 +191,12 @@ function Character:add_force(force) end
 ---@field velocity? Vector cm/s
 ---@field to? Vector|Hit|Anchor where the feet arrive, in cm
 ---@field height? number cm by which the middle of the way arcs up
----@field additive? boolean adds to the mode's motion in place of overriding it
+---@field additive? boolean adds to the mode's motion and leaves `c.velocity` alone, in place of overriding
 ---@field gravity? boolean overrides only the horizontal motion
 ---@field exit_speed? number the most speed left at the end, in cm/s; by default all with `velocity` and none with `to`
----@field name? string replaces a move of the same name
+---@field name? string replaces a move of the same name; also for `has_move` and `remove_move`
 
----Lays a timed move over any mode. Up to 4 run at once.
+---Lays a timed move over any mode. It still collides, and up to 16 run at once.
 ---@param options MoveOptions
 function Character:add_move(options) end
 
@@ -204,15 +210,15 @@ function Character:remove_move(name) end
 ---@return boolean
 function Character:has_move(name) end
 
----A parameter becomes (its base or the latest `set`, plus every `add`) times every `multiply`.
+---A parameter becomes (its base or the latest `set`, plus every `add`) times every `multiply`, kept within its range.
 ---@class ModifierOptions
----@field set? number|boolean replaces the base value
+---@field set? number|boolean replaces the base value; one outside the parameter's range is an error
 ---@field add? number in the parameter's unit
 ---@field multiply? number a factor
 ---@field duration? number seconds; without it, until removed
 ---@field name? string replaces a modifier of the same name and parameter
 
----Changes a parameter for a while. Up to 64 apply at once.
+---Changes a number or a boolean for a while, native or scripted, except the capsule's sizes. Up to 64 apply at once.
 ---@param param string such as "max_walk_speed" or "glide.speed"
 ---@param options ModifierOptions
 function Character:add_modifier(param, options) end
@@ -224,13 +230,14 @@ function Character:remove_modifier(name) end
 
 -- What it finds -------------------------------------------------------------------------------------------------------
 
+---What a query or a move met. A miss is nil.
 ---@class Hit
 ---@field point vec3 the contact, in cm
 ---@field normal vec3 the unit vector from the contact toward the capsule
 ---@field surface_normal vec3 that of the face, which differs from `normal` on an edge
 ---@field distance number cm, to the contact or traveled until it
 ---@field walkable boolean whether the character could stand on it
----@field name string? of the solid or the character
+---@field name string? of the solid or the character; in a mesh file, of the node
 ---@field anchor Anchor the contact, as a point that moves with what was hit
 ---@field character Character? if it is one
 ---@field center vec3? the middle of the solid's bounds, in cm
@@ -243,68 +250,8 @@ local Hit = {}
 ---@return boolean
 function Hit:has_tag(tag) end
 
----A point on a solid or a character, which moves with it.
+---A point on a solid or a character, which moves with it. `anchor + offset` is another on the same solid.
 ---@class Anchor
 ---@operator add(vec3): Anchor
 ---@field point vec3 where it is now, in cm
 ---@field name string? of what it is on
-
--- Parameters ----------------------------------------------------------------------------------------------------------
-
----docs/movement.md has the defaults. A script's parameters are under its name, as in `c.params.glide.speed`.
----@class Params
----@field capsule_radius number cm
----@field capsule_half_height number cm, standing
----@field crouched_half_height number cm
----@field base_eye_height number cm above the center, standing
----@field mass number kg, for impulses and forces
----@field push_force number kg cm/s^2, the most with which it pushes a body that it steers into
----@field collides_with_characters boolean whether it blocks other characters and is blocked by them
----@field max_walk_speed number cm/s; also the limit of steering in the air
----@field max_walk_speed_crouched number cm/s
----@field min_analog_walk_speed number cm/s at the slightest tilt of the stick
----@field max_acceleration number cm/s² at full input
----@field ground_friction number 1/s; how fast the velocity turns toward the input, and brakes
----@field braking_deceleration_walking number cm/s², with no input or over the speed limit
----@field braking_deceleration_falling number cm/s², horizontal
----@field braking_deceleration_swimming number cm/s²
----@field braking_deceleration_flying number cm/s²
----@field braking_friction_factor number multiplies the friction while braking
----@field use_separate_braking_friction boolean brake with `braking_friction` in place of the mode's friction
----@field braking_friction number 1/s
----@field max_step_height number cm
----@field walkable_floor_angle number degrees; a steeper slope is not a floor
----@field perch_radius_threshold number cm of the capsule's rim that cannot hold it over a drop
----@field perch_additional_height number cm beyond the step height from which a drop counts for that
----@field can_walk_off_ledges boolean false stops it at an edge
----@field can_walk_off_ledges_when_crouching boolean the same, while crouched
----@field jump_z_velocity number cm/s
----@field jump_max_hold_time number seconds for which a held jump keeps its speed
----@field jump_max_count integer jumps between landings
----@field coyote_time number seconds after leaving a ledge in which it can still jump
----@field jump_buffer_time number seconds for which an early press waits for a jump to be possible
----@field air_control number the share of `max_acceleration` that steers a fall
----@field air_control_boost_multiplier number multiplies that at low speed
----@field air_control_boost_velocity_threshold number cm/s of horizontal speed below which the boost applies
----@field falling_lateral_friction number 1/s
----@field gravity_z number cm/s²
----@field gravity_scale number multiplies `gravity_z`
----@field terminal_velocity number cm/s
----@field max_swim_speed number cm/s
----@field max_fly_speed number cm/s
----@field buoyancy number the share of gravity that water cancels when it is fully under
----@field fluid_friction number 1/s, in swimming and flying
----@field swim_surface_damping number 1/s; calms the bobbing at the surface
----@field swim_max_bank_height number cm above the water of the highest bank that it leaps onto
----@field orient_rotation_to_movement boolean turn toward the move input in place of facing the look yaw
----@field rotation_rate number degrees/s of that turning; negative for at once
----@field wall_run_speed number cm/s along the wall
----@field wall_run_gravity_scale number multiplies `gravity_z`, in place of `gravity_scale`
----@field wall_run_max_fall_speed number cm/s
----@field wall_run_jump_push number cm/s away from the wall
----@field wall_run_reach number cm from the capsule's surface within which a wall counts
----@field network_smoothing_mode "Disabled"|"Linear"|"Exponential" how the picture follows a correction
----@field network_simulated_smooth_location_time number seconds that this takes; if exponential, its time constant
----@field network_max_smooth_update_distance number cm that the picture may trail by
----@field network_no_smooth_update_distance number cm of correction past which the picture snaps
----@field [string] Fields

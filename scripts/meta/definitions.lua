@@ -1,32 +1,40 @@
 ---@meta
 -- What a simulation script can define. See docs/scripting.md.
 
----A definition's `params`, which are read-only, and this character's `state`, which is writable.
+---The `self` of a callback: the definition's `params`, which are read-only, and this character's `state`.
 ---@class Fields
 ---@field [string] any
 
 ---What `integer`, `choice`, `array`, `anchor` and `character` give.
 ---@class FieldDeclaration
 
----A default gives a field its type.
+---A default gives a field its type: a boolean, a finite double (for `3` as for `3.0`), a vector, or a declaration.
 ---@alias FieldDefault boolean|number|Vector|FieldDeclaration
 
+---What every definition can have.
 ---@class BaseDefinition
 ---@field params? table<string, FieldDefault> tunable from outside, as `name.key`
 ---@field state? table<string, FieldDefault> kept for each character, and rolled back
----@field buttons? string[] buttons that it reads
+---@field buttons? string[] declares the buttons that it reads; `jump`, `crouch`, `wall_run` and `climb` always exist
 ---@field version? 1 the version of the script format
 
 ---@class ListenerDefinition: BaseDefinition
 ---@field on_event? fun(self: Fields, c: Character, name: string, payload: table) hears every event, in any mode
----@field listens_for? string[] the names of the only events that `on_event` hears
----@field can_jump? fun(self: Fields, c: Character): boolean? true allows a jump, false vetoes it, nil has no opinion
+---@field listens_for? string[] the names of the only events that `on_event` hears, spelled exactly
+---On a press of `jump`, every behavior's is asked, and the active mode's. True allows the jump, false vetoes it and
+---wins, and nil leaves it to the mode
+---@field can_jump? fun(self: Fields, c: Character): boolean?
 
+---A hook's `params` and `state` join those of its mode.
 ---@class HookDefinition: ListenerDefinition
 ---@field requires? string[] tags that the mode needs, to enter by itself and to go on
----@field blocked_by? string[] tags that keep the mode from entering by itself, and end it
----@field can_enter? fun(self: Fields, c: Character): any may not write; a mode's must return a true value to enter
----@field enter? fun(self: Fields, c: Character, found: any) `found` is what its `can_enter` returned, if that ran
+---tags that keep the mode from entering by itself, and make it give way to walking or falling, which tags never end
+---@field blocked_by? string[]
+---Asked when the other gates pass; it may not write. A mode's must return a true value to enter, and a hook's false
+---vetoes
+---@field can_enter? fun(self: Fields, c: Character): any
+---`found` is what its `can_enter` returned, or nil if the gates were skipped
+---@field enter? fun(self: Fields, c: Character, found: any)
 ---@field tick? fun(self: Fields, c: Character, dt: number): string? a returned name changes the mode
 ---@field exit? fun(self: Fields, c: Character, next_mode: string) runs before the next mode's `enter`
 
@@ -34,8 +42,10 @@
 ---@field tick fun(self: Fields, c: Character, dt: number): string? moves it; a returned name changes the mode
 ---@field from? string[] the modes from which it enters by itself; any by default
 ---@field button? string must be held for it to enter by itself; naming a button declares it
----@field priority? number the highest wins among modes that could enter; 0 by default
----@field near? string a solid with this tag must be within a meter for it to enter by itself
+---@field priority? number the highest wins among modes that could enter; 0 by default, as for the native modes
+---A solid, volume or line with this tag must be within a meter of the capsule, by their bounds. It only narrows a
+---`button` or a `can_enter`
+---@field near? string
 ---@field near_wall? boolean likewise any surface that reaches as high as the capsule's center
 ---@field crouch? boolean true crouches and false stands; by default the button "crouch" decides
 ---@field turn? boolean false keeps the yaw from following the look or the input
@@ -43,8 +53,11 @@
 ---@class BehaviorDefinition: ListenerDefinition
 ---@field tick? fun(self: Fields, c: Character, dt: number) runs in every mode, before the mode
 ---@field button? string it then ticks only while this is held, and on its release
----@field waits_for_input? boolean it then ticks only when the move axes or the buttons have changed
----@field should_correct? fun(self: Fields, c: Character, error: PredictionError): boolean? nil leaves the usual test
+---it then ticks only when the move axes or the buttons have changed; not for the look direction, nor at the spawn
+---@field waits_for_input? boolean
+---Asked on the server, only when the two ends differ in some bit. Nil leaves the usual test, and any false wins over
+---true
+---@field should_correct? fun(self: Fields, c: Character, error: PredictionError): boolean?
 
 ---Defines a way to move. One mode is active at a time.
 ---@param name string
@@ -56,7 +69,8 @@ function mode(name) end
 ---@return fun(definition: BehaviorDefinition)
 function behavior(name) end
 
----Adds callbacks to a mode or a montage defined elsewhere. They run after its own, in load order.
+---Adds callbacks to a mode or a montage defined elsewhere. They run after its own, in load order. Those on a montage
+---hear only that montage.
 ---@param name string
 ---@return fun(definition: AnyHookDefinition)
 function hook(name) end
@@ -75,7 +89,7 @@ function integer(default) end
 ---@return FieldDeclaration
 function choice(choices) end
 
----Declares a list of fixed length, indexed from 1.
+---Declares a list of fixed length, indexed from 1. It works with `#` and `ipairs`.
 ---@param length integer from 1 to 4,096
 ---@param default FieldDefault of every item
 ---@return FieldDeclaration

@@ -1,5 +1,5 @@
 ---@meta
--- The words for levels, in level files and scenario files. See docs/levels.md. Lengths are centimeters, angles degrees.
+-- The words for levels, in level files and scenario files. See docs/levels.md.
 
 ---@alias LevelPoint vec3|number[]
 
@@ -10,7 +10,9 @@
 
 ---@class LevelDefinition
 ---@field [integer] LevelItems shapes, volumes and starts, and lists of them
----@field kill_z? number below it a character stops and gets `fell_out`; by default 100 m under the lowest point
+---Below it a character stops and gets `fell_out`. By default it is 100 m under the lowest point, or under a mover that
+---has taken the character lower
+---@field kill_z? number
 ---@field version? 1 the version of the level format
 
 ---A level file ends with `return level { ... }`.
@@ -29,12 +31,13 @@ function level(definition) end
 ---@field at? LevelPoint instead of `offset`: where the shape's own `at` or center is at this time
 ---@field yaw? number added to the shape's own
 
----The parts add up. Turning is about the vertical axis through the shape's `at` or center.
+---The parts add up, and a pose depends only on the tick. Turning is about the vertical axis through the shape's `at` or
+---center. A mesh of `vertices` with no `at` turns about the middle of its bounds.
 ---@class Motion
 ---@field velocity? LevelPoint centimeters a second
 ---@field spin? number degrees a second
 ---@field path? PathKey[] two keys or more, joined by straight lines
----@field ends? "loop"|"ping_pong"|"stop" what follows the last key; "loop" by default
+---@field ends? "loop"|"ping_pong"|"stop" after the last key: start again (the default), run back, or stay
 
 ---Give `min` and `max`, or `center` and `size`.
 ---@class VolumeDefinition: LevelLabels
@@ -49,6 +52,7 @@ function level(definition) end
 ---@field pitch? number raises the +X end
 ---@field roll? number lowers the +Y side
 
+---A solid box, which turns about its center.
 ---@param definition BoxDefinition
 ---@return LevelItem
 function box(definition) end
@@ -83,24 +87,39 @@ function stairs(definition) end
 ---@field radius number
 ---@field height number
 
----An upright cylinder; `at` is the middle of its base.
+---An upright cylinder; `at` is the middle of its base. It is a prism of 16 to 256 sides, within 0.25 cm of the circle
+---up to a radius of 33 m.
 ---@param definition CylinderDefinition
 ---@return LevelItem
 function cylinder(definition) end
 
----Give `file`, or `vertices` and `triangles`.
+---Give `file`, or `vertices` and `triangles`. Files are right-handed. Their axes are converted first, and then come
+---`scale`, `yaw` and `at`.
 ---@class MeshDefinition: PlacedDefinition
 ---@field file? string .obj, .gltf, .glb, .fbx or .map, relative to the file that names it
 ---@field vertices? LevelPoint[]
 ---@field triangles? integer[][] each is three places in `vertices`, counted from 1
----@field up? "x"|"y"|"z" the up axis of right-handed coordinates; by default the file format's
----@field scale? number centimeters in one unit; by default the file format's, or 1
+---The up axis. With "y", the default for OBJ and glTF, (x, y, z) becomes (x, z, y). With "z", the default for a map, it
+---becomes (x, -y, z). An FBX file gives its own, and its front becomes +Y, as glTF's does
+---@field up? "x"|"y"|"z"
+---Centimeters in one unit. By default 100 for OBJ and glTF, 3.125 for a map, an FBX file's own, and 1 for `vertices`
+---@field scale? number
+---Patterns of the node names to take, in which `*` stands for any run of letters and `?` for one. A match takes all
+---that is under the node too, and a pattern that matches nothing is an error. A node that matches by its own name is
+---solid even if it is sky, skinned or unmarked, so "*" takes all but `-noimp` nodes and what hulls replace
+---@field only? string|string[]
+---Patterns of the node names to leave out; it wins over `only`. Hulls go with the mesh that they replace, and "UCX_*"
+---brings that mesh back
+---@field except? string|string[]
 
----Triangles that block from both sides, or the contents of a Quake map.
+---Triangles that block from both sides, or the contents of a Quake map. The name, tags, channel and motion go to a
+---map's solids; its water, triggers and starts never move. The level's own starts come before the map's. See
+---docs/meshes.md and docs/maps.md.
 ---@param definition MeshDefinition
 ---@return LevelItem
 function mesh(definition) end
 
+---A volume to swim in.
 ---@param definition VolumeDefinition
 ---@return LevelItem
 function water(definition) end

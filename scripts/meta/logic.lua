@@ -2,7 +2,7 @@
 -- Tags, abilities, state machines and state trees. See docs/state-logic.md.
 
 ---@class Character
----@field tags string[] the active mode's tag, then each tag that it owns, once
+---@field tags string[] the active mode's tag, such as `State.Movement.WallRun`, then each tag that it owns, once
 ---@field active_states string[] the named states of its tree that are active, outermost first
 local Character = {}
 
@@ -21,7 +21,8 @@ local Character = {}
 ---@return boolean
 function Character:has_tag(tag, exact) end
 
----Adds one count of a tag, and cancels the abilities that it blocks.
+---Adds one count of a tag, and cancels the abilities that it blocks. A tag is up to 8 words of letters, digits and `_`,
+---with dots between.
 ---@param tag string such as "State.Status.Stunned"
 ---@param seconds? number without it, until removed
 function Character:add_tag(tag, seconds) end
@@ -32,7 +33,7 @@ function Character:add_tag(tag, seconds) end
 function Character:remove_tag(tag) end
 
 ---Emits an event that the character's tree hears too, on its next tick. To another character it is queued until every
----character has ticked.
+---character has ticked, so the order of spawning gives no head start.
 ---@param tag string such as "Noise.Heard"
 ---@param payload? table as for `emit`
 function Character:send(tag, payload) end
@@ -50,7 +51,7 @@ function Character:send(tag, payload) end
 ---@field duration? number seconds after which it ends
 ---@field montage? string played on activation; each ends with the other
 ---@field button? string a press activates it; naming a button declares it
----@field can_activate? fun(self: Fields, c: Character): any may not write; must return a true value
+---@field can_activate? fun(self: Fields, c: Character): any asked last; may not write; must return a true value
 ---@field on_activate? fun(self: Fields, c: Character) runs once its tags are granted
 ---@field tick? fun(self: Fields, c: Character, dt: number) runs while it is active
 ---@field on_end? fun(self: Fields, c: Character, cancelled: boolean) runs once its tags are gone
@@ -62,6 +63,7 @@ function Character:send(tag, payload) end
 ---@return fun(definition: AbilityDefinition)
 function ability(name) end
 
+---Cancels other abilities, grants the tags, starts the montage and then calls `on_activate`.
 ---@param name string of an ability
 ---@return boolean activated
 ---@return string? reason why not
@@ -89,7 +91,8 @@ function Character:cooldown_left(name) end
 ---@field duration? number seconds
 ---@field grants? string[] tags that the character has in this state
 ---@field can_enter? fun(self: Fields, c: Character): any the guard; may not write; must return a true value
----@field enter? fun(self: Fields, c: Character, previous: string?) `previous` is nil at the spawn
+---`previous` is nil at the spawn. It may start another transition, which `exit` may not
+---@field enter? fun(self: Fields, c: Character, previous: string?)
 ---@field tick? fun(self: Fields, c: Character, dt: number): string? a returned name is tried as the next state
 ---@field exit? fun(self: Fields, c: Character, next_state: string) runs before the next state's `enter`
 
@@ -106,7 +109,8 @@ function Character:cooldown_left(name) end
 ---@return fun(definition: MachineDefinition)
 function fsm(name) end
 
----Changes a machine's state if its table and the guard allow it. `exit` and `enter` run at once.
+---Changes a machine's state if its table and the guard allow it. At once it calls `exit`, stops the old state's montage
+---and revokes its tags, then grants the new state's, starts its montage and calls `enter`.
 ---@param machine string
 ---@param state string
 ---@return boolean changed
@@ -119,7 +123,7 @@ function Character:fsm_state(machine) end
 
 -- Tasks ---------------------------------------------------------------------------------------------------------------
 
----The character in a task, which can also work its controls.
+---The character in a task, which can also work its controls. That input counts in the same tick.
 ---@class TaskCharacter: Character
 local TaskCharacter = {}
 
@@ -160,42 +164,52 @@ function task(name) end
 ---What `bind` gives.
 ---@class Binding
 
----Ties a task's field to one of the tree's. The task reads it, and writes it too if the task's field is state.
+---Ties a task's field to one of the tree's. It is read before each callback and, if it is the task's `state`, written
+---back after. So one task's result can feed another's parameter.
 ---@param name string a parameter or state of the tree
 ---@return Binding
 function bind(name) end
 
 ---A task's name, alone or with values for its fields, as in `{ "wait", seconds = 1 }`.
----@alias TaskUse string|{ [1]: string, [string]: any }
+---@alias TaskUse string|StockTask|{ [1]: string, [string]: any }
 
 -- Trees ---------------------------------------------------------------------------------------------------------------
 
 ---A tag, a query, or a function that may not write. `self` holds the tree's fields; `payload` comes with an event.
 ---@alias Condition string|TagQuery|fun(self: Fields, c: Character, payload: table): any
 
+---A transition whose target cannot be selected is passed over. So is one on "tick" whose target is an active
+---descendant, or is a branch that would select the same leaf.
 ---@class TreeTransition
+---The first three are of this state or of one under it; "completed" is either outcome
 ---@field on "succeeded"|"failed"|"completed"|"tick"|"event"
----@field to string a state's name, "next" for the next sibling, or "root"
+---@field to string a state's name, "next" for the next sibling, or "root"; selection goes on from there
 ---@field event? string with on = "event": this tag, or one under it
 ---@field condition? Condition
 ---@field priority? number the highest wins, then the nearest to the leaf; 0 by default
----@field delay? number seconds from being triggered to being taken
----@field store? table<string, string> for each key of the event's payload, the tree's state that gets its value
+---Seconds from being triggered to being taken. The wait ends when the transition's state exits, and a completed state
+---does not tick meanwhile
+---@field delay? number
+---`{ key = "field" }` copies from the event's payload to the tree's state, once the transition is chosen
+---@field store? table<string, string>
 
 ---@class TreeBranch
----@field tasks? TaskUse[] they run while it is active; the first to finish completes it
+---@field tasks? TaskUse[] they run while it is active; the first to finish completes it, and those after it do not tick
 ---@field transitions? TreeTransition[]
 ---@field select? "order"|"random"|"utility" how a child is chosen; "order" by default
 ---@field [integer] TreeState its children
 
 ---@class TreeState: TreeBranch
----@field name? string
+---@field name? string unique in its tree
 ---@field enter_if? Condition
 ---@field utility? number|fun(self: Fields, c: Character): number its score, or its weight at random; 1 by default
----@field link? string a tree whose children, tasks and transitions it takes
+---Another tree, whose children, tasks, transitions and fields it takes. Names, and "root", stay local to each link. Its
+---evaluators run only while the state is active
+---@field link? string
 
+---The tree is its own root state, and its `tasks` are the global ones.
 ---@class TreeDefinition: TreeBranch, BaseDefinition
----@field evaluators? TaskUse[] tasks that run before all others, and never finish
+---@field evaluators? TaskUse[] tasks that run before all others, even before the first selection, and never finish
 
 ---Defines a state tree. `s:spawn { tree = name }` gives it to a character.
 ---@param name string

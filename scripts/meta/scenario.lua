@@ -7,41 +7,51 @@
 function scenario(name) end
 
 ---@class ScenarioDefinition
----@field level string|table a file, relative to this one, or `level { ... }`
+---@field level string|table a file, relative to this one; `level { ... }`; or "benchmark", the generated level
 ---@field run fun(s: Scenario)
 ---@field use? string[] simulation scripts: bare names of shipped ones, or paths relative to this file
 ---@field params? table<string, any> for all its characters; a script's are nested under its name
 ---@field tick_rate? integer ticks a second, from 1 to 1000; 60 by default
----@field seed? integer 1 by default
----@field audit? boolean fail on any fault that `gait soak` looks for
+---@field seed? integer for the characters' `random()` and the scenario's `math.random`; 1 by default
+---@field audit? boolean checks every tick as `gait soak` does, and fails on a fault; false by default
 ---@field net? false|LinkConditions predict over a simulated link; false keeps it offline even with `--net`
----@field max_corrections? integer over a link, more than this fail it; wins over `--max-corrections`
----@field physics? "ode"|"kinematic" what moves the level's assemblies; "ode" by default
+---Over a link, more than this fail it. It wins over `--max-corrections`, and counts with any number of characters
+---@field max_corrections? integer
+---What moves the level's assemblies; "ode" by default. "kinematic" has no forces, contacts or joints: a body stays
+---where it is placed, or goes on at the velocity that it was given
+---@field physics? "ode"|"kinematic"
 ---@field snapshots? SnapshotSettings over those of the ini files
----@field version? 1 the version of the scenario format
+---@field version? 1 the version of the scenario format; a newer one is refused
 
 ---@class SpawnOptions
 ---@field at? vec3|number[]|string a point or the name of a start; by default the first start, or else the origin
 ---@field yaw? number degrees, also for the look direction; by default the start's, or else 0
----@field velocity? vec3|number[]
----@field mode? string
+---@field velocity? vec3|number[] at rest by default
+---@field mode? string walking or falling by default
 ---@field params? table<string, any> over the scenario's
 ---@field name? string for messages and traces; "hero", "hero2" and so on by default
 ---@field tree? string the state tree that drives it
----@field resume? table<string, any> raw state, as `gait play` saves it; a field left out is as spawned
+---State by field name, as `gait play` saves it; a field left out is as spawned. An unknown field, a value out of range
+---or fields that contradict each other are an error that names the field. It is for a scenario's first character, with
+---no tree and with `net = false`
+---@field resume? table<string, any>
 
+---The `s` of a scenario's `run`.
 ---@class Scenario
 ---@field tick integer the ticks done, from 0
 ---@field net Net nil offline
 local Scenario = {}
 
+---Adds a character.
 ---@param options? SpawnOptions
 ---@return Hero
 function Scenario:spawn(options) end
 
+---Advances by ticks.
 ---@param ticks? integer 1 by default
 function Scenario:step(ticks) end
 
+---Advances by a time.
 ---@param seconds number rounded to the nearest tick
 function Scenario:wait(seconds) end
 
@@ -56,9 +66,12 @@ function Scenario:wait_until(condition, timeout) end
 ---@return MapEntity[]
 function Scenario:entities(class) end
 
+---It leaves out rigid bodies, whose bits can differ between machines.
 ---@return string # hexadecimal, of the whole simulation state; comparable within one release
 function Scenario:hash() end
 
+---Keeps this moment in memory, with the rigid bodies' poses, velocities and sleep, the motors' speeds and the impulses
+---still to come.
 ---@return userdata # for `restore` in this scenario
 function Scenario:save() end
 
@@ -73,18 +86,18 @@ function Scenario:measure(name, value) end
 
 ---@class MapEntity
 ---@field class string in lower case
----@field at? vec3 its origin in the level, or else the middle of its solids
----@field yaw number
----@field keys table<string, string> as the map has them, with the names in lower case
+---@field at? vec3 its `origin` in the level's axes and centimeters, or else the middle of its solids
+---@field yaw number from `angle` or `angles`, in the level's terms
+---@field keys table<string, string> every value as the text that the map has, by its key in lower case
 
 ---@class ScenarioEvent
 ---@field tick integer `s.tick` once the event's tick was done
 ---@field name string the event's, unless its payload has a `name`
 ---@field [string] any the payload
 
----A character that a scenario controls.
+---A character that a scenario controls. Input is rounded before it is simulated: the axes to 1/30,000, and angles to
+---0.01 degree.
 ---@class Hero: Character
----@field id integer counts from 1, in order of spawning
 local Hero = {}
 
 ---Stays in force until changed. Each axis runs from -1 to 1, relative to the look yaw.
@@ -104,7 +117,7 @@ function Hero:steer(forward, right) end
 ---@param smoothing? KeySmoothing
 function Hero:keys(forward, right, smoothing) end
 
----Like `steer`, through a radial dead zone.
+---Like `steer`, through a radial dead zone, beyond which the axes start from 0.
 ---@param forward number
 ---@param right? number
 ---@param dead_zone? number 0.19 by default
@@ -112,9 +125,10 @@ function Hero:stick(forward, right, dead_zone) end
 
 ---Stays in force until changed.
 ---@param yaw number degrees
----@param pitch? number degrees
+---@param pitch? number degrees, from -90 to 90
 function Hero:look(yaw, pitch) end
 
+---Presses the button until it is released.
 ---@param button string
 function Hero:hold(button) end
 
@@ -129,5 +143,6 @@ function Hero:tap(button) end
 ---@return ScenarioEvent[] # all so far, oldest first
 function Hero:events(name) end
 
----Takes the character out of the world. Any later use of it is an error, until an earlier save is restored.
+---Takes the character out of the world at once; over a link, its client leaves. Scripts' references to it become nil,
+---and any later use of it is an error, until an earlier save is restored. Its `id` is not used again.
 function Hero:remove() end

@@ -13,7 +13,7 @@
 ---@operator unm: vec3
 local Vec3 = {}
 
----A list of three numbers is accepted wherever a vector is.
+---A list of three numbers is accepted wherever a vector is, except by `==`.
 ---@alias Vector vec3|number[]
 
 ---Makes a vector: from three numbers, from a list of three, or zero from nothing.

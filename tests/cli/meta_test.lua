@@ -1,4 +1,5 @@
--- scripts/meta and the docs keep up with what is bound. Lua cannot list a character's members, so the source is read.
+-- scripts/meta keeps up with what is bound. Lua cannot list a character's members, so the source is read.
+local json = require "dkjson"
 local lu = require "luaunit"
 local support = require "tests.cli.support"
 
@@ -46,15 +47,6 @@ local function missing(names, known)
   return absent
 end
 
----@return string[]
-local function native_params()
-  local result, names = support.run { "settings", "--json" }, {}
-  support.expect(result, 0)
-  collect(names, result.stdout:match '"params":%s*(%b{})', '"([%w_]+)":')
-  lu.assertTableContains(names, "max_walk_speed")
-  return names
-end
-
 TestMeta = {}
 
 function TestMeta.test_every_member_of_a_character_is_declared()
@@ -77,16 +69,15 @@ function TestMeta.test_every_member_of_a_hit_is_declared()
   lu.assertEquals(missing(members, declared_in "Hit"), {})
 end
 
-function TestMeta.test_every_native_parameter_is_declared()
-  lu.assertEquals(missing(native_params(), declared_in "Params"), {})
-end
-
-function TestMeta.test_every_native_parameter_is_documented()
-  local documented = {}
-  for name in text_of("docs/*.md"):gmatch "\n| `([%w_]+)` |" do
-    documented[name] = true
+function TestMeta.test_every_native_parameter_is_declared_with_its_default()
+  local result = support.run { "settings", "--json" }
+  support.expect(result, 0)
+  local actual, declared = json.decode(result.stdout).params, {}
+  lu.assertEquals(actual.max_walk_speed, 600)
+  for above, name, beside in text_of("scripts/meta/params.lua"):gmatch "(.-)@field ([%w_]+) ([^\n]*)" do
+    declared[name] = json.decode((above .. beside):match "; (%S+)[%s-]+by[%s-]+default" or "null")
   end
-  lu.assertEquals(missing(native_params(), documented), {})
+  lu.assertEquals(declared, actual)
 end
 
 support.main()

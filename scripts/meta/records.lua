@@ -1,0 +1,131 @@
+---@meta
+-- The JSON and CSV that the commands write for other programs. Each class is one JSON object.
+
+---A line of `gait run --trace`: one character after one tick, from tick 1 until it is removed. After `s:restore` the
+---replayed ticks appear again. Numbers read back as exactly the doubles that were simulated. CSV has the same columns
+---in this order, with `position_x` to `velocity_z` for the vectors, an empty cell for no montage, and JSON from `tags`
+---on. There a name that starts with `=`, `+`, `-` or `@` gets a leading `'`, so that a spreadsheet does not take it for
+---a formula.
+---@class TraceRow
+---@field version 1 new keys can appear without a new version
+---@field scenario string
+---@field tick integer `s.tick`
+---@field character string its name
+---@field id integer its number in order of spawning
+---@field mode string
+---@field position number[] three, in cm
+---@field velocity number[] three, in cm/s
+---@field yaw number
+---@field grounded boolean
+---@field montage string? the one that plays, or `null`
+---@field tags string[] those that it owns
+---@field active_states string[] its tree's named states, outermost first
+---@field machines table<string, string> each machine's state
+---@field state table<string, table> declared state, by definition
+---Those since the last row, each with the event's `name` and the payload's keys. A payload's own `name` is written as
+---`payload_name`
+---@field events table[]
+
+---`gait diff --json`. Rows are paired by scenario, character and tick; when each trace holds one scenario, its name is
+---ignored.
+---@class TraceDifference
+---@field rows integer
+---@field first? table the tick and the field at which the traces part, with both values
+---@field largest? table the largest difference in position
+
+---A line of `gait sweep --output jsonl`. Rows come in order, with the last `--vary` changing fastest. CSV has the
+---columns `run`, `scenario`, each varied name, `status`, each measure, `other_measures` and `message`. It needs them
+---before its first row, so it takes the measures from each scenario's first passing run among up to 32 points of the
+---grid. A measure that only other runs give goes into `other_measures`, as JSON.
+---@class SweepRow
+---@field version 1
+---@field run integer
+---@field scenario string
+---@field params table<string, number> the varied values
+---@field status "passed"|"failed"|"skipped"
+---@field measures table<string, number>
+---@field message? string the cause of a failure
+
+---`gait tune --json`
+---@class TuneResult
+---@field params table<string, number>
+---@field measures table<string, number>
+---@field met boolean whether every target was met
+---@field failure? string if the nearest run failed
+
+---`gait metrics --json`. Gaps, ledges and the crawl space are in whole centimeters: the character cleared that size,
+---and failed at 1 and 2 cm harder. The best of up to 121 takeoff points counts. With `jump_max_count` over 1, it jumps
+---again at each apex, or over a gap when it has fallen back to the floor's height.
+---@class MetricsSheet
+---@field top_speed number cm/s, on level ground
+---@field top_speed_diagonal number cm/s
+---@field start_distance number from rest to 99.9% of the top speed
+---@field stop_distance number and back to rest
+---@field jump_height number of the feet, with the button held
+---@field gap_standing? number from edge to edge
+---@field gap_running? number the same, at a run
+---@field ledge_step? number the highest ledge that it steps onto
+---@field ledge_jump? number or jumps onto
+---@field ledge_vault? number with the `climb` button, over a wall 50 cm thick
+---@field ledge_climb? number with the `climb` button
+---@field crawl_height? number the lowest tunnel
+---@field wall_run_length? number the widest gap crossed with a wall alongside
+---The figures that are `null` because the largest size tried was cleared: a gap of 200 m, a step or vault of 20 m, or
+---another ledge of 50 m. Any other `null` means that no size was
+---@field unlimited string[]
+---@field takeoffs table<string, number> where each jump began, in cm past the edge or the wall's face
+
+---`gait clip --json`
+---@class ClipListing
+---@field fps number
+---@field scale number
+---@field up string
+---@field forward string
+---@field height? number the skeleton's, in cm
+---@field notes string[] on what was guessed
+---@field clips ListedClip[]
+---@field bones { name: string, parent?: string, depth: integer }[]
+
+---@class ListedClip
+---@field name string
+---@field duration number seconds
+---@field last_frame number
+---@field bone? string unless there is no root motion
+---@field net_translation? number[] forward, right and up
+---@field net_yaw? number
+---@field problem? string in place of the last three, when the motion cannot be read
+---@field other_bone? string when only another bone moves
+
+---`gait settings --json`. Enum values keep their ini spelling.
+---@class ResolvedSettings
+---@field channels table[]
+---@field net SnapshotSettings
+---@field params Params
+
+---A line of `gait serve --json`. After an error in a script the server goes on; it prints at most one a second, and
+---counts all.
+---@class ServerEvent
+---@field event "listening"|"joined"|"left"|"timed_out"|"refused"|"script_error"|"stopped"
+---@field tick integer
+
+---What a server dropped, which it tells with `stopped`.
+---@class DroppedCounts
+---Truncated, oversized or random data, and ENet commands that Gait does not use, such as reliable data from a client
+---@field malformed integer
+---@field unauthenticated integer datagrams from a stranger, and messages with a bad seal or none
+---@field replayed integer sealed messages that were seen before, or are too old to tell
+---@field stale integer packets with no new move
+---@field flooded integer past 64 datagrams in 0.1 s, or 16 packets in a tick, from one client
+---@field unfinished integer handshakes that took over 3 s, or over `--timeout`
+
+---`gait bench movement --json`
+---@class MovementFigures
+---@field us_per_character_tick number all timed microseconds, divided by characters and ticks
+---@field median_tick_us number of a whole tick
+---@field p999_tick_us number the 99.9th percentile, in which the collector's pauses show
+---@field mean_distance_cm number the horizontal length of a character's path
+---@field grounded_share number the share of character-ticks that end on a floor
+---@field events integer over the whole crowd
+---@field respawns integer likewise
+---@field simd "avx2"|"portable" `GAIT_SIMD=portable` in the environment forces the second
+---@field hash string of the final state; the same on both SIMD paths
