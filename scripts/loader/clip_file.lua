@@ -16,7 +16,7 @@ local MOST_NAMES_LISTED = 300
 clip_file.UP_AXES = { "x", "y", "z" }
 clip_file.FORWARD_AXES = { "x", "y", "z", "+x", "+y", "+z", "-x", "-y", "-z" }
 
----What a designer writes as `clip`. docs/clips.md describes it.
+---What a designer writes as `clip`. scripts/meta/montage.lua describes it.
 ---@class clips.Options
 ---@field file? string
 ---@field name? string

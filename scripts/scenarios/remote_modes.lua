@@ -1,5 +1,5 @@
 -- Compares the two ways in which a client shows an assembly. The server's run is the same each time: the cart drives
--- back and forth, and the top crate is thrown about. docs/assemblies.md has the results.
+-- back and forth, and the top crate is thrown about. docs/performance.md has the results.
 local lu = require "luaunit"
 
 local TICK_RATE, SECONDS = 60, 24

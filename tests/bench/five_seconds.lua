@@ -1,4 +1,4 @@
--- The workload behind the sweep's figure in docs/tuning.md: five seconds of running, turning and jumping in the gym.
+-- The workload of the sweep's figure in docs/performance.md: five seconds of running, turning and jumping in the gym.
 scenario "five seconds" {
   level = "../../levels/gym.lua",
   run = function(s)

@@ -1,4 +1,4 @@
--- Ten minutes on a million triangles of rough ground, to measure a report's size. See docs/reports.md.
+-- Ten minutes on a million triangles of rough ground, to measure a report's size. See docs/performance.md.
 local CELLS, CELL_SIZE = 708, 30 -- cells along a side, and cm
 
 local vertices, triangles = {}, {}

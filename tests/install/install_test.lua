@@ -1,4 +1,5 @@
 -- Installs and packages the release build, then uses the copies as a newcomer would, away from the checkout.
+local examples = require "tests.docs.examples"
 local lu = require "luaunit"
 local support = require "tests.cli.support"
 
@@ -24,10 +25,14 @@ local VERSION = support.read("runtime/include/gait/base.h"):match '#define GAIT_
 local prefix = support.folder().path .. "/prefix"
 shell(("%s install PREFIX=%s"):format(MAKE, prefix))
 
+local ONLY_INSTALLED = ("unset GAIT LD_LIBRARY_PATH; export PATH=%s PKG_CONFIG_PATH=%s\n"):format(
+  prefix .. "/bin:/usr/bin:/bin",
+  prefix .. "/lib/pkgconfig"
+)
+
 ---Like `shell`, with only the installed copy in reach.
 local function as_user(script, folder)
-  local settings = "unset GAIT LD_LIBRARY_PATH; export PATH=%s/bin:/usr/bin:/bin PKG_CONFIG_PATH=%s/lib/pkgconfig\n"
-  return shell(settings:format(prefix, prefix) .. script, folder)
+  return shell(ONLY_INSTALLED .. script, folder)
 end
 
 local function needed_by(file)
@@ -179,6 +184,13 @@ function TestHosts.test_the_lua_example()
     lu.assertAlmostEquals(tonumber(output:match "tick (%d+): mode_changed walking"), seconds * 60, 2)
     lu.assertAlmostEquals(tonumber(output:match "landed (%d+) m away"), seconds * 9, 0.6) -- a glide covers 9 m/s
   end)
+end
+
+function TestHosts.test_the_commands_in_the_docs()
+  local preparation = ONLY_INSTALLED .. ("cp %s/share/doc/gait/examples/*.c ."):format(prefix)
+  for _, text in pairs(examples.pages_for "install") do
+    examples.run(text, "install", preparation)
+  end
 end
 
 function TestHosts.test_the_archives_link_into_a_shared_module()

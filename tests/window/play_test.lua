@@ -1,4 +1,5 @@
 local driver = require "tests.window.driver"
+local examples = require "tests.docs.examples"
 local lu = require "luaunit"
 local support = require "tests.cli.support"
 
@@ -247,10 +248,21 @@ function TestOpensWhatTheTutorialOpens()
   local folder = support.folder()
   folder:run("new", "project", ".")
   folder:run("new", "mode", "rocket")
-  local game <close> = driver.play(folder, support.read("docs/tutorial.md"):match "\n    gait play ([^\n]+)")
+  local game <close> = driver.play(folder, support.read("docs/tutorial.md"):match "\ngait play ([^\n]+)")
   game:until_saved("key x", function(row)
     return row.text:find 'hero:hold "rocket"'
   end)
+end
+
+function TestOpensWhatTheGuidesOpen()
+  local one_frame = [[
+    export DISPLAY=%s SDL_VIDEODRIVER=x11
+    gait() { if [ "$1" = play ]; then set -- "$@" --screenshot "$OPENED_IN/frame.png"; fi; command gait "$@"; }
+    OPENED_IN=$PWD]]
+  for path, text in pairs(examples.pages_for "window") do
+    local folder = examples.run(text, "window", one_frame:format(driver.ENVIRONMENT.DISPLAY))
+    lu.assertNotNil(folder:read "frame.png", path)
+  end
 end
 
 function TestRefusesBadUsage()

@@ -1,4 +1,4 @@
-/* FBX 7 files, binary or text. Both readers are safe on any bytes; see docs/fbx.md. */
+/* FBX 7 files, binary or text. Both readers are safe on any bytes; see docs/meshes.md and docs/clips.md. */
 #pragma once
 
 #include "adapters/clip/clip_file.h"

@@ -17,6 +17,7 @@ local MOVERS_SHARE = 0.15 -- on top, since pictures and recordings seldom fill t
 local LONGEST_TEXT, LONGEST_LINE = 20000, 400 -- bytes
 local MOST_MEASURES = 500
 local LINES_ROUND_FAILURE = 3
+-- They are joined into one script in this order, so their top-level names must differ.
 local SCRIPTS = { "data", "canvas", "maps", "charts", "player", "cases" }
 
 ---@class html.Report

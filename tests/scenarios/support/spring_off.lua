@@ -1,7 +1,8 @@
--- The example in docs/climbing.md, line for line.
--- stylua: ignore
+-- Springs off the top of a climb, in place of walking on.
 hook "climb_to_top" {
   on_end = function(_, c, interrupted)
-    if not interrupted then c:launch(c.forward * 300 + c.up * 500) end
+    if not interrupted then
+      c:launch(c.forward * 300 + c.up * 500)
+    end
   end,
 }

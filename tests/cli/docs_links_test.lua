@@ -1,0 +1,44 @@
+-- The links in README.md and docs/ lead somewhere.
+local lu = require "luaunit"
+local markdown = require "tests.docs.markdown"
+local support = require "tests.cli.support"
+
+local function prose_of(page)
+  return select(2, markdown.parse(assert(support.read(page))))
+end
+
+---As GitHub makes them from headings.
+local function anchors_of(page)
+  local anchors, seen = {}, {}
+  for heading in prose_of(page):gmatch "\n#+ ([^\n]+)" do
+    local anchor = heading:gsub("%]%b()", ""):lower():gsub("[^%w_ -]", ""):gsub(" ", "-")
+    anchors[seen[anchor] and anchor .. "-" .. seen[anchor] or anchor] = true
+    seen[anchor] = (seen[anchor] or 0) + 1
+  end
+  return anchors
+end
+
+local function resolves(page, link)
+  local file, anchor = link:match "^([^#]*)#?(.*)$"
+  local path = file == "" and page or page:match "^(.-)[^/]*$" .. file
+  local target <close> = io.open(path)
+  return target ~= nil and (anchor == "" or anchors_of(path)[anchor] ~= nil)
+end
+
+function test_links_resolve()
+  local broken, count = {}, 0
+  for _, page in ipairs(markdown.PAGES) do
+    for link in prose_of(page):gmatch "%]%(([^)%s]+)" do
+      count = count + 1
+      if not (link:find "^%a+:" or resolves(page, link)) then
+        table.insert(broken, page .. ": " .. link)
+      end
+    end
+  end
+  lu.assertEquals(broken, {})
+  lu.assertTrue(count > #markdown.PAGES)
+  lu.assertFalse(resolves("README.md", "docs/absent.md"))
+  lu.assertFalse(resolves("README.md", "docs/limits.md#absent"))
+end
+
+support.main()
