@@ -48,7 +48,7 @@ gait_net_client *gait_net_client_create(gait_world *world, gait_character_id id,
         gait_fail_memory(error);
         return NULL;
     }
-    *client = (gait_net_client){.def = *def, .world = world, .seat = {id, character}};
+    *client = (gait_net_client){.def = *def, .world = world, .seat = {.id = id, .character = character}};
     if (!open_client(client, error)) {
         gait_net_client_destroy(client);
         return NULL;
