@@ -320,10 +320,12 @@ end
 -- A host needs only the loader and the shipped library. The commands' table of files takes the place of this one.
 local HOST_SCRIPTS =
   glob("scripts/**.lua", { "^scripts/meta/", "^scripts/scenarios/", "^scripts/templates/", "^scripts/tools/" })
+local HOST_STREAMS = "bindings/host/streams.c" -- only for the public library
 library("gait_lua", {
   glob "bindings/lua/*.c",
   glob "bindings/files/*.c",
   glob "bindings/sim/*.c",
+  glob("bindings/host/*.c", { HOST_STREAMS }),
   write(OUTPUT .. "/generated/host_files.c", embedded_source({}, HOST_SCRIPTS)),
 })
 uses_lua()
@@ -464,7 +466,7 @@ public_library {
   name = "gait-lua",
   description = "Lua scripts for Gait",
   base = "gait",
-  sources = glob "bindings/host/*.c",
+  sources = { HOST_STREAMS },
   exports = LUA_EXPORTS,
   needs = { "-ljansson", "-lsodium", "-lz", "-lm", "-lpthread", "-ldl" },
 }

@@ -27,6 +27,12 @@ gait_level *gait_check_level(lua_State *L, int index) {
     return check_stage(L, index, true);
 }
 
+gait_level *gait_take_level(lua_State *L, int index) {
+    gait_level *level = gait_check_level(L, index);
+    ((level_handle *)lua_touserdata(L, index))->level = NULL;
+    return level;
+}
+
 static gait_level *check_unfinished(lua_State *L) {
     return check_stage(L, 1, false);
 }
@@ -132,7 +138,7 @@ static int add_hull(lua_State *L) {
     return add_placed(L, gait_level_add_hull);
 }
 
-/* The same corners and triangles as tools.level.hulls gives a box, without a table for each. */
+/* The same corners and triangles as loader.level.hulls gives a box, without a table for each. */
 static int add_box(lua_State *L) {
     static const uint32_t TRIANGLES[] = {0, 1, 5, 0, 5, 4, 1, 2, 6, 1, 6, 5, 2, 3, 7, 2, 7, 6,
                                          3, 0, 4, 3, 4, 7, 0, 2, 1, 4, 5, 6, 0, 3, 2, 4, 6, 7};

@@ -19,8 +19,7 @@ typedef struct gait_host {
     bool checks_rollback, has_warned;
 } gait_host;
 
-/* Both add to the module table on top of the stack. */
-void gait_open_library(lua_State *L);
+/* Adds to the module table on top of the stack. */
 void gait_open_world(lua_State *L);
 
 gait_scripts *gait_check_library(lua_State *L, int index);

@@ -4,6 +4,8 @@
 
 #include "files/ini.h"
 #include "files/level.h"
+#include "host/library.h"
+#include "host/loading.h"
 #include "lua/tables.h"
 #include "sim/host.h"
 #include "sim/native.h"
@@ -20,8 +22,6 @@
 #include "tools/system.h"
 #include "tools/udp.h"
 
-#define MEMORY_LIMIT ((size_t)1 << 30) /* while a designer's file runs */
-
 enum { STATUS_CANNOT_RUN = 2 };
 
 static int simd_path(lua_State *L) {
@@ -34,12 +34,23 @@ static int seed_random(lua_State *L) {
     return 0;
 }
 
+static int write_warning(lua_State *L) {
+    (void)fprintf(stderr, "%s\n", luaL_checkstring(L, 1));
+    return 0;
+}
+
+static void print_to_stderr(void *context, const char *text) {
+    (void)context;
+    (void)fputs(text, stderr);
+}
+
 static int open_tools(lua_State *L) {
-    static const luaL_Reg FUNCTIONS[] = {{"simd_path", simd_path}, {"seed_random", seed_random}, {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {
+        {"simd_path", simd_path}, {"seed_random", seed_random}, {"write_warning", write_warning}, {NULL, NULL}};
     luaL_setfuncs(L, FUNCTIONS, 0);
     gait_open_level(L);
     gait_open_ini(L);
-    gait_open_library(L);
+    gait_open_library(L, print_to_stderr);
     gait_open_world(L);
     gait_open_bodies(L);
     gait_open_named_state(L);
@@ -73,7 +84,7 @@ static int run_command(lua_State *L) {
 
 int main(int argc, char **argv) {
     gait_error error;
-    gait_vm *vm = gait_vm_create(NULL, MEMORY_LIMIT, open_tools, &error);
+    gait_vm *vm = gait_vm_create(NULL, GAIT_LOADING_MEMORY_LIMIT, open_tools, &error);
     if (!vm) {
         (void)fprintf(stderr, "gait: %s\n", error.message);
         return STATUS_CANNOT_RUN;

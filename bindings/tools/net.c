@@ -1,34 +1,20 @@
 #include "tools/net.h"
 
 #include "files/level_tables.h"
+#include "host/policies.h"
 #include "lua/tables.h"
 #include "sim/character.h"
 #include "sim/host.h"
 #include "tools/bodies.h"
 
-static const char *const SYNC_MODES[] = {"FullOnly", "AccumulatedDirtyBodyDelta", "AckedDelta", NULL};
-static const char *const REMOTE_MODES[] = {"RemoteDynamic", "SnapshotPlayback", NULL};
 static const char *const FULL_REASONS[GAIT_FULL_REASONS] = {"mode", "no_baseline", "cost_ratio", "safety"};
-
-static gait_policy read_policy(lua_State *L, int table) {
-    return (gait_policy){(gait_sync_mode)gait_get_choice(L, table, "sync_mode", SYNC_MODES),
-                         gait_get_number(L, table, "target_snapshot_rate_hz", 0),
-                         gait_get_number(L, table, "delta_to_full_fallback_cost_ratio", 0),
-                         gait_get_number(L, table, "safety_full_snapshot_interval", 0),
-                         gait_get_number(L, table, "passive_smoothing_time", 0),
-                         gait_get_flag(L, table, "enable_sleep_suppression", true)};
-}
 
 gait_net_def gait_get_net_def(lua_State *L, int table) {
     gait_net_def def = gait_default_net_def();
-    const int top = lua_gettop(L), snapshots = top + 1, tiers = top + 2;
+    const int top = lua_gettop(L), snapshots = top + 1;
     if (lua_getfield(L, table, "snapshots") == LUA_TTABLE) {
         def.bandwidth = gait_get_number(L, snapshots, "bandwidth", 0);
-        lua_getfield(L, snapshots, "tiers");
-        for (int tier = 0; tier < GAIT_TIERS; tier++) {
-            lua_getfield(L, tiers, GAIT_TIER_NAMES[tier]);
-            def.tiers[tier] = read_policy(L, lua_gettop(L));
-        }
+        gait_get_policies(L, snapshots, def.tiers);
     }
     lua_settop(L, top);
     return def;
@@ -38,14 +24,14 @@ static int choose_remote_mode(lua_State *L) {
     gait_world *world = gait_check_host(L, 1)->world;
     gait_remote_mode mode = GAIT_REMOTE_DYNAMIC;
     if (lua_getfield(L, 2, "snapshots") == LUA_TTABLE) {
-        mode = (gait_remote_mode)gait_get_choice(L, lua_gettop(L), "remote_physics_mode", REMOTE_MODES);
+        mode = gait_get_remote_mode(L, lua_gettop(L));
     }
     gait_error notice, error;
     mode = gait_world_usable_remote_mode(world, mode, &notice);
     if (mode == GAIT_SNAPSHOT_PLAYBACK && !gait_choose_physics(world, "kinematic", 0, &error)) {
         gait_raise(L, &error);
     }
-    lua_pushstring(L, REMOTE_MODES[mode]);
+    lua_pushstring(L, GAIT_REMOTE_MODE_NAMES[mode]);
     lua_pushstring(L, notice.message[0] ? notice.message : NULL);
     return 2;
 }

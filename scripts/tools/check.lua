@@ -1,7 +1,7 @@
 -- Loads scenarios, simulation scripts, levels and clips, and collects their errors and warnings.
 local definition = require "tools.scenario.definition"
 local discovery = require "tools.scenario.discovery"
-local geometry = require "tools.level.files"
+local geometry = require "loader.level.files"
 local levels = require "tools.level"
 local libraries = require "tools.libraries"
 local native = require "gait.native"
@@ -209,7 +209,7 @@ return function(named)
   local files, scripts = files_in(named), {}
   local self = setmetatable({ lines = {}, files = #files, errors = 0, warnings = 0 }, Findings)
   self.reported, self.libraries, self.used, self.sources = {}, {}, {}, {}
-  require("tools.warnings").redirect(function(line)
+  require("loader.warnings").redirect(function(line)
     self:add("warnings", line)
   end)
   sandbox.redirect_print(function() end)

@@ -151,7 +151,7 @@ function experiment.load(options)
     axes[index] = parse_axis(word)
   end
   local net = options.net and network.parse_conditions(options.net)
-  local settings = require("tools.settings").load(options.ini, options.set, options.class)
+  local settings = require("loader.settings").load(options.ini, options.set, options.class)
   sandbox.redirect_print(function() end)
   local cases, used = load_scenarios(options)
   settings:check(used)

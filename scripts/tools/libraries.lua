@@ -1,7 +1,7 @@
 -- Loads each list of simulation scripts once.
 local inputs = require "loader.inputs"
 local native = require "gait.native"
-local warnings = require "tools.warnings"
+local warnings = require "loader.warnings"
 
 local libraries = {}
 

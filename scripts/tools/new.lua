@@ -78,7 +78,7 @@ end
 ---A name can clash with one of Lua's or Gait's own, as a mode called "walking" does. Running the files finds them all.
 ---@param path string
 local function check_passes(path)
-  local options = { settings = require("tools.settings").load({}, {}) }
+  local options = { settings = require("loader.settings").load({}, {}) }
   for _, case in ipairs(require("tools.scenario.test_file").load(path)) do
     local problem = case.problem or require("tools.scenario.runner").run_scenario(case, options).message
     if problem then

@@ -18,7 +18,7 @@ function options.positive_number(name)
   end
 end
 
----Adds `ini`, `class` and `set`, the lists that `tools.settings` loads.
+---Adds `ini`, `class` and `set`, the lists that `loader.settings` loads.
 ---@param command table an argparse command
 function options.declare_settings(command)
   command:option("--ini", "Read an Unreal ini file. Later files win."):argname("FILE"):count "*"

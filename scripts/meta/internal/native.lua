@@ -50,6 +50,10 @@ function native.to_vec3(value) end
 ---@return boolean ok, any ...
 function native.limited(limits, fn, handler, ...) end
 
+---Writes to standard error, or gives the line to a host.
+---@param line string
+function native.write_warning(line) end
+
 ---Seeds `math.random` of every sandbox in this VM.
 ---@param seed integer
 function native.seed_random(seed) end

@@ -1,5 +1,5 @@
 -- What every benchmark does: stand a crowd in a level, time its ticks, and print the figures.
-local files = require "tools.level.files"
+local files = require "loader.level.files"
 local json = require "tools.json"
 local native = require "gait.native"
 

@@ -1,6 +1,6 @@
 -- The benchmark level: a walled square of rolling terrain, 200 m a side, with a grid of obstacles on it.
 -- The obstacles are the same at every size. The triangles that they leave over go to the terrain.
-local hulls = require "tools.level.hulls"
+local hulls = require "loader.level.hulls"
 local native = require "gait.native"
 
 local SEED = 1

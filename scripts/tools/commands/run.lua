@@ -9,7 +9,7 @@ local function run_once(options)
     error("--key-file is for --connect", 0)
   end
   local connect = options.connect and require("tools.udp.endpoint").parse(options.connect, options.key_file)
-  local settings = require("tools.settings").load(options.ini, options.set, options.class)
+  local settings = require("loader.settings").load(options.ini, options.set, options.class)
   local cases = require("tools.scenario.discovery").find(options.paths, options.filter)
   runner.check_settings(cases, settings)
   cases = options.shard and require("tools.scenario.sharing").shard(cases, options.shard) or cases

@@ -49,7 +49,7 @@ return {
       timeout = options.timeout,
       most_clients = options.max_clients,
     }
-    local settings = require("tools.settings").load(options.ini, options.set, options.class)
+    local settings = require("loader.settings").load(options.ini, options.set, options.class)
     local def, params = require("tools.udp.game").load(options.path, options.use, settings)
     local report = require("tools.udp.log").open(options.json)
     local world = assert(native.world(def))

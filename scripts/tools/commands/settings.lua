@@ -12,9 +12,9 @@ return {
 
   run = function(options)
     local library = assert(require("tools.libraries").load {})
-    local settings = require("tools.settings").load(options.ini, options.set, options.class)
+    local settings = require("loader.settings").load(options.ini, options.set, options.class)
     settings:check { library }
-    local format = require("tools.settings.formats")[options.json and "json" or options.output or "text"]
+    local format = require("tools.settings_formats")[options.json and "json" or options.output or "text"]
     io.stdout:write(format(settings, library))
     return 0
   end,

@@ -20,7 +20,7 @@ levels.install(words)
 ---@field tick_rate integer
 ---@field params table<string, any> resolved, by dotted name
 ---@field buttons table<string, true>
----@field package settings tools.Settings
+---@field package settings loader.Settings
 local Rig = {}
 Rig.__index = Rig
 
@@ -79,7 +79,7 @@ function rig.load(options)
   if not library then
     error(message, 0)
   end
-  local settings = require("tools.settings").load(options.ini, options.set, options.class)
+  local settings = require("loader.settings").load(options.ini, options.set, options.class)
   settings:check({ library }, false, true)
   local params, buttons = settings:resolver(library)({}, {}), {}
   for _, param in ipairs(library:params()) do

@@ -318,7 +318,7 @@ end
 ---@param options table of the command
 ---@return play.App
 local function begin(options)
-  local settings = require("tools.settings").load(options.ini, options.set, options.class)
+  local settings = require("loader.settings").load(options.ini, options.set, options.class)
   local link = options.net and require("tools.scenario.network").parse_conditions(options.net)
   local self = setmetatable({
     tuning = { params = {}, link = link },

@@ -16,16 +16,16 @@ local MOST_STATES = 100000 -- one for each character on each tick; bounds the me
 ---@class play.Playback: play.Timeline
 ---@field names string[] of the file's scenarios
 ---@field package path string
----@field package settings tools.Settings
+---@field package settings loader.Settings
 ---@field package tuning play.Tuning
 ---@field package scenario scenario.Definition
 ---@field package running? scenario.Session
 local Playback = {}
 Playback.__index = Playback
 
----@param settings tools.Settings
+---@param settings loader.Settings
 ---@param tuned table<string, any>
----@return tools.Settings # in which the sliders win over everything
+---@return loader.Settings # in which the sliders win over everything
 local function with_sliders(settings, tuned)
   local function resolver(_, library)
     return function(...)
@@ -159,7 +159,7 @@ end
 
 ---Raises.
 ---@param options table of the command
----@param settings tools.Settings
+---@param settings loader.Settings
 ---@param tuning play.Tuning
 ---@return play.Playback
 function playback.begin(options, settings, tuning)

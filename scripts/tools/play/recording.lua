@@ -188,7 +188,7 @@ end
 
 ---Raises.
 ---@param options table of the command
----@param settings tools.Settings
+---@param settings loader.Settings
 ---@param tuning play.Tuning
 ---@return play.Recording
 function recording.begin(options, settings, tuning)

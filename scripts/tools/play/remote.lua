@@ -61,7 +61,7 @@ end
 
 ---Raises.
 ---@param options table of the command
----@param settings tools.Settings
+---@param settings loader.Settings
 ---@return play.Remote
 function remote.begin(options, settings)
   local address = endpoint.parse(options.connect, options.key_file)

@@ -14,7 +14,7 @@ stage.TICK_RATE = 60
 ---@field library native.Library
 ---@field start play.Start
 ---@field params table<string, any>
----@field settings tools.Settings
+---@field settings loader.Settings
 ---@field link? table<string, number>
 ---@field tick_rate? integer
 ---@field seed? integer

@@ -1,6 +1,6 @@
 -- The handles through which a scenario reads and moves assemblies. scripts/meta/assemblies.lua describes them.
-local checks = require "tools.level.checks"
-local level_assemblies = require "tools.level.assemblies"
+local checks = require "loader.level.checks"
+local level_assemblies = require "loader.level.assemblies"
 local native = require "gait.native"
 local sandbox = require "loader.sandbox"
 local schema = require "loader.schema"

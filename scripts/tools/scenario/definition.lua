@@ -58,7 +58,7 @@ local check_fields = schema.record({
   params = definition.params,
   audit = schema.boolean,
   physics = schema.one_of { "ode", "kinematic" },
-  snapshots = require("tools.settings.net").check,
+  snapshots = require("loader.settings.net").check,
   net = function(value, place)
     return value ~= false and require("tools.scenario.network").check_conditions(value, place)
   end,

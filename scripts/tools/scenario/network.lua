@@ -5,7 +5,7 @@ local schema = require "loader.schema"
 
 local network = {}
 
-local between = require("tools.level.checks").between
+local between = require("loader.level.checks").between
 
 network.CONDITIONS = {
   rtt_ms = between(0, 10000),
@@ -104,7 +104,7 @@ function network.interface(world, link, replication)
     __index = function(_, key)
       local fields = members[key] and members or native.net_counts(world) --[[@as table<string, any>]]
       if not fields[key] then
-        fields = require("tools.settings.net").layered(fields, members)
+        fields = require("loader.settings.net").layered(fields, members)
         sandbox.fail(
           "no field '%s' in s.net%s",
           tostring(key),

@@ -1,6 +1,6 @@
 -- A scenario's tiers, and what its clients are sent. A group is an assembly or a character, numbered in that order.
 local native = require "gait.native"
-local net = require "tools.settings.net"
+local net = require "loader.settings.net"
 local sandbox = require "loader.sandbox"
 local schema = require "loader.schema"
 

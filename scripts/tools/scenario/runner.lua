@@ -178,7 +178,7 @@ end
 
 ---Raises, before anything runs, when a parameter from the command line suits none of the scenarios.
 ---@param cases scenario.Case[]
----@param settings tools.Settings
+---@param settings loader.Settings
 function runner.check_settings(cases, settings)
   if not settings:has_params() then
     return

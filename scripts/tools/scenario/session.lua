@@ -17,7 +17,7 @@ local UNCOUNTED = { instructions = math.maxinteger } -- an observer's work is no
 ---@field after_run? fun(self: any, session: scenario.Session) while its world is still open
 
 ---@class scenario.Options
----@field settings tools.Settings
+---@field settings loader.Settings
 ---@field check_rollback? boolean
 ---@field threads? integer
 ---@field profiler? native.Profiler

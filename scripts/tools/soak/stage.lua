@@ -1,10 +1,10 @@
 -- What stays the same for a whole soak: the level, the scripts and the settings.
-local files = require "tools.level.files"
+local files = require "loader.level.files"
 local levels = require "tools.level"
 local libraries = require "tools.libraries"
 local native = require "gait.native"
 local schema = require "loader.schema"
-local settings = require "tools.settings"
+local settings = require "loader.settings"
 
 local stage = {}
 

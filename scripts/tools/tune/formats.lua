@@ -1,7 +1,7 @@
 -- The outcome of tuning, for people and as JSON.
 local json = require "tools.json"
 local schema = require "loader.schema"
-local settings_formats = require "tools.settings.formats"
+local settings_formats = require "tools.settings_formats"
 local text = require "tools.text"
 
 ---@class tune.Outcome

@@ -70,7 +70,7 @@ end
 
 ---@param address native.Address
 ---@param def native.WorldDef as `Settings:configure` left it
----@param settings tools.Settings
+---@param settings loader.Settings
 ---@param params table<string, any> the scenario's
 ---@return native.Endpoint
 function endpoint.describe(address, def, settings, params)

@@ -34,7 +34,7 @@ end
 ---Raises.
 ---@param path string a scenario file or a level
 ---@param use string[]
----@param settings tools.Settings
+---@param settings loader.Settings
 ---@return native.WorldDef def, table<string, any> params
 function game.load(path, use, settings)
   local def, scenario = read(path, use)

@@ -1,15 +1,14 @@
 -- The values that come from outside a scenario: ini files, which lie under its own, and --set, which lies over them.
-local libraries = require "tools.libraries"
 local native = require "gait.native"
-local net = require "tools.settings.net"
+local net = require "loader.settings.net"
 local schema = require "loader.schema"
-local values = require "tools.settings.values"
+local values = require "loader.settings.values"
 
 local settings = {}
 
 local BODY_CHANNEL = "PhysicsBody"
 
----@class tools.Settings
+---@class loader.Settings
 ---@field ini_params table<string, any>
 ---@field origins table<string, string> "file:line" of each of `ini_params`
 ---@field assigned table<string, string> from --set, as text: the type comes from each scenario's scripts
@@ -118,6 +117,18 @@ function Settings:blocks(channel, body_channel)
   return not configured or configured.default_response == "ECR_Block"
 end
 
+---@param body_channel? string the world's
+---@return string[] # those that do not block, as the ini files spell them
+function Settings:ignored_channels(body_channel)
+  local ignored = {}
+  for _, key in ipairs(schema.sorted_names(self.channels)) do
+    local name = self.channels[key].name
+    ignored[#ignored + 1] = key ~= BODY_CHANNEL:lower() and not self:blocks(name) and name or nil
+  end
+  ignored[#ignored + 1] = not self:blocks(BODY_CHANNEL, body_channel) and BODY_CHANNEL or nil
+  return ignored
+end
+
 ---Fills in what a world needs for its assemblies and its snapshots.
 ---@param def native.WorldDef
 ---@param scenario { params: table<string, any>, physics?: "ode"|"kinematic", snapshots?: table }|scenario.Definition
@@ -132,7 +143,7 @@ end
 ---@param ini_paths string[]
 ---@param assignments string[] each "NAME=VALUE"
 ---@param class_names? string[] from --class
----@return tools.Settings
+---@return loader.Settings
 function settings.load(ini_paths, assignments, class_names)
   class_names = class_names or {}
   local self = { ini_params = {}, origins = {}, assigned = {}, net = net.defaults(), channels = {} }
@@ -146,7 +157,7 @@ function settings.load(ini_paths, assignments, class_names)
     self.assigned[name] = value
   end
   if #ini_paths > 0 then
-    require("tools.settings.ini").read(ini_paths, class_names, assert(libraries.load {}):params(), self)
+    require("loader.settings.ini").read(ini_paths, class_names, assert(native.library {}):params(), self)
   elseif #class_names > 0 then
     error("--class picks a class of the ini files; name them with --ini", 0)
   end

@@ -1,5 +1,6 @@
 -- The network settings, with their defaults and ranges.
 local schema = require "loader.schema"
+local warnings = require "loader.warnings"
 
 local net = {}
 
@@ -74,7 +75,7 @@ end
 local function choice_of(choices)
   return function(value, place)
     local field = { name = "", type = "choice", choices = choices }
-    local choice, problem = require("tools.settings.values").parse(field, schema.string(value, place))
+    local choice, problem = require("loader.settings.values").parse(field, schema.string(value, place))
     return choice or schema.fail(place, "%s %s", schema.describe(place), problem)
   end
 end
@@ -88,10 +89,7 @@ local function clamped_to(range)
     local clamped = math.max(range[1], math.min(range[2], schema.number(value, place)))
     if clamped ~= value then
       local warning = "warning: %s is %g, outside %g to %g; clamped to %g"
-      io.stderr:write(
-        schema.located(place, warning:format(schema.describe(place), value, range[1], range[2], clamped)),
-        "\n"
-      )
+      warnings.write(schema.located(place, warning:format(schema.describe(place), value, range[1], range[2], clamped)))
     end
     return clamped
   end

@@ -1,4 +1,5 @@
-/* The tools' view of a set of loaded scripts. */
+#include "host/library.h"
+
 #include <string.h>
 
 #include "lua/tables.h"
@@ -12,11 +13,6 @@ typedef struct boxed_library {
 
 gait_scripts *gait_check_library(lua_State *L, int index) {
     return ((boxed_library *)gait_check_object(L, index, GAIT_LUA_LIBRARY))->library->scripts;
-}
-
-static void print_to_stderr(void *context, const char *text) {
-    (void)context;
-    (void)fputs(text, stderr);
 }
 
 /* The scripts in the list that is argument 1, after `first` unless that is NULL. It lasts as long as the stack. */
@@ -39,13 +35,13 @@ static gait_lua_def check_scripts(lua_State *L, const char *first) {
 /* The box is pushed even when this gives NULL. */
 static gait_library *push_empty_library(lua_State *L, gait_error *error) {
     boxed_library *boxed = gait_new_object(L, GAIT_LUA_LIBRARY, sizeof *boxed, 0);
-    boxed->library = gait_library_create(NULL, error);
+    boxed->library = gait_library_create(&gait_vm_of(L)->allocator, error);
     return boxed->library;
 }
 
 static int load_library(lua_State *L) {
     gait_lua_def def = check_scripts(L, NULL);
-    def.print = print_to_stderr;
+    def.print = *(gait_script_printer **)lua_touserdata(L, lua_upvalueindex(1));
     gait_error error;
     gait_library *library = push_empty_library(L, &error);
     return library && gait_lua_load(library, &def, &error) ? 1 : gait_return_error(L, &error);
@@ -147,13 +143,14 @@ static int memory(lua_State *L) {
     return 1;
 }
 
-void gait_open_library(lua_State *L) {
+void gait_open_library(lua_State *L, gait_script_printer *print) {
     static const luaL_Reg METHODS[] = {{"params", params},   {"check_params", check_params},
                                        {"buttons", buttons}, {"modes", modes},
                                        {"memory", memory},   {"report", report},
                                        {"__gc", collect},    {NULL, NULL}};
     gait_define_class(L, GAIT_LUA_LIBRARY, "library", METHODS);
-    lua_pushcfunction(L, load_library);
+    *(gait_script_printer **)lua_newuserdatauv(L, sizeof print, 0) = print;
+    lua_pushcclosure(L, load_library, 1);
     lua_setfield(L, -2, "library");
     lua_pushcfunction(L, script_errors);
     lua_setfield(L, -2, "script_errors");

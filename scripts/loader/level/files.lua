@@ -1,7 +1,7 @@
 -- Chooses the reader for a file of geometry.
 local inputs = require "loader.inputs"
 local paths = require "loader.paths"
-local warnings = require "tools.warnings"
+local warnings = require "loader.warnings"
 
 local files = {}
 

@@ -1,14 +1,14 @@
 -- Resolved settings as text, JSON or ini.
 local json = require "tools.json"
-local net = require "tools.settings.net"
+local net = require "loader.settings.net"
 local schema = require "loader.schema"
 local text = require "tools.text"
-local unreal = require "tools.settings.unreal"
-local values = require "tools.settings.values"
+local unreal = require "loader.settings.unreal"
+local values = require "loader.settings.values"
 
 local formats = {}
 
----@param settings tools.Settings
+---@param settings loader.Settings
 ---@param library native.Library
 ---@return { params: table<string, any>, net: table<string, any>, channels: table<string, any>[] }
 local function resolved(settings, library)
@@ -24,7 +24,7 @@ local function resolved(settings, library)
   return { params = params, net = settings.net, channels = channels }
 end
 
----@param settings tools.Settings
+---@param settings loader.Settings
 ---@param library native.Library
 ---@return string
 function formats.json(settings, library)
@@ -46,7 +46,7 @@ local function list_values(lines, prefix, group)
   end
 end
 
----@param settings tools.Settings
+---@param settings loader.Settings
 ---@param library native.Library
 ---@return string
 function formats.text(settings, library)
@@ -119,7 +119,7 @@ function formats.ini_of_params(given, class)
   return table.concat(sections, "\n")
 end
 
----@param settings tools.Settings
+---@param settings loader.Settings
 ---@param library native.Library
 ---@return string
 function formats.ini(settings, library)

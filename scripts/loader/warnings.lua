@@ -1,15 +1,20 @@
 -- The warnings of loading files. Each is told once, however many scenarios share the file.
+local native = require "gait.native"
+
 local warnings = {}
 
 ---@type table<string, true>
 local told = {}
 
----@type fun(line: string)
-local receiver = function(line)
-  io.stderr:write(require("tools.text").one_line(line), "\n")
+---Straight to standard error or to the host, however often it comes.
+---@param line string
+function warnings.write(line)
+  native.write_warning(require("loader.text").one_line(line))
 end
 
----Sends them somewhere other than standard error.
+local receiver = warnings.write
+
+---Sends those that are told somewhere else.
 ---@param receive fun(line: string)
 function warnings.redirect(receive)
   receiver = receive

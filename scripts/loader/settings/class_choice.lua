@@ -1,5 +1,5 @@
 -- Which of a game's classes apply: those that --class names, or the only character that the ini files have.
-local text = require "tools.text"
+local text = require "loader.text"
 
 local class_choice = {}
 

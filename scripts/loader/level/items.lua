@@ -1,7 +1,7 @@
 -- The things that a level is made of. Each checks a designer's table at once and gives an item that is built later.
-local checks = require "tools.level.checks"
-local files = require "tools.level.files"
-local hulls = require "tools.level.hulls"
+local checks = require "loader.level.checks"
+local files = require "loader.level.files"
+local hulls = require "loader.level.hulls"
 local native = require "gait.native"
 local paths = require "loader.paths"
 local schema = require "loader.schema"
@@ -222,7 +222,7 @@ end
 -- Assemblies ----------------------------------------------------------------------------------------------------------
 
 function items.assembly(definition, place)
-  return require("tools.level.assemblies").item(definition, place)
+  return require("loader.level.assemblies").item(definition, place)
 end
 
 -- Lines and starts ----------------------------------------------------------------------------------------------------

@@ -1,5 +1,5 @@
 -- Which of Unreal's classes and keys Gait reads, and where their values go.
-local net = require "tools.settings.net"
+local net = require "loader.settings.net"
 
 local unreal = {}
 
@@ -7,7 +7,7 @@ local unreal = {}
 ---@class settings.Key: settings.IniField
 ---@field fields? settings.IniField[]
 ---@field required? string a field that the struct must have
----@field store fun(settings: tools.Settings, value: any, origin: string) called for each item that the key ends up with
+---@field store fun(settings: loader.Settings, value: any, origin: string) called for each of the key's final items
 
 ---@class settings.Class
 ---@field name string
@@ -73,7 +73,7 @@ local function network_keys()
   return keys
 end
 
----@param settings tools.Settings
+---@param settings loader.Settings
 ---@param given table<string, any>
 local function store_channel(settings, given)
   given.default_response = given.default_response or "ECR_Block"

@@ -1,22 +1,23 @@
 -- Reads a stack of Unreal ini files into settings. A slip in a key is a warning, and a bad value an error.
-local class_choice = require "tools.settings.class_choice"
-local json = require "tools.json"
-local layers = require "tools.settings.ini_layers"
+local class_choice = require "loader.settings.class_choice"
+local layers = require "loader.settings.ini_layers"
 local inputs = require "loader.inputs"
 local native = require "gait.native"
-local sections = require "tools.settings.ini_sections"
-local stray_keys = require "tools.settings.stray_keys"
-local text = require "tools.text"
-local unreal = require "tools.settings.unreal"
-local unreal_keys = require "tools.settings.unreal_keys"
-local values = require "tools.settings.values"
+local schema = require "loader.schema"
+local sections = require "loader.settings.ini_sections"
+local stray_keys = require "loader.settings.stray_keys"
+local text = require "loader.text"
+local unreal = require "loader.settings.unreal"
+local unreal_keys = require "loader.settings.unreal_keys"
+local values = require "loader.settings.values"
+local warnings = require "loader.warnings"
 
 local ini = {}
 
 local MOST_WARNINGS = 200
 
 ---@class settings.IniReader
----@field settings tools.Settings
+---@field settings loader.Settings
 ---@field strays settings.StrayKeys
 ---@field is_class_named boolean
 ---@field layers table<integer, table<settings.Key, settings.Layer>> by the rank of their sections
@@ -37,9 +38,9 @@ end
 function Reader:warn(format, ...)
   self.warnings = self.warnings + 1
   if self.warnings <= MOST_WARNINGS then
-    io.stderr:write(self.origin, ": warning: ", text.one_line(format:format(...)), "\n")
+    warnings.write(self.origin .. ": warning: " .. format:format(...))
   elseif self.warnings == MOST_WARNINGS + 1 then
-    io.stderr:write(self.origin, ": warning: further warnings are not shown\n")
+    warnings.write(self.origin .. ": warning: further warnings are not shown")
   end
 end
 
@@ -145,6 +146,21 @@ function Reader:skip_entry(section, entry)
   end
 end
 
+---@param value any
+---@return string # equal for equal values, whatever their letter case
+local function identity_of(value)
+  if type(value) == "table" then
+    local fields = {}
+    for index, name in ipairs(schema.sorted_names(value)) do
+      fields[index] = name .. "=" .. identity_of(value[name])
+    end
+    return "(" .. table.concat(fields, ",") .. ")"
+  elseif type(value) == "userdata" then
+    return identity_of { x = value.x, y = value.y, z = value.z }
+  end
+  return (type(value) == "number" and "%.17g" or "%q"):format(value):lower()
+end
+
 ---@param section settings.Section one that applies
 ---@param entry native.IniEntry
 ---@param file integer
@@ -167,7 +183,7 @@ function Reader:read_entry(section, entry, file)
   local value = self:value(key, entry.value)
   layers.apply(of_rank[key], entry.operator, {
     value = value,
-    identity = json.encode(value):lower(),
+    identity = identity_of(value),
     file = file,
     line = entry.line,
     section = section,
@@ -229,11 +245,11 @@ function Reader:store()
   end
 end
 
----Warns on standard error, and raises "file:line: cause".
+---Writes its warnings, and raises "file:line: cause".
 ---@param paths string[]
 ---@param class_names string[] from --class
 ---@param params native.Param[]
----@param settings tools.Settings receives the values
+---@param settings loader.Settings receives the values
 function ini.read(paths, class_names, params, settings)
   local classes = unreal.classes(params)
   local reader = setmetatable({ settings = settings, layers = {}, named = {}, warnings = 0 }, Reader)

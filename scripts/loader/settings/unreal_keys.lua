@@ -1,5 +1,5 @@
 -- What Gait knows of Unreal's keys besides those that it reads.
-local values = require "tools.settings.values"
+local values = require "loader.settings.values"
 
 local unreal_keys = {}
 

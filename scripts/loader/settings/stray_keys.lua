@@ -1,7 +1,7 @@
 -- Tells a key that was meant for Gait, but is misspelt or in the wrong section, from one that is none of its business.
 local native = require "gait.native"
-local unreal_keys = require "tools.settings.unreal_keys"
-local values = require "tools.settings.values"
+local unreal_keys = require "loader.settings.unreal_keys"
+local values = require "loader.settings.values"
 
 local stray_keys = {}
 

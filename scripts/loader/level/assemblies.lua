@@ -1,7 +1,7 @@
 -- A level's assemblies of rigid bodies, and the names by which scenarios find their parts.
-local checks = require "tools.level.checks"
+local checks = require "loader.level.checks"
 local native = require "gait.native"
-local net = require "tools.settings.net"
+local net = require "loader.settings.net"
 local schema = require "loader.schema"
 
 local assemblies = {}

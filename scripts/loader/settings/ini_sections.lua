@@ -1,6 +1,6 @@
 -- The sections of a stack of ini files, and which of Unreal's classes each one stands for.
-local unreal_keys = require "tools.settings.unreal_keys"
-local values = require "tools.settings.values"
+local unreal_keys = require "loader.settings.unreal_keys"
+local values = require "loader.settings.values"
 
 local sections = {}
 
