@@ -10,20 +10,21 @@ C_TESTS = $(basename $(notdir $(wildcard tests/c/*_test.c)))
 BUILD_PLAIN = BUILD="$(BUILD)/plain" LTO=0 .ci/build
 PLAIN = $(abspath $(BUILD))/plain$(if $(filter release,$(CONFIG)),,/$(CONFIG))
 PLAIN_TESTS = $(PLAIN)/tests
-SHIPPED = gait gait-play public-gait public-gait-lua
+LIBRARIES = public-gait public-gait-adapters public-gait-lua
+SHIPPED = gait gait-play $(LIBRARIES)
 export GAIT = $(OUTPUT)/bin/gait
 
 # The quick ones come first, to fail early, and then the longest, so that all end at about the same time.
 CHECKS = check-format lint sanitize determinism tidy fuzz races types strict check-docs test-install test-window browser
 
-.PHONY: all library install uninstall package deps demo window play test test-c $(C_TESTS) bench check $(CHECKS) pin-hashes docs format clean
+.PHONY: all library install uninstall package deps demo window play test test-c $(C_TESTS) bench check $(CHECKS) layers pin-hashes docs format clean
 MAKEFLAGS += --silent --no-print-directory
 
 all:
 	.ci/build gait
 
 library:
-	.ci/build public-gait public-gait-lua
+	.ci/build $(LIBRARIES)
 
 install:
 	.ci/install build play
@@ -96,6 +97,12 @@ test-install:
 	.ci/install build test play package clang hosts
 	.ci/build $(SHIPPED)
 	lua5.4 tests/install/install_test.lua
+
+layers:
+	.ci/install build test
+	$(BUILD_PLAIN) $(LIBRARIES)
+	.ci/exports "$(BUILD)/plain/generated" "$(PLAIN)/lib/public"
+	.ci/arrows
 
 browser:
 	.ci/install build test $(if $(CHROMIUM),,web)

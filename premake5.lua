@@ -412,24 +412,72 @@ local function machine_code_flags()
   return (status == 0 or status == true) and {} or { "-flinker-output=nolto-rel" }
 end
 
--- Merges the project's archives into one object of machine code in which only `exports` are global. The static and the
--- shared library in lib/public are both made of that object. `needs` is what it leaves undefined.
+-- Each public header belongs to one library. Those that are not named here are the core's.
+local HEADER_OWNERS = {
+  ["gait/clips.h"] = "gait-adapters",
+  ["gait/files.h"] = "gait-adapters",
+  ["gait/ini.h"] = "gait-adapters",
+  ["gait/ode.h"] = "gait-adapters",
+  ["gait/udp.h"] = "gait-adapters",
+  ["gait_lua.h"] = "gait-lua",
+  ["gait/program.h"] = "programs", -- which is no library, so it is neither exported nor installed
+}
+
+local function headers_of(library_name)
+  local headers = {}
+  for _, header in ipairs(glob "runtime/include/**.h") do
+    if (HEADER_OWNERS[header:match "^runtime/include/(.*)"] or "gait") == library_name then
+      table.insert(headers, header)
+    end
+  end
+  return headers
+end
+
+local function functions_in(headers)
+  local names = {}
+  for _, header in ipairs(headers) do
+    local code = read(header):gsub("/%*.-%*/", ""):gsub("\\\n", ""):gsub("\n#[^\n]*", ""):gsub('extern "C" {', "")
+    for declaration in code:gsub("%b{}", ";"):gmatch "[^;]+" do
+      local first_word = declaration:match "[%w_]+"
+      if first_word ~= "typedef" and first_word ~= "static" then
+        names[#names + 1] = declaration:match "([%w_]+)%("
+      end
+    end
+  end
+  return names
+end
+
+-- Merges what the library's headers declare, and all that this needs of the project's archives, into one object of
+-- machine code in which only the declared functions are global. The static and the shared library in lib/public are
+-- both made of that object. `bases` are the public libraries that it calls, and `needs` the others.
 local function public_library(library_def)
   local name = library_def.name
+  local headers, bases = headers_of(name), library_def.bases or {}
+  local exports = functions_in(headers)
+  write(OUTPUT .. "/generated/" .. name .. ".headers", table.concat(headers, "\n") .. "\n")
   c_target("public-" .. name, "ConsoleApp", "lib/public", library_def.sources or {})
   targetname(name .. ".o")
   buildoptions(PIC_FLAGS)
   linkoptions { "-r", "-nostdlib", PIC_FLAGS, machine_code_flags() }
+  linkoptions("-Wl,-u," .. table.concat(exports, ",-u,"))
 
   local stem, needs = "$(TARGETDIR)/lib" .. name, table.concat(library_def.needs, " ")
-  local base = library_def.base and "$(TARGETDIR)/lib" .. library_def.base .. ".so." .. VERSION or ""
-  local kept = "-G '" .. table.concat(library_def.exports, "' -G '") .. "'"
+  local base_files, required = {}, {}
+  for index, base in ipairs(bases) do
+    base_files[index] = "$(TARGETDIR)/lib" .. base .. ".so." .. VERSION
+    required[index] = base .. " = " .. VERSION
+    dependson("public-" .. base)
+  end
+  -- A host's own search path does not serve what a library needs in turn.
+  local beside = bases[1] and "'-Wl,-rpath,$$ORIGIN'" or ""
+  local linked = table.concat({ beside, table.concat(base_files, " "), needs }, " ")
+  local kept = "-G " .. table.concat(exports, " -G ")
   local soname = ("lib%s.so.%d"):format(name, ABI)
   local shared_flags = "-Wl,-soname," .. soname .. ",-z,defs,--as-needed " .. (os.getenv "LDFLAGS" or "")
   local steps = {
-    ("`$(CC) -print-prog-name=objcopy` --localize-hidden --wildcard %s $(TARGET)"):format(kept),
+    ("`$(CC) -print-prog-name=objcopy` --localize-hidden %s $(TARGET)"):format(kept),
     ("rm -f %s.a && $(AR) -rcs %s.a $(TARGET)"):format(stem, stem),
-    ("$(CC) -shared -o %s.so.%s %s $(TARGET) %s %s"):format(stem, VERSION, shared_flags, base, needs),
+    ("$(CC) -shared -o %s.so.%s %s $(TARGET) %s"):format(stem, VERSION, shared_flags, linked),
   }
   postbuildcommands("$(SILENT) (" .. table.concat(steps, " && ") .. ") || (rm -f $(TARGET) && false)")
 
@@ -440,7 +488,7 @@ local function public_library(library_def)
       "Name: " .. name,
       "Description: " .. library_def.description,
       "Version: " .. VERSION,
-      "Requires:" .. (library_def.base and (" %s = %s"):format(library_def.base, VERSION) or ""),
+      "Requires: " .. table.concat(required, ", "),
       "Cflags: -I${includedir}",
       "Libs: -L${libdir} ${rpath} -l" .. name,
       "Libs.private: " .. needs .. "\n",
@@ -451,27 +499,28 @@ end
 public_library {
   name = "gait",
   description = "A deterministic character-movement runtime",
-  exports = { "gait_*" },
   needs = { "-lm", "-lpthread" },
 }
-linkoptions "-Wl,--whole-archive"
 links "libgait"
 
-local LUA_EXPORTS = {}
-for name in read("runtime/include/gait_lua.h"):gmatch "\n%a[%w_ ]* %*?(gait_[%w_]+)%(" do
-  table.insert(LUA_EXPORTS, name)
-end
+-- The adapters call into the core beneath its headers. It has no global state, so they carry their own copy of that.
+public_library {
+  name = "gait-adapters",
+  description = "File readers, rigid bodies and UDP for Gait",
+  bases = { "gait" },
+  needs = { "-lenet", "-ljansson", "-lsodium", "-lz", "-lm", "-lpthread", "-ldl" },
+}
+links { "libgait_adapters", "libgait" }
+dependson "gait-draco"
 
 public_library {
   name = "gait-lua",
-  description = "Lua scripts for Gait",
-  base = "gait",
+  description = "Lua scripts, levels and settings for Gait",
+  bases = { "gait-adapters", "gait" },
   sources = { HOST_STREAMS },
-  exports = LUA_EXPORTS,
-  needs = { "-ljansson", "-lsodium", "-lz", "-lm", "-lpthread", "-ldl" },
+  needs = { "-lm", "-lpthread", "-ldl" },
 }
 linkoptions { LUA_WRAPS, "-Wl,-u,__wrap_strcoll" }
 linkoptions "-Wl,--wrap=stdin,--wrap=stdout,--wrap=stderr"
-linkoptions("-Wl,-u," .. table.concat(LUA_EXPORTS, ",-u,"))
-links { "libgait_lua", "libgait_adapters", ":lib" .. LUA .. ".a" }
-dependson { "public-gait", "gait-draco" }
+links { "libgait_lua", ":lib" .. LUA .. ".a" }
+links "libgait" -- a private copy, for the bindings that call beneath the public headers

@@ -37,7 +37,7 @@ end
 
 local pages = {
   ["docs/reference/lua.md"] = lua_page(files_of "scripts/meta -maxdepth 1 -name '*.lua'"),
-  ["docs/reference/c.md"] = c_page(files_of "runtime/include -name '*.h'"),
+  ["docs/reference/c.md"] = c_page(files_of "runtime/include -name '*.h' ! -name program.h"),
   ["docs/reference/commands.md"] = commands_page(output_of '"${GAIT:-build/bin/gait}" --manual'),
 }
 

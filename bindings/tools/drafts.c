@@ -1,6 +1,6 @@
 #include "tools/drafts.h"
 
-#include "gait/system.h"
+#include "gait/program.h"
 #include "lua/vm.h"
 
 #define DRAFT_TYPE "gait.draft"

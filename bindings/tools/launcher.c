@@ -1,5 +1,5 @@
 /* The window is a program of its own, so that gait needs neither SDL nor OpenGL. */
-#include "gait/system.h"
+#include "gait/program.h"
 #include "lua/vm.h"
 #include "tools/program.h"
 

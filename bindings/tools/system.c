@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "gait/system.h"
+#include "gait/program.h"
 #include "lua/embedded.h"
 #include "lua/vm.h"
 #include "tools/drafts.h"

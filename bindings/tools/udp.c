@@ -1,6 +1,6 @@
 #include "tools/udp.h"
 
-#include "gait/system.h"
+#include "gait/program.h"
 #include "gait/udp.h"
 #include "lua/tables.h"
 #include "sim/character.h"

@@ -2,27 +2,27 @@
 
 #include <lauxlib.h>
 
-#include "gait/system.h"
+#include "gait/program.h"
 
 #define WORKER_TYPE "gait.worker"
 
 /* The pointer there is NULL once the worker has ended. */
-static gait_worker **check_worker(lua_State *L, int argument) {
-    return (gait_worker **)luaL_checkudata(L, argument, WORKER_TYPE);
+static gait_process **check_worker(lua_State *L, int argument) {
+    return (gait_process **)luaL_checkudata(L, argument, WORKER_TYPE);
 }
 
 static int core_count(lua_State *L) {
     const uint32_t count = gait_core_count();
-    lua_pushinteger(L, count < GAIT_MAX_WORKERS ? count : GAIT_MAX_WORKERS);
+    lua_pushinteger(L, count < GAIT_MAX_PROCESSES ? count : GAIT_MAX_PROCESSES);
     return 1;
 }
 
 static int fork_worker(lua_State *L) {
-    gait_worker **worker = (gait_worker **)lua_newuserdatauv(L, sizeof(gait_worker *), 0);
+    gait_process **worker = (gait_process **)lua_newuserdatauv(L, sizeof(gait_process *), 0);
     luaL_setmetatable(L, WORKER_TYPE);
     gait_error error;
     bool is_copy;
-    *worker = gait_worker_create(&is_copy, &error);
+    *worker = gait_process_create(&is_copy, &error);
     if (!*worker) {
         return luaL_error(L, "%s", error.message);
     }
@@ -31,29 +31,29 @@ static int fork_worker(lua_State *L) {
 }
 
 static int end_worker(lua_State *L) {
-    gait_worker **worker = check_worker(L, 1);
-    gait_worker_destroy(*worker);
+    gait_process **worker = check_worker(L, 1);
+    gait_process_destroy(*worker);
     *worker = NULL;
     return 0;
 }
 
 static int send_message(lua_State *L) {
-    gait_worker *worker = *check_worker(L, 1);
+    gait_process *worker = *check_worker(L, 1);
     size_t size;
     const char *bytes = luaL_checklstring(L, 2, &size);
     gait_error error;
-    lua_pushboolean(L, gait_worker_send(worker, &size, sizeof size, &error) &&
-                           gait_worker_send(worker, bytes, size, &error));
+    lua_pushboolean(L, gait_process_send(worker, &size, sizeof size, &error) &&
+                           gait_process_send(worker, bytes, size, &error));
     return 1;
 }
 
 static int receive_message(lua_State *L) {
-    gait_worker *worker = *check_worker(L, 1);
+    gait_process *worker = *check_worker(L, 1);
     size_t size;
     luaL_Buffer buffer;
     gait_error error;
-    if (!gait_worker_receive(worker, &size, sizeof size, &error) ||
-        !gait_worker_receive(worker, luaL_buffinitsize(L, &buffer, size), size, &error)) {
+    if (!gait_process_receive(worker, &size, sizeof size, &error) ||
+        !gait_process_receive(worker, luaL_buffinitsize(L, &buffer, size), size, &error)) {
         return 0;
     }
     luaL_pushresultsize(&buffer, size);
@@ -61,9 +61,9 @@ static int receive_message(lua_State *L) {
 }
 
 static int wait_for_message(lua_State *L) {
-    gait_worker *workers[GAIT_MAX_WORKERS];
+    gait_process *workers[GAIT_MAX_PROCESSES];
     const lua_Integer count = luaL_len(L, 1);
-    luaL_argcheck(L, count >= 1 && count <= GAIT_MAX_WORKERS, 1, "too few or too many workers");
+    luaL_argcheck(L, count >= 1 && count <= GAIT_MAX_PROCESSES, 1, "too few or too many workers");
     for (int i = 0; i < count; i++) {
         lua_geti(L, 1, i + 1);
         workers[i] = *check_worker(L, -1);
@@ -71,7 +71,7 @@ static int wait_for_message(lua_State *L) {
     }
     uint32_t ready;
     gait_error error;
-    if (!gait_wait_for_workers(workers, (uint32_t)count, &ready, &error)) {
+    if (!gait_wait_for_processes(workers, (uint32_t)count, &ready, &error)) {
         return luaL_error(L, "%s", error.message);
     }
     lua_pushinteger(L, ready + 1);

@@ -1,12 +1,23 @@
-/* Prints the path of the Draco decoder that the library starts. */
+/* Counts the triangles of a mesh, or prints why it cannot. */
 #include <stdio.h>
 
-#include "adapters/draco/protocol.h"
-#include "platform/child_process.h"
+#include "gait.h"
 
-int main(void) {
+static bool count_part(void *count, const gait_mesh_part *part, gait_error *error) {
+    (void)error;
+    *(unsigned *)count += part->triangle_count;
+    return true;
+}
+
+int main(int argc, char **argv) {
+    gait_mesh_def def = gait_default_mesh_def();
+    def.path = argc > 1 ? argv[1] : NULL;
+    unsigned count = 0;
     gait_error error;
-    gait_child *decoder = gait_start_child(NULL, GAIT_DRACO_PROGRAM, &error);
-    puts(decoder ? gait_child_path(decoder) : error.message);
-    return decoder && !gait_finish_child(decoder) ? 0 : 1;
+    if (gait_read_mesh(NULL, &def, count_part, &count, &error)) {
+        printf("%u triangle%s\n", count, count == 1 ? "" : "s");
+    } else {
+        puts(error.message);
+    }
+    return 0;
 }

@@ -92,26 +92,14 @@ end
 
 TestLibraries = {}
 
-local function exports_of(file)
-  local option = file:find "%.so$" and "--dynamic" or "--extern-only"
-  local command = "nm --defined-only %s %s/lib/%s | awk 'NF == 3 { print $3 }'"
-  return words_of(shell(command:format(option, prefix, file)))
+function TestLibraries.test_they_export_exactly_their_headers_functions()
+  local generated = (os.getenv "BUILD" or "build") .. "/generated"
+  shell(("cd %s && .ci/exports %s %s/lib"):format(quote(support.root), quote(generated), prefix))
 end
 
-function TestLibraries.test_they_export_their_headers_functions_and_only_gait_names()
-  for library, header in pairs { libgait = "gait.h", ["libgait-lua"] = "gait_lua.h" } do
-    for _, file in ipairs { library .. ".a", library .. ".so" } do
-      local exports = exports_of(file)
-      for _, name in ipairs(exports) do
-        lu.assertStrMatches(name, "gait_[%w_]+", nil, nil, file)
-      end
-      for start, name in support.read(prefix .. "/include/" .. header):gmatch "\n(%a+)[%w_ ]* %*?(gait_[%w_]+)%(" do
-        if start ~= "typedef" then
-          lu.assertTableContains(exports, name, file)
-        end
-      end
-    end
-  end
+function TestLibraries.test_every_header_is_installed_but_the_programs_own()
+  local listing = "diff <(cd %s/runtime/include && find . | sort) <(cd %s/include && find . | sort) | grep '^[<>]' || :"
+  lu.assertEquals(shell(listing:format(quote(support.root), prefix)), "< ./gait/program.h\n")
 end
 
 function TestLibraries.test_they_leave_out_what_takes_over_the_process()
@@ -169,12 +157,26 @@ function TestHosts.test_the_core_example_with_no_shared_library_at_all()
 end
 
 function TestHosts.test_the_decoder_lies_beside_the_shared_library_or_else_the_host()
-  local build = ("gcc -I%s/runtime %s/tests/install/decoder_host.c "):format(quote(support.root), quote(support.root))
-  local real = shell("realpath " .. prefix):match "[^\n]*"
-  lu.assertEquals(as_user(build .. SHARED:gsub("NAME", "gait") .. " && ./a.out"), real .. "/lib/gait-draco\n")
-  local shipped = as_user(build .. STATIC:gsub("NAME", "gait") .. " && cp $(command -v gait-draco) . && ./a.out")
-  lu.assertStrMatches(shipped, "/.*/gait%-draco\n")
-  lu.assertNotStrContains(shipped, real)
+  local folder = support.folder { ["a.obj"] = "v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3\n" }
+  shell("gltfpack -noq -i a.obj -o a.glb && draco_transcoder -i a.glb -o b.glb", folder)
+  local function run(flags)
+    local command = "gcc %s/tests/install/decoder_host.c %s && ./a.out b.glb"
+    return as_user(command:format(quote(support.root), (flags:gsub("NAME", "gait-adapters"))), folder)
+  end
+  lu.assertEquals(run(SHARED), "1 triangle\n")
+  lu.assertStrContains(run(STATIC), shell("pwd -P", folder):match "[^\n]*" .. "/gait-draco")
+  as_user("cp $(command -v gait-draco) .", folder)
+  lu.assertEquals(run(STATIC), "1 triangle\n")
+end
+
+function TestHosts.test_a_host_loads_the_gym_and_its_settings()
+  local data = prefix .. "/share/gait/"
+  for _, flags in ipairs { SHARED, STATIC } do
+    local command = "gcc %s/tests/install/gym_host.c %s && ./a.out %slevels/gym.lua Game.ini"
+    local folder = support.folder { ["Game.ini"] = "[CharacterMovementComponent]\nMaxWalkSpeed=123\n" }
+    local output = as_user(command:format(quote(support.root), flags:gsub("NAME", "gait-lua"), data), folder)
+    lu.assertEquals(output, "walking at 123 cm/s\n")
+  end
 end
 
 function TestHosts.test_the_lua_example()
@@ -253,7 +255,7 @@ function TestPackage.test_its_contents_and_dependencies()
   shell(
     [[cd root/usr
     ls -L bin/gait{,-play} {bin,lib/*}/gait-draco include/gait{,_lua,/system}.h
-    ls -L lib/*/libgait{,-lua}.{a,so,so.0} lib/*/pkgconfig/gait{,-lua}.pc
+    ls -L lib/*/libgait{,-adapters,-lua}.{a,so,so.0} lib/*/pkgconfig/gait{,-adapters,-lua}.pc
     cd share
     ls -L man/man1/gait{,-play}.1.gz gait/{levels/gym,scripts/modes/glide,scripts/meta/character}.lua
     ls doc/gait/README.md]],

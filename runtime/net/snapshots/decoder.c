@@ -78,7 +78,7 @@ uint64_t gait_get_items(gait_bits *bits, gait_chunk chunk, int32_t *values, cons
         const size_t item = (size_t)__builtin_ctzll(left), at = item * chunk.layout->value_count;
         const int32_t *base = baseline ? baseline->values + at : previous;
         const gait_trend expected = baseline ? extrapolated(baseline->trends[item], scale) : (gait_trend){0};
-        if (chunk.layout == &gait_body_layout) {
+        if (chunk.layout->is_body) {
             get_item(bits, &BODY, values + at, base, expected);
         } else {
             get_item(bits, &CHARACTER, values + at, base, expected);

@@ -175,8 +175,7 @@ ALWAYS_INLINE size_t put_items_of(writer out, const gait_layout *layout, const g
 }
 
 ALWAYS_INLINE size_t put_any_items(writer out, const gait_items *items) {
-    return items->chunk->layout == &gait_body_layout ? put_items_of(out, &BODY, items)
-                                                     : put_items_of(out, &CHARACTER, items);
+    return items->chunk->layout->is_body ? put_items_of(out, &BODY, items) : put_items_of(out, &CHARACTER, items);
 }
 
 size_t gait_measure_items(const gait_items *items) {

@@ -30,9 +30,9 @@ static const gait_replicated_field CHARACTER_FIELDS[] = {
 };
 
 #define BODY_LAYOUT                                                                                                    \
-    { BODY_FIELDS, GAIT_COUNT_OF(BODY_FIELDS), GAIT_BODY_VALUES }
+    { BODY_FIELDS, GAIT_COUNT_OF(BODY_FIELDS), GAIT_BODY_VALUES, true }
 #define CHARACTER_LAYOUT                                                                                               \
-    { CHARACTER_FIELDS, GAIT_COUNT_OF(CHARACTER_FIELDS), GAIT_CHARACTER_VALUES }
+    { CHARACTER_FIELDS, GAIT_COUNT_OF(CHARACTER_FIELDS), GAIT_CHARACTER_VALUES, false }
 
 /* Copies of gait_body_layout and gait_character_layout that the compiler can see into. */
 static const gait_layout BODY = BODY_LAYOUT, CHARACTER = CHARACTER_LAYOUT;

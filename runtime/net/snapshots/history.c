@@ -16,7 +16,7 @@ ALWAYS_INLINE void write_still_rows(int32_t *rows, const gait_layout *layout, ui
 
 static void copy_without_trends(int32_t *rows, const gait_layout *layout, uint64_t items, const int32_t *from,
                                 size_t stride) {
-    if (layout == &gait_body_layout) {
+    if (layout->is_body) {
         write_still_rows(rows, &BODY, items, from, stride);
     } else {
         write_still_rows(rows, &CHARACTER, items, from, stride);

@@ -109,7 +109,7 @@ typedef struct decoded {
 typedef enum outcome { DECODED, MALFORMED, UNDECODABLE } outcome;
 
 static bool is_plausible(const gait_receiver *receiver, const decoded *found) {
-    if (found->own->chunk.layout != &gait_character_layout) {
+    if (found->own->chunk.layout->is_body) {
         return true;
     }
     gait_character_replica replica;

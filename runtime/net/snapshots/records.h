@@ -45,6 +45,7 @@ typedef struct gait_replicated_field {
 typedef struct gait_layout {
     const gait_replicated_field *fields;
     uint32_t field_count, value_count;
+    bool is_body; /* the address cannot tell: each library has its own copy of the layouts */
 } gait_layout;
 
 extern const gait_layout gait_body_layout, gait_character_layout;

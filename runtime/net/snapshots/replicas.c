@@ -55,7 +55,7 @@ ALWAYS_INLINE void quantize(const gait_layout *layout, const void *replica, int3
 }
 
 void gait_quantize(const gait_layout *layout, const void *replica, int32_t *values) {
-    if (layout == &gait_body_layout) {
+    if (layout->is_body) {
         quantize(&BODY, replica, values);
     } else {
         quantize(&CHARACTER, replica, values);

@@ -12,7 +12,7 @@ static bool add_chunk(gait_source *source) {
     const gait_world *world = source->world;
     const gait_level *level = world->def.level;
     gait_source_chunk added = {.chunk = gait_chunk_at(level, source->chunks.count)};
-    const bool is_character = added.chunk.layout == &gait_character_layout;
+    const bool is_character = !added.chunk.layout->is_body;
     while (source->groups.count <= added.chunk.group) {
         const uint32_t group = source->groups.count;
         gait_tier tier = group < level->assemblies.count ? level->assemblies.items[group].tier : GAIT_TIER_NORMAL;

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "gait/memory.h"
-#include "gait/system.h"
+#include "gait/program.h"
 #include "platform/problem.h"
 
 enum { MOST_NAMES_TRIED = 100 };

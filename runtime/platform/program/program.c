@@ -1,7 +1,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "gait/system.h"
+#include "gait/program.h"
 #include "platform/problem.h"
 
 bool gait_program_folder(gait_file_path *folder, gait_error *error) {

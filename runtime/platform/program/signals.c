@@ -1,6 +1,6 @@
 #include <signal.h>
 
-#include "gait/system.h"
+#include "gait/program.h"
 
 static volatile sig_atomic_t is_stop_requested;
 static struct sigaction outer_interrupt, outer_terminate;

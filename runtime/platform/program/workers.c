@@ -10,11 +10,11 @@
 #include <unistd.h>
 
 #include "gait/memory.h"
-#include "gait/system.h"
+#include "gait/program.h"
 #include "platform/posix_channel.h"
 #include "platform/problem.h"
 
-struct gait_worker {
+struct gait_process {
     int socket;
     pid_t copy; /* 0 in the copy itself */
 };
@@ -36,7 +36,7 @@ static bool fail_to_start(int cause, gait_error *error) {
     return gait_fail(error, "cannot start a worker: %s", strerror(cause));
 }
 
-static bool copy_process(gait_worker *worker, gait_error *error) {
+static bool copy_process(gait_process *worker, gait_error *error) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0) {
         return fail_to_start(errno, error);
@@ -52,15 +52,15 @@ static bool copy_process(gait_worker *worker, gait_error *error) {
     if (child == 0) {
         end_with_parent(parent);
     }
-    *worker = (gait_worker){ends[kept], child};
+    *worker = (gait_process){ends[kept], child};
     return true;
 }
 
-gait_worker *gait_worker_create(bool *is_copy, gait_error *error) {
+gait_process *gait_process_create(bool *is_copy, gait_error *error) {
     if (!gait_expect_arguments(is_copy, __func__, error)) {
         return NULL;
     }
-    gait_worker *worker = gait_allocate(NULL, 1, sizeof *worker);
+    gait_process *worker = gait_allocate(NULL, 1, sizeof *worker);
     if (!worker) {
         gait_fail_memory(error);
         return NULL;
@@ -73,7 +73,7 @@ gait_worker *gait_worker_create(bool *is_copy, gait_error *error) {
     return worker;
 }
 
-void gait_worker_destroy(gait_worker *worker) {
+void gait_process_destroy(gait_process *worker) {
     if (!worker) {
         return;
     }
@@ -90,24 +90,24 @@ static bool fail_as_gone(gait_error *error) {
     return gait_fail(error, "the other end of a worker's channel is gone");
 }
 
-bool gait_worker_send(gait_worker *worker, const void *bytes, size_t size, gait_error *error) {
+bool gait_process_send(gait_process *worker, const void *bytes, size_t size, gait_error *error) {
     return gait_expect_arguments(worker && bytes, __func__, error) &&
            (gait_send_all(worker->socket, bytes, size) || fail_as_gone(error));
 }
 
-bool gait_worker_receive(gait_worker *worker, void *bytes, size_t size, gait_error *error) {
+bool gait_process_receive(gait_process *worker, void *bytes, size_t size, gait_error *error) {
     return gait_expect_arguments(worker && bytes, __func__, error) &&
            (gait_receive_all(worker->socket, bytes, size) || fail_as_gone(error));
 }
 
-bool gait_wait_for_workers(gait_worker *const *workers, uint32_t count, uint32_t *ready, gait_error *error) {
+bool gait_wait_for_processes(gait_process *const *workers, uint32_t count, uint32_t *ready, gait_error *error) {
     if (!gait_expect_arguments(workers && ready, __func__, error)) {
         return false;
     }
-    if (count < 1 || count > GAIT_MAX_WORKERS) {
-        return gait_fail(error, "cannot wait for %u workers; the range is 1 to %d", count, GAIT_MAX_WORKERS);
+    if (count < 1 || count > GAIT_MAX_PROCESSES) {
+        return gait_fail(error, "cannot wait for %u workers; the range is 1 to %d", count, GAIT_MAX_PROCESSES);
     }
-    struct pollfd channels[GAIT_MAX_WORKERS];
+    struct pollfd channels[GAIT_MAX_PROCESSES];
     for (uint32_t i = 0; i < count; i++) {
         if (!gait_expect_arguments(workers[i], __func__, error)) {
             return false;
