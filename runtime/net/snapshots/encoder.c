@@ -2,6 +2,8 @@
  * has no branch that depends on its values, unless they are huge. */
 #include "net/snapshots/encoder.h"
 
+#include <string.h>
+
 #include "net/snapshots/packing.h"
 #include "net/snapshots/writer.h"
 #include "scene/geometry.h"
@@ -221,8 +223,8 @@ __attribute__((target("avx2,bmi,bmi2"))) static void put_chunk_with_avx2(gait_bi
 }
 
 gait_chunk_encoder *gait_best_chunk_encoder(const gait_level *level) {
-    const bool has_all =
-        level->kernels == &gait_avx2_kernels && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
+    const bool has_all = strcmp(level->kernels->name, gait_avx2_kernels.name) == 0 && __builtin_cpu_supports("bmi") &&
+                         __builtin_cpu_supports("bmi2");
     return has_all ? put_chunk_with_avx2 : gait_put_chunk;
 }
 #else
