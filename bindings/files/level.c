@@ -3,11 +3,9 @@
 #include <lauxlib.h>
 #include <string.h>
 
-#include "core/text.h"
 #include "files/level_tables.h"
 #include "lua/tables.h"
 #include "lua/vec3.h"
-#include "scene/geometry.h"
 
 #define LEVEL_TYPE "gait.level"
 
@@ -192,6 +190,17 @@ static int add_mesh_file(lua_State *L) {
     return push_reading(L, gait_level_add_mesh(level, &def, &error), &notes, &error);
 }
 
+/* add_instance(source, solid's definition, { at, yaw }): places all that blocks and stands still in another level. */
+static int add_instance(lua_State *L) {
+    gait_level *level = check_unfinished(L);
+    gait_instance_def def = gait_default_instance_def();
+    def.chunk = gait_level_status(gait_check_level(L, 2)).still;
+    def.placement = gait_check_transform(L, 4);
+    def.solid = gait_check_solid_def(L, 3);
+    gait_error error;
+    return push_outcome(L, gait_level_add_instance(level, &def, &error), &error);
+}
+
 static int add_map_file(lua_State *L) {
     gait_level *level = check_unfinished(L);
     gait_map_def def = gait_default_map_def();
@@ -222,10 +231,9 @@ static int add_assembly(lua_State *L) {
 
 static int add_body(lua_State *L) {
     gait_level *level = check_unfinished(L);
-    const gait_rigid_def body = gait_check_rigid_def(L, 2);
-    const gait_solid_def labels = gait_check_solid_def(L, 2);
+    const gait_body_def body = gait_check_body_def(L, 2);
     gait_error error;
-    return push_outcome(L, gait_level_add_dynamic_body(level, &body, &labels, &error), &error);
+    return push_outcome(L, gait_level_add_body(level, &body, &error), &error);
 }
 
 static int add_joint(lua_State *L) {
@@ -248,50 +256,48 @@ static int finish(lua_State *L) {
     return push_outcome(L, ok, &error);
 }
 
+static gait_level_report check_report(lua_State *L) {
+    return gait_level_status(gait_check_level(L, 1));
+}
+
 static int get_starts(lua_State *L) {
-    const gait_level *level = gait_check_level(L, 1);
     lua_newtable(L);
-    for (uint32_t i = 0; i < level->starts.count; i++) {
+    for (uint32_t i = 0; i < check_report(L).start_count; i++) {
+        const gait_start start = gait_level_start(gait_check_level(L, 1), i);
         lua_createtable(L, 0, 3);
-        lua_pushstring(L, level->starts.items[i].name);
-        lua_setfield(L, -2, "name");
-        gait_push_vec3(L, level->starts.items[i].at);
-        lua_setfield(L, -2, "at");
-        lua_pushnumber(L, level->starts.items[i].yaw);
-        lua_setfield(L, -2, "yaw");
+        gait_set_text(L, "name", start.name);
+        gait_set_vec3(L, "at", start.at);
+        gait_set_number(L, "yaw", start.yaw);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
     return 1;
 }
 
-static void push_entity(lua_State *L, const gait_entities *entities, const gait_entity *entity) {
-    const char *text = entities->text.items;
+static void push_entity(lua_State *L, const gait_level *level, uint32_t index) {
+    const gait_entity_report entity = gait_level_entity(level, index);
     lua_createtable(L, 0, 4);
-    lua_pushstring(L, text + entity->class_name);
-    lua_setfield(L, -2, "class");
-    if (entity->pose.has_place) {
-        gait_push_vec3(L, entity->pose.at);
-        lua_setfield(L, -2, "at");
+    gait_set_text(L, "class", entity.class_name);
+    if (entity.pose.has_place) {
+        gait_set_vec3(L, "at", entity.pose.at);
     }
-    lua_pushnumber(L, entity->pose.yaw);
-    lua_setfield(L, -2, "yaw");
+    gait_set_number(L, "yaw", entity.pose.yaw);
     lua_newtable(L);
-    for (uint32_t i = entity->first_key; i < entity->first_key + entity->key_count; i++) {
-        lua_pushstring(L, text + entities->keys.items[i].value);
-        lua_setfield(L, -2, text + entities->keys.items[i].key);
+    for (uint32_t i = 0; i < entity.key_count; i++) {
+        const gait_entity_key pair = gait_level_entity_key(level, index, i);
+        gait_set_text(L, pair.key, pair.value);
     }
     lua_setfield(L, -2, "keys");
 }
 
+/* The class is in lower case. */
 static int get_entities(lua_State *L) {
-    const gait_entities *entities = &gait_check_level(L, 1)->entities;
+    const gait_level *level = gait_check_level(L, 1);
     const char *wanted = luaL_optstring(L, 2, NULL);
     lua_newtable(L);
     lua_Integer count = 0;
-    for (uint32_t i = 0; i < entities->list.count; i++) {
-        const gait_entity *entity = &entities->list.items[i];
-        if (!wanted || gait_same_ignoring_case(entities->text.items + entity->class_name, wanted)) {
-            push_entity(L, entities, entity);
+    for (uint32_t i = 0, end = check_report(L).entity_count; i < end; i++) {
+        if (!wanted || strcmp(gait_level_entity(level, i).class_name, wanted) == 0) {
+            push_entity(L, level, i);
             lua_rawseti(L, -2, ++count);
         }
     }
@@ -299,29 +305,32 @@ static int get_entities(lua_State *L) {
 }
 
 static int get_channels(lua_State *L) {
-    const gait_level *level = gait_check_level(L, 1);
-    lua_newtable(L);
-    for (uint32_t i = 0; i < level->channels.count; i++) {
-        lua_pushstring(L, level->channels.items[i]);
-        lua_rawseti(L, -2, (lua_Integer)i + 1);
-    }
+    gait_push_names(L, check_report(L).channels.items, check_report(L).channels.count);
     return 1;
 }
 
 static int get_bounds(lua_State *L) {
-    const gait_level *level = gait_check_level(L, 1);
-    gait_push_vec3(L, level->bounds.min);
-    gait_push_vec3(L, level->bounds.max);
+    gait_push_vec3(L, check_report(L).bounds.min);
+    gait_push_vec3(L, check_report(L).bounds.max);
     return 2;
 }
 
+/* Of what blocks and stands still, with each placing of a chunk counted. */
 static int get_triangle_count(lua_State *L) {
-    lua_pushinteger(L, gait_check_level(L, 1)->triangles.count);
+    const gait_level_report contents = check_report(L);
+    lua_Integer count = gait_chunk_status(contents.still).triangle_count;
+    for (int32_t number = 1; number <= (int32_t)contents.solid_count; number++) {
+        const gait_solid_report solid = gait_level_solid(gait_check_level(L, 1), number);
+        if (solid.kind == GAIT_SOLID_BLOCKING && !solid.moves && solid.chunk != contents.still) {
+            count += gait_chunk_status(solid.chunk).triangle_count;
+        }
+    }
+    lua_pushinteger(L, count);
     return 1;
 }
 
 static int get_kill_z(lua_State *L) {
-    lua_pushnumber(L, gait_check_level(L, 1)->kill_z);
+    lua_pushnumber(L, check_report(L).kill_z);
     return 1;
 }
 
@@ -355,6 +364,7 @@ void gait_open_level(lua_State *L) {
         {"add_triangles", add_triangles},
         {"add_line", add_line},
         {"add_mesh_file", add_mesh_file},
+        {"add_instance", add_instance},
         {"add_map_file", add_map_file},
         {"add_start", add_start},
         {"add_assembly", add_assembly},

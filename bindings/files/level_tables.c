@@ -96,12 +96,15 @@ gait_transform gait_check_transform(lua_State *L, int index) {
     return (gait_transform){gait_get_vec3(L, index, "at"), quat_multiply(yaw, quat_multiply(pitch, roll))};
 }
 
-gait_rigid_def gait_check_rigid_def(lua_State *L, int index) {
-    return (gait_rigid_def){.rest = gait_check_transform(L, index),
-                            .shape = (gait_shape)gait_get_choice(L, index, "shape", GAIT_SHAPE_NAMES),
-                            .size = gait_get_vec3(L, index, "size"),
-                            .mass = gait_get_number(L, index, "mass", 0),
-                            .friction = gait_get_number(L, index, "friction", 0)};
+gait_body_def gait_check_body_def(lua_State *L, int index) {
+    const gait_solid_def labels = gait_check_solid_def(L, index);
+    return (gait_body_def){.name = labels.name,
+                           .rest = gait_check_transform(L, index),
+                           .shape = (gait_shape)gait_get_choice(L, index, "shape", GAIT_SHAPE_NAMES),
+                           .size = gait_get_vec3(L, index, "size"),
+                           .traits = {gait_get_number(L, index, "mass", 0),
+                                      gait_get_number(L, index, "friction", 0),
+                                      {labels.tags, labels.tag_count}}};
 }
 
 gait_joint_def gait_check_joint_def(lua_State *L, int index) {

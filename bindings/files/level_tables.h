@@ -3,9 +3,7 @@
 
 #include <lua.h>
 
-#include "gait/files.h"
-#include "scene/assembly.h"
-#include "scene/level.h"
+#include "gait.h"
 
 /* In the order of their enums. Each ends with NULL. */
 extern const char *const GAIT_TIER_NAMES[], *const GAIT_SHAPE_NAMES[];
@@ -14,7 +12,7 @@ extern const char *const GAIT_TIER_NAMES[], *const GAIT_SHAPE_NAMES[];
 gait_file_placement gait_check_placement(lua_State *L, int index);
 /* From `at`, `yaw`, `pitch` and `roll`. */
 gait_transform gait_check_transform(lua_State *L, int index);
-gait_rigid_def gait_check_rigid_def(lua_State *L, int index);
+gait_body_def gait_check_body_def(lua_State *L, int index);
 gait_joint_def gait_check_joint_def(lua_State *L, int index);
 /* What the result points to is left on the stack, or belongs to the table. */
 gait_solid_def gait_check_solid_def(lua_State *L, int index);

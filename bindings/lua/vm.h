@@ -6,6 +6,7 @@
 
 #include "gait.h"
 #include "gait/system.h"
+#include "gait/vectors.h"
 
 /* Gait's userdata begin with their tag, which is much quicker to test than a metatable. */
 typedef enum gait_lua_type {

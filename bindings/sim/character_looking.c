@@ -91,7 +91,7 @@ typedef struct search {
 static void add_if_tagged(void *context, uint32_t owner) {
     search *job = context;
     gait_hit hit;
-    if (!gait_solid_has_tag(job->character->scene->level, (gait_owner)owner, job->tag)) {
+    if (!gait_solid_has_tag(job->character->scene, (gait_owner)owner, job->tag)) {
         return;
     }
     if (!job->found) {

@@ -95,7 +95,7 @@ static int can_enter(lua_State *L) {
 
 static int face(lua_State *L) {
     gait_character *character = gait_check_writer(L);
-    gait_face(character, gait_check_vec3(L, 2));
+    gait_face_toward(character, gait_check_vec3(L, 2));
     return gait_changed(L, character, 0);
 }
 

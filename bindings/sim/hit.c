@@ -74,8 +74,7 @@ bool gait_to_anchor(lua_State *L, int index, gait_anchor *anchor) {
 
 static int has_tag(lua_State *L) {
     const boxed_hit *boxed = gait_check_object(L, 1, GAIT_LUA_HIT);
-    lua_pushboolean(L,
-                    gait_solid_has_tag(gait_scene_of(L, boxed->host)->level, boxed->hit.owner, gait_check_text(L, 2)));
+    lua_pushboolean(L, gait_solid_has_tag(gait_scene_of(L, boxed->host), boxed->hit.owner, gait_check_text(L, 2)));
     return 1;
 }
 
@@ -92,9 +91,9 @@ static int look_up(lua_State *L, const char *where) {
 static void push_solid_member(lua_State *L, uint32_t host, const gait_anchor *anchor, member wanted) {
     const gait_owner owner = anchor->owner;
     const gait_scene *scene = gait_scene_of(L, host);
-    const gait_solid *solid = gait_solid_of(scene->level, owner);
+    const gait_solid *solid = gait_solid_of(scene, owner);
     if (solid && wanted == NAME) {
-        lua_pushstring(L, gait_name_at(scene->level, owner, anchor->local));
+        lua_pushstring(L, gait_name_at(scene, owner, anchor->local));
     } else if (solid && wanted == CENTER) {
         gait_push_vec3(L, gait_anchor_point(scene, (gait_anchor){box_center(solid->bounds), owner, 1}));
     } else if (solid && solid->is_line) {

@@ -20,7 +20,7 @@ enum { TRIES_FOR_EACH_PLACE = 2000 };
 /* Every triangle is as likely as any other, so a level's detailed parts get the crowd and a vast empty plain does not.
  */
 static bool try_place(gait_collider *collider, uint64_t *random, gait_vec3 *place) {
-    const gait_stored_triangles *triangles = &collider->scene->level->triangles;
+    const gait_stored_triangles *triangles = &collider->scene->still->triangles;
     const gait_stored_triangle *triangle = &triangles->items[(uint32_t)(gait_random(random) * triangles->count)];
     const gait_vec3 a = gait_stored_corner(triangle, 0), b = gait_stored_corner(triangle, 1);
     const gait_vec3 c = gait_stored_corner(triangle, 2);
@@ -29,7 +29,7 @@ static bool try_place(gait_collider *collider, uint64_t *random, gait_vec3 *plac
     }
     const gait_vec3 on_edge = v3_lerp(b, c, gait_random(random));
     *place = v3_raised(v3_lerp(a, on_edge, sqrt(gait_random(random))), CLEARANCE);
-    return place->z > collider->scene->level->kill_z && gait_fits(collider, *place);
+    return place->z > collider->scene->kill_z && gait_fits(collider, *place);
 }
 
 static int standing_places(lua_State *L) {
@@ -44,7 +44,8 @@ static int standing_places(lua_State *L) {
                               .half_height = gait_get_number(L, 2, "half_height", 0)};
     const bool has_scene = gait_scene_init(&scene, NULL, level, 1);
     size_t found = 0;
-    for (int tries = 0; has_scene && level->triangles.count > 0 && found < wanted && tries < TRIES_FOR_EACH_PLACE;) {
+    for (int tries = 0;
+         has_scene && level->still->triangles.count > 0 && found < wanted && tries < TRIES_FOR_EACH_PLACE;) {
         const bool fits = try_place(&collider, &random, &places[found]);
         found += fits;
         tries = fits ? 0 : tries + 1;
@@ -85,7 +86,7 @@ static int wandering_input(lua_State *L) {
 }
 
 static int packed_triangles(lua_State *L) {
-    const gait_stored_triangles *triangles = &gait_check_level(L, 1)->triangles;
+    const gait_stored_triangles *triangles = &gait_check_level(L, 1)->still->triangles;
     luaL_Buffer buffer;
     luaL_buffinit(L, &buffer);
     for (uint32_t i = 0; i < triangles->count; i++) {

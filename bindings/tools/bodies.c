@@ -2,24 +2,16 @@
 
 #include <string.h>
 
-#include "adapters/ode/ode_physics.h"
 #include "files/level_tables.h"
 #include "gait/math.h"
 #include "lua/tables.h"
 #include "lua/vec3.h"
-#include "world/assemblies.h"
 
 #define RADIANS (GAIT_PI / 180)
 
 bool gait_choose_physics(gait_world *world, const char *name, double gravity_z, gait_error *error) {
-    const gait_level *level = world->def.level;
-    if (level->bodies.count == 0) {
-        return true;
-    }
-    gait_physics *physics = name && strcmp(name, "kinematic") == 0
-                                ? gait_kinematic_physics(&world->allocator, level, error)
-                                : gait_ode_physics(&world->allocator, level, gravity_z, error);
-    return physics && gait_world_set_physics(world, physics, error);
+    return name && strcmp(name, "kinematic") == 0 ? gait_world_make_bodies_kinematic(world, error)
+                                                  : gait_world_simulate_bodies(world, gravity_z, error);
 }
 
 uint32_t gait_check_ordinal(lua_State *L, int index, uint32_t count) {
@@ -39,12 +31,13 @@ void gait_set_transform(lua_State *L, gait_transform transform) {
 }
 
 static void push_body(lua_State *L, const gait_world *world, uint32_t index) {
-    const gait_rigid_def *def = &world->def.level->bodies.items[index];
-    const gait_rigid_state state = gait_body_state(world, index);
+    const gait_body_def def = gait_level_body(gait_world_level(world), index);
+    gait_rigid_state state = {0};
+    gait_world_body_state(world, index, &state);
     lua_createtable(L, 0, 8);
-    gait_set_text(L, "name", gait_solid_of(world->def.level, def->owner)->name);
-    gait_set_text(L, "shape", GAIT_SHAPE_NAMES[def->shape]);
-    gait_set_vec3(L, "size", def->size);
+    gait_set_text(L, "name", def.name);
+    gait_set_text(L, "shape", GAIT_SHAPE_NAMES[def.shape]);
+    gait_set_vec3(L, "size", def.size);
     gait_set_transform(L, state.transform);
     gait_set_vec3(L, "velocity", state.velocity);
     gait_set_vec3(L, "spin", v3_scale(state.spin, 1 / RADIANS));
@@ -53,17 +46,16 @@ static void push_body(lua_State *L, const gait_world *world, uint32_t index) {
 
 int gait_list_bodies(lua_State *L) {
     const gait_world *world = gait_check_host(L, 1)->world;
-    lua_createtable(L, (int)world->def.level->bodies.count, 0);
-    for (uint32_t i = 0; i < world->def.level->bodies.count; i++) {
+    lua_createtable(L, (int)gait_level_status(gait_world_level(world)).body_count, 0);
+    for (uint32_t i = 0; i < gait_level_status(gait_world_level(world)).body_count; i++) {
         push_body(L, world, i);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
     return 1;
 }
 
-/* A world that has a body has physics. */
 static uint32_t check_body(lua_State *L, const gait_world *world) {
-    return gait_check_ordinal(L, 2, world->def.level->bodies.count);
+    return gait_check_ordinal(L, 2, gait_level_status(gait_world_level(world)).body_count);
 }
 
 static int read_body(lua_State *L) {
@@ -72,26 +64,33 @@ static int read_body(lua_State *L) {
     return 1;
 }
 
+static int raise_unless(lua_State *L, bool ok, const gait_error *error) {
+    if (!ok) {
+        gait_raise(L, error);
+    }
+    return 0;
+}
+
 static int place_body(lua_State *L) {
     gait_world *world = gait_check_host(L, 1)->world;
     const gait_rigid_state state = {gait_check_transform(L, 3), gait_get_vec3(L, 3, "velocity"),
                                     v3_scale(gait_get_vec3(L, 3, "spin"), RADIANS), false};
-    gait_place_body(world, check_body(L, world), &state);
-    return 0;
+    gait_error error;
+    return raise_unless(L, gait_world_place_body(world, check_body(L, world), &state, &error), &error);
 }
 
 static int add_body_impulse(lua_State *L) {
-    const gait_world *world = gait_check_host(L, 1)->world;
-    const uint32_t body = check_body(L, world);
-    world->physics->add_impulse(world->physics, body, gait_check_vec3(L, 3), gait_check_vec3(L, 4));
-    return 0;
+    gait_world *world = gait_check_host(L, 1)->world;
+    const gait_vec3 impulse = gait_check_vec3(L, 3), at = gait_check_vec3(L, 4);
+    gait_error error;
+    return raise_unless(L, gait_world_add_body_impulse(world, check_body(L, world), impulse, at, &error), &error);
 }
 
 static int set_motor(lua_State *L) {
-    const gait_world *world = gait_check_host(L, 1)->world;
-    const uint32_t joint = gait_check_ordinal(L, 2, world->def.level->joints.count);
-    world->physics->set_motor(world->physics, joint, gait_check_finite(L, 3));
-    return 0;
+    gait_world *world = gait_check_host(L, 1)->world;
+    const uint32_t joint = gait_check_ordinal(L, 2, UINT32_MAX);
+    gait_error error;
+    return raise_unless(L, gait_world_set_motor(world, joint, gait_check_finite(L, 3), &error), &error);
 }
 
 void gait_open_bodies(lua_State *L) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "sim/host.h"
-#include "world/physics.h"
 
 /* Adds to the module table on top of the stack. */
 void gait_open_bodies(lua_State *L);

@@ -2,27 +2,44 @@
 #include "tools/mover_tracks.h"
 
 #include "files/level.h"
+#include "gait/vectors.h"
 #include "lua/vec3.h"
 #include "sim/host.h"
 
+static bool is_blocking_mover(gait_solid_report solid) {
+    return solid.moves && solid.kind == GAIT_SOLID_BLOCKING;
+}
+
+/* The numbers of those solids. */
+static int list_movers(lua_State *L) {
+    const gait_level *level = gait_world_level(gait_check_host(L, 1)->world);
+    lua_newtable(L);
+    for (int32_t number = 1, count = 0; number <= (int32_t)gait_level_status(level).solid_count; number++) {
+        if (is_blocking_mover(gait_level_solid(level, number))) {
+            lua_pushinteger(L, number);
+            lua_rawseti(L, -2, ++count);
+        }
+    }
+    return 1;
+}
+
 static int mover_poses(lua_State *L) {
-    gait_world *world = gait_check_host(L, 1)->world;
-    const gait_level *level = world->def.level;
-    const int64_t scene_tick = world->scene.tick;
+    const gait_world *world = gait_check_host(L, 1)->world;
+    luaL_checktype(L, 2, LUA_TTABLE);
     luaL_Buffer poses;
     luaL_buffinit(L, &poses);
-    gait_scene_seek(&world->scene, world->tick);
-    for (uint32_t i = 0; i < level->movers.count; i++) {
-        const gait_owner owner = level->movers.items[i];
-        const gait_pose *pose = &gait_mover_of(&world->scene, owner)->now;
-        const gait_vec3 vectors[] = {gait_pose_apply(pose, box_center(gait_solid_of(level, owner)->bounds)),
-                                     gait_pose_turn(pose, v3(1, 0, 0)), gait_pose_turn(pose, v3(0, 1, 0))};
+    for (lua_Integer i = 1; i <= (lua_Integer)lua_rawlen(L, 2); i++) {
+        lua_rawgeti(L, 2, i);
+        const int32_t number = (int32_t)lua_tointeger(L, -1);
+        lua_pop(L, 1);
+        const gait_transform pose = gait_world_solid_poses(world, number).now;
+        const gait_vec3 vectors[] = {v3_transformed(box_center(gait_world_solid(world, number).bounds), pose),
+                                     quat_turn(pose.rotation, v3(1, 0, 0)), quat_turn(pose.rotation, v3(0, 1, 0))};
         for (size_t v = 0; v < GAIT_COUNT_OF(vectors); v++) {
             const float components[] = {(float)vectors[v].x, (float)vectors[v].y, (float)vectors[v].z};
             luaL_addlstring(&poses, (const char *)components, sizeof components);
         }
     }
-    gait_scene_seek(&world->scene, scene_tick);
     luaL_pushresult(&poses);
     return 1;
 }
@@ -44,24 +61,23 @@ static void append_box(lua_State *L, gait_vec3 half) {
 }
 
 static int mover_shape(lua_State *L) {
-    const gait_level *level = gait_check_level(L, 1);
-    const lua_Integer number = luaL_checkinteger(L, 2), most_triangles = luaL_checkinteger(L, 3);
-    luaL_argcheck(L, number >= 1 && number <= level->movers.count, 2, "out of range");
-    const gait_solid *solid = gait_solid_of(level, level->movers.items[number - 1]);
-    const gait_vec3 center = box_center(solid->bounds), half = v3_sub(solid->bounds.max, center);
+    const gait_solid_report solid = gait_level_solid(gait_check_level(L, 1), (int32_t)luaL_checkinteger(L, 2));
+    const uint32_t count = gait_chunk_status(solid.chunk).triangle_count;
+    const gait_vec3 center = box_center(solid.bounds), half = v3_sub(solid.bounds.max, center);
+    const bool is_too_fine = count > luaL_checkinteger(L, 3);
     lua_newtable(L);
-    if (solid->triangles.count > most_triangles) {
+    if (is_too_fine) {
         append_box(L, half);
-    } else {
-        for (uint32_t i = 0; i < 3 * solid->triangles.count; i++) {
-            append_point(L, v3_sub(gait_stored_corner(&solid->triangles.items[i / 3], (int)(i % 3)), center));
-        }
+    }
+    for (uint32_t i = 0; !is_too_fine && i < 3 * count; i++) {
+        append_point(L, v3_sub(gait_chunk_face(solid.chunk, i / 3).corners[i % 3], center));
     }
     lua_pushnumber(L, v3_length(half));
     return 2;
 }
 
 void gait_open_mover_tracks(lua_State *L) {
-    static const luaL_Reg FUNCTIONS[] = {{"mover_poses", mover_poses}, {"mover_shape", mover_shape}, {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {
+        {"movers", list_movers}, {"mover_poses", mover_poses}, {"mover_shape", mover_shape}, {NULL, NULL}};
     luaL_setfuncs(L, FUNCTIONS, 0);
 }

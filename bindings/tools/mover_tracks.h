@@ -2,5 +2,5 @@
 
 #include <lua.h>
 
-/* Adds `mover_poses` and `mover_shape` to the table on top of the stack. */
+/* Adds `movers`, `mover_poses` and `mover_shape` to the table on top of the stack. */
 void gait_open_mover_tracks(lua_State *L);

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "scene/geometry.h"
+#include "gait/vectors.h"
 
 #define OUTLINED_DROP 8.0 /* cm */
 
@@ -35,9 +35,7 @@ static gait_box project_box(const gait_raster *raster, gait_box box) {
     gait_vec3 first = project(raster, box.min);
     gait_box projected = {first, first};
     for (unsigned i = 1; i < 8; i++) {
-        gait_vec3 corner =
-            v3(i & 1U ? box.max.x : box.min.x, i & 2U ? box.max.y : box.min.y, i & 4U ? box.max.z : box.min.z);
-        projected = box_including(projected, project(raster, corner));
+        projected = box_including(projected, project(raster, box_corner(box, i)));
     }
     return projected;
 }
@@ -140,13 +138,13 @@ static void fill(const gait_raster *raster, const gait_vec3 corners[3], pixel_ra
     }
 }
 
-static gait_vec3 area_of(const gait_stored_triangle *triangle) {
-    const gait_vec3 first = gait_stored_corner(triangle, 0);
-    return v3_cross(v3_sub(gait_stored_corner(triangle, 1), first), v3_sub(gait_stored_corner(triangle, 2), first));
+static gait_vec3 area_of(const gait_face *triangle) {
+    const gait_vec3 *corners = triangle->corners;
+    return v3_cross(v3_sub(corners[1], corners[0]), v3_sub(corners[2], corners[0]));
 }
 
 /* Lit from over the viewer's left shoulder. */
-static gait_pixel ink_of(const gait_raster *raster, const gait_stored_triangle *triangle, gait_pixel_kind kind) {
+static gait_pixel ink_of(const gait_raster *raster, const gait_face *triangle, gait_pixel_kind kind) {
     gait_vec3 normal = v3_normalized(area_of(triangle));
     normal = v3_dot(normal, raster->into) < 0 ? v3_negate(normal) : normal;
     double light = 0.8 * v3_dot(normal, v3_normalized(raster->into)) +
@@ -157,13 +155,13 @@ static gait_pixel ink_of(const gait_raster *raster, const gait_stored_triangle *
                         is_steep ? GAIT_PIXEL_STEEP : kind};
 }
 
-static void draw_triangle(const gait_raster *raster, const gait_stored_triangle *triangle, gait_pixel_kind kind) {
+static void draw_triangle(const gait_raster *raster, const gait_face *triangle, gait_pixel_kind kind) {
     if (kind == GAIT_PIXEL_FLOOR && triangle->faces_outward && v3_dot(area_of(triangle), raster->into) > 0) {
         return; /* the back of a hull, which its front or its cut hides */
     }
     gait_vec3 corners[3];
     for (int i = 0; i < 3; i++) {
-        corners[i] = project(raster, gait_stored_corner(triangle, i));
+        corners[i] = project(raster, triangle->corners[i]);
     }
     gait_box bounds = box_including(box_including((gait_box){corners[0], corners[0]}, corners[1]), corners[2]);
     if (!is_in_view(raster, bounds) && kind != GAIT_PIXEL_WATER && kind != GAIT_PIXEL_TRIGGER) {
@@ -183,10 +181,9 @@ static void draw_triangle(const gait_raster *raster, const gait_stored_triangle 
     }
 }
 
-static void fill_cut(const gait_raster *raster, const gait_level *level, const gait_hull *hull) {
-    const gait_box bounds = project_box(raster, hull->bounds);
-    if (bounds.min.z > 0 || bounds.max.z < 0 || gait_solid_of(level, hull->owner)->kind != GAIT_SOLID_BLOCKING ||
-        gait_is_mover(level, hull->owner)) {
+static void fill_cut(const gait_raster *raster, gait_hull_report hull, gait_transform pose) {
+    const gait_box bounds = project_box(raster, box_transformed(hull.bounds, pose));
+    if (bounds.min.z > 0 || bounds.max.z < 0) {
         return;
     }
     const pixel_range range = pixels_in(raster, bounds);
@@ -194,10 +191,11 @@ static void fill_cut(const gait_raster *raster, const gait_level *level, const g
     for (int y = range.top; y < range.bottom; y++) {
         const gait_vec3 row = v3_add_scaled(raster->corner, raster->down, (y + 0.5) / raster->height);
         span columns = {range.left, range.right - 1};
-        for (uint32_t i = 0; i < hull->plane_count; i++) {
-            const gait_plane *plane = &level->planes.items[hull->first_plane + i];
-            columns = where_positive(columns, plane->offset - v3_dot(plane->normal, v3_add_scaled(row, step, 0.5)),
-                                     -v3_dot(plane->normal, step));
+        for (uint32_t i = 0; i < hull.plane_count; i++) {
+            const gait_vec3 normal = quat_turn(pose.rotation, hull.planes[i].normal);
+            const double offset = hull.planes[i].offset + v3_dot(normal, pose.position);
+            columns =
+                where_positive(columns, offset - v3_dot(normal, v3_add_scaled(row, step, 0.5)), -v3_dot(normal, step));
         }
         for (int x = (int)ceil(gait_min(columns.first, range.right)); x <= columns.last; x++) {
             *pixel_at(raster, x, y) = (gait_pixel){0, GAIT_BRIGHTEST / 5, GAIT_PIXEL_CUT};
@@ -206,21 +204,38 @@ static void fill_cut(const gait_raster *raster, const gait_level *level, const g
 }
 
 /* A trigger that fills much of the picture would only hide the other colors. */
-static bool is_worth_drawing(const gait_raster *raster, const gait_solid *solid) {
-    gait_box bounds = project_box(raster, solid->bounds);
-    gait_vec3 size = v3_sub(bounds.max, bounds.min);
+static bool is_worth_drawing(const gait_raster *raster, gait_box world_bounds, gait_pixel_kind kind) {
+    const gait_box bounds = project_box(raster, world_bounds);
+    const gait_vec3 size = v3_sub(bounds.max, bounds.min);
     return is_in_view(raster, bounds) &&
-           (solid->kind != GAIT_SOLID_TRIGGER || size.x * size.y < 0.3 * raster->width * raster->height);
+           (kind != GAIT_PIXEL_TRIGGER || size.x * size.y < 0.3 * raster->width * raster->height);
 }
 
+static void draw_chunk(const gait_raster *raster, const gait_chunk *chunk, gait_transform pose, gait_pixel_kind kind) {
+    const gait_chunk_report contents = gait_chunk_status(chunk);
+    if (!contents.triangle_count || !is_worth_drawing(raster, box_transformed(contents.bounds, pose), kind)) {
+        return;
+    }
+    for (uint32_t i = 0; i < contents.triangle_count; i++) {
+        gait_face face = gait_chunk_face(chunk, i);
+        for (int corner = 0; corner < 3; corner++) {
+            face.corners[corner] = v3_transformed(face.corners[corner], pose);
+        }
+        draw_triangle(raster, &face, kind);
+    }
+    for (uint32_t i = 0; kind == GAIT_PIXEL_FLOOR && i < contents.hull_count; i++) {
+        fill_cut(raster, gait_chunk_hull(chunk, i), pose);
+    }
+}
+
+/* Those that have a chunk of their own. */
 static void draw_solids(const gait_raster *raster, const gait_level *level, gait_solid_kind which,
                         gait_pixel_kind kind) {
-    for (uint32_t i = 0; i < level->solids.count; i++) {
-        const gait_solid *solid = &level->solids.items[i];
-        if (solid->kind == which && solid->triangles.count && is_worth_drawing(raster, solid)) {
-            for (uint32_t t = 0; t < solid->triangles.count; t++) {
-                draw_triangle(raster, &solid->triangles.items[t], kind);
-            }
+    const gait_level_report contents = gait_level_status(level);
+    for (int32_t number = 1; number <= (int32_t)contents.solid_count; number++) {
+        const gait_solid_report solid = gait_level_solid(level, number);
+        if (solid.kind == which && solid.chunk != contents.still && !(solid.moves && which == GAIT_SOLID_BLOCKING)) {
+            draw_chunk(raster, solid.chunk, gait_level_solid_pose(level, number, 0), kind);
         }
     }
 }
@@ -256,12 +271,8 @@ void gait_draw_level(const gait_raster *raster, const gait_level *level) {
     for (int y = 1; y < raster->height; y++) {
         memcpy(pixel_at(raster, 0, y), raster->pixels, (size_t)raster->width * sizeof *raster->pixels);
     }
-    for (uint32_t i = 0; i < level->triangles.count; i++) {
-        draw_triangle(raster, &level->triangles.items[i], GAIT_PIXEL_FLOOR);
-    }
-    for (uint32_t i = 0; i < level->hulls.count; i++) {
-        fill_cut(raster, level, &level->hulls.items[i]);
-    }
+    draw_chunk(raster, gait_level_status(level).still, (gait_transform){.rotation = GAIT_NO_TURN}, GAIT_PIXEL_FLOOR);
+    draw_solids(raster, level, GAIT_SOLID_BLOCKING, GAIT_PIXEL_FLOOR);
     draw_solids(raster, level, GAIT_SOLID_WATER, GAIT_PIXEL_WATER);
     draw_solids(raster, level, GAIT_SOLID_TRIGGER, GAIT_PIXEL_TRIGGER);
     outline(raster);

@@ -93,7 +93,7 @@ static void mend(gait_character *character) {
         *owners[i] = is_owner(character, *owners[i]) ? *owners[i] : 0;
     }
     state->holds_base &= state->base != 0;
-    if (!character->scene->level->has_motion) {
+    if (!character->scene->traits.has_motion) {
         gait_set_base(state, state->base);
     }
     size_t size;

@@ -25,7 +25,7 @@ static struct {
     GLuint sky_program, program;
     mesh level_mesh, shape_mesh, line_mesh;
     span box, sphere, still;
-    GAIT_ARRAY(span) solids; /* the own triangles of each: those of movers and volumes */
+    GAIT_ARRAY(span) solids; /* the own triangles of each: those of instances and volumes */
     gait_vertices lines;
     /* Within a frame */
     gait_view view;
@@ -75,21 +75,49 @@ void gait_painter_close(void) {
     memset(&painter, 0, sizeof painter);
 }
 
+/* A chunk that is on the card. */
+typedef struct drawing {
+    const gait_chunk *chunk;
+    uint64_t look;
+    span triangles;
+} drawing;
+
+typedef struct loading {
+    const gait_level *level;
+    gait_vertices vertices;
+    GAIT_ARRAY(drawing) shared; /* those that solids have placed, and may place again */
+} loading;
+
+static bool load_solid(loading *job, int32_t number, span *triangles) {
+    const gait_solid_report solid = gait_level_solid(job->level, number);
+    *triangles = (span){job->vertices.count, 0};
+    if (solid.body || solid.chunk == gait_level_status(job->level).still) {
+        return true; /* a body is drawn as a shape, since physics poses it */
+    }
+    for (const drawing *known = job->shared.items; known < job->shared.items + job->shared.count; known++) {
+        if (known->chunk == solid.chunk && known->look == gait_look_of_solid(&solid)) {
+            *triangles = known->triangles;
+            return true;
+        }
+    }
+    const bool has_room = gait_add_chunk_surfaces(&job->vertices, job->level, solid.chunk, number);
+    triangles->count = job->vertices.count - triangles->first;
+    return has_room && (gait_chunk_face(solid.chunk, 0).solid == number ||
+                        GAIT_PUSH(NULL, job->shared, (drawing){solid.chunk, gait_look_of_solid(&solid), *triangles}));
+}
+
 bool gait_painter_load_level(const gait_level *level, gait_error *error) {
-    gait_vertices vertices = {0};
-    bool has_room = gait_add_level_surfaces(&vertices, level, &level->triangles);
-    painter.still = (span){0, vertices.count};
-    painter.solids.count = 0;
-    for (uint32_t i = 0; has_room && i < level->solids.count; i++) {
-        const uint32_t first = vertices.count;
-        has_room = gait_add_level_surfaces(&vertices, level, &level->solids.items[i].triangles) &&
-                   GAIT_PUSH(NULL, painter.solids, (span){first, vertices.count - first});
+    const gait_level_report contents = gait_level_status(level);
+    loading job = {.level = level};
+    bool has_room = gait_add_chunk_surfaces(&job.vertices, level, contents.still, 0) &&
+                    GAIT_RESERVE(NULL, painter.solids, contents.solid_count);
+    painter.still = (span){0, job.vertices.count};
+    for (painter.solids.count = 0; has_room && painter.solids.count < contents.solid_count; painter.solids.count++) {
+        has_room = load_solid(&job, (int32_t)painter.solids.count + 1, &painter.solids.items[painter.solids.count]);
     }
-    for (uint32_t i = 0; has_room && i < level->bodies.count; i++) { /* drawn as shapes, since physics poses them */
-        painter.solids.items[level->bodies.items[i].owner - 1].count = 0;
-    }
-    upload(painter.level_mesh, &vertices, GL_STATIC_DRAW);
-    gait_free(NULL, vertices.items);
+    upload(painter.level_mesh, &job.vertices, GL_STATIC_DRAW);
+    gait_free(NULL, job.vertices.items);
+    gait_free(NULL, job.shared.items);
     return has_room || gait_fail_memory(error);
 }
 
@@ -132,11 +160,15 @@ static void draw(span triangles) {
     glDrawArrays(GL_TRIANGLES, (GLint)triangles.first, (GLsizei)triangles.count);
 }
 
-static void draw_in_its_pose(uint32_t solid) {
-    const gait_pose pose = gait_pose_at(&painter.level->solids.items[solid].motion, painter.seconds);
-    const gait_vec3 half_turn = gait_heading(pose.yaw / 2);
-    place(gait_pose_apply(&pose, GAIT_ZERO), (double[]){0, 0, half_turn.y, half_turn.x}, v3(1, 1, 1), 0);
-    draw(painter.solids.items[solid]);
+static gait_transform pose_of(uint32_t index) {
+    return gait_level_solid_pose(painter.level, (int32_t)index + 1, painter.seconds);
+}
+
+static void draw_in_its_pose(uint32_t index) {
+    const gait_transform pose = pose_of(index);
+    place(pose.position, (double[]){pose.rotation.x, pose.rotation.y, pose.rotation.z, pose.rotation.w}, v3(1, 1, 1),
+          0);
+    draw(painter.solids.items[index]);
 }
 
 static void aim(const gait_view *view) {
@@ -147,9 +179,9 @@ static void aim(const gait_view *view) {
     painter.right = v3_scale(right, FOCAL_LENGTH * view->height / gait_max(view->width, 1));
 }
 
-void gait_paint_begin(const gait_view *view, const gait_scene *scene, double seconds) {
+void gait_paint_begin(const gait_view *view, const gait_level *level, double seconds) {
     aim(view);
-    painter.level = scene->level;
+    painter.level = level;
     painter.seconds = seconds;
     glDepthMask(GL_TRUE);
     glClear(GL_DEPTH_BUFFER_BIT);
@@ -170,12 +202,11 @@ void gait_paint_begin(const gait_view *view, const gait_scene *scene, double sec
     start_style(GAIT_STYLE_SOLID, painter.level_mesh);
     draw(painter.still);
     for (uint32_t i = 0; i < painter.solids.count; i++) {
-        const gait_solid *solid = &scene->level->solids.items[i];
-        if (solid->is_line) {
-            const gait_pose pose = gait_pose_at(&solid->motion, seconds);
-            gait_paint_line(gait_pose_apply(&pose, solid->line[0]), gait_pose_apply(&pose, solid->line[1]),
+        const gait_solid_report solid = gait_level_solid(level, (int32_t)i + 1);
+        if (solid.is_line) {
+            gait_paint_line(v3_transformed(solid.line[0], pose_of(i)), v3_transformed(solid.line[1], pose_of(i)),
                             CABLE_COLOR);
-        } else if (solid->mover >= 0 && solid->kind == GAIT_SOLID_BLOCKING) {
+        } else if (solid.kind == GAIT_SOLID_BLOCKING && painter.solids.items[i].count > 0) {
             draw_in_its_pose(i);
         }
     }
@@ -223,7 +254,7 @@ void gait_paint_end(void) {
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(1, 4);
     for (uint32_t i = 0; i < painter.solids.count; i++) {
-        if (painter.level->solids.items[i].kind != GAIT_SOLID_BLOCKING) {
+        if (gait_level_solid(painter.level, (int32_t)i + 1).kind != GAIT_SOLID_BLOCKING) {
             draw_in_its_pose(i);
         }
     }

@@ -1,7 +1,8 @@
 /* Draws a level, shapes and lines as a lit gray box. Colors are 0xRRGGBBAA. */
 #pragma once
 
-#include "scene/scene.h"
+#include "gait.h"
+#include "gait/vectors.h"
 
 typedef struct gait_view {
     gait_vec3 eye, target;
@@ -24,8 +25,8 @@ void gait_painter_close(void);
 /* Copies the level's surfaces to the graphics card, in place of the last level's. */
 bool gait_painter_load_level(const gait_level *level, gait_error *error);
 
-/* Begins with the sky and the solids. The scene must be of the loaded level; `seconds` poses its movers. */
-void gait_paint_begin(const gait_view *view, const gait_scene *scene, double seconds);
+/* Begins with the sky and the solids. The level must be the loaded one; `seconds` poses its movers. */
+void gait_paint_begin(const gait_view *view, const gait_level *level, double seconds);
 void gait_paint_shape(const gait_painted_shape *shape);
 void gait_paint_line(gait_vec3 from, gait_vec3 to, uint32_t color);
 /* Ends with what can be seen through: water, triggers and the lines. */

@@ -1,7 +1,6 @@
 #include "window/surfaces.h"
 
 #include "gait/math.h"
-#include "movement/traces.h"
 
 #define WATER_COLOR 0x2F8FD88CU
 #define TRIGGER_COLOR 0x4CD98040U
@@ -18,7 +17,12 @@ gait_vertex gait_vertex_at(gait_vec3 position, gait_vec3 normal, uint32_t color)
                          0};
 }
 
-static uint32_t color_of(const gait_solid *solid, bool is_climbable) {
+uint64_t gait_look_of_solid(const gait_solid_report *solid) {
+    return (uint64_t)solid->kind << 3 | solid->moves << 2 | (solid->tags.count > 0) << 1 |
+           gait_tags_include(solid->tags, GAIT_NO_CLIMB_TAG);
+}
+
+static uint32_t color_of(const gait_solid_report *solid, bool is_climbable) {
     switch (solid->kind) {
     case GAIT_SOLID_WATER:
         return WATER_COLOR;
@@ -27,22 +31,24 @@ static uint32_t color_of(const gait_solid *solid, bool is_climbable) {
     case GAIT_SOLID_MARKER:
         return MARKER_COLOR;
     default:
-        return solid->mover >= 0 ? MOVER_COLOR : solid->tags.count > 0 && is_climbable ? TAGGED_COLOR : 0;
+        return solid->moves ? MOVER_COLOR : solid->tags.count > 0 && is_climbable ? TAGGED_COLOR : 0;
     }
 }
 
-bool gait_add_level_surfaces(gait_vertices *vertices, const gait_level *level, const gait_stored_triangles *triangles) {
-    if (triangles->count > 0 && !GAIT_RESERVE(NULL, *vertices, vertices->count + 3 * (size_t)triangles->count)) {
+bool gait_add_chunk_surfaces(gait_vertices *vertices, const gait_level *level, const gait_chunk *chunk,
+                             int32_t number) {
+    const uint32_t count = gait_chunk_status(chunk).triangle_count;
+    if (count > 0 && !GAIT_RESERVE(NULL, *vertices, vertices->count + 3 * (size_t)count)) {
         return false;
     }
-    for (uint32_t i = 0; i < triangles->count; i++) {
-        const gait_stored_triangle *triangle = &triangles->items[i];
-        const gait_vec3 corners[3] = {gait_stored_corner(triangle, 0), gait_stored_corner(triangle, 1),
-                                      gait_stored_corner(triangle, 2)};
+    for (uint32_t i = 0; i < count; i++) {
+        const gait_face face = gait_chunk_face(chunk, i);
+        const gait_vec3 *corners = face.corners;
         const gait_vec3 normal =
             v3_normalized(v3_cross(v3_sub(corners[1], corners[0]), v3_sub(corners[2], corners[0])));
-        const bool is_climbable = !gait_solid_has_tag(level, triangle->owner, GAIT_NO_CLIMB_TAG);
-        const uint32_t color = color_of(&level->solids.items[triangle->owner - 1], is_climbable);
+        const gait_solid_report solid = gait_level_solid(level, number ? number : face.solid);
+        const bool is_climbable = !gait_tags_include(solid.tags, GAIT_NO_CLIMB_TAG);
+        const uint32_t color = color_of(&solid, is_climbable);
         for (int corner = 0; corner < 3; corner++) {
             vertices->items[vertices->count] = gait_vertex_at(corners[corner], normal, color);
             vertices->items[vertices->count++].is_climbable = is_climbable;

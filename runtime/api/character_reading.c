@@ -71,7 +71,7 @@ gait_surface_hit gait_describe_hit(const gait_character *character, const gait_h
         .point = hit->point,
         .normal = hit->normal,
         .distance = distance,
-        .name = gait_name_at(scene->level, hit->owner, gait_anchor_at(scene, hit->owner, hit->point).local),
+        .name = gait_name_at(scene, hit->owner, gait_anchor_at(scene, hit->owner, hit->point).local),
         .character = hit->owner < 0 ? gait_character_id_of(character->world->characters.items[-hit->owner - 1])
                                     : (gait_character_id){0}};
 }

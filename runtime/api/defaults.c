@@ -12,6 +12,10 @@ gait_solid_def gait_default_solid_def(void) {
     return (gait_solid_def){.kind = GAIT_SOLID_BLOCKING};
 }
 
+gait_instance_def gait_default_instance_def(void) {
+    return (gait_instance_def){.solid = gait_default_solid_def(), .placement.rotation = GAIT_NO_TURN};
+}
+
 gait_mode_def gait_default_mode_def(void) {
     return (gait_mode_def){0};
 }

@@ -3,13 +3,6 @@
 
 #include "gait.h"
 
-/* A point on a solid or a character that moves with it. All zeros is no anchor. */
-typedef struct gait_anchor {
-    gait_vec3 local;
-    int32_t owner;
-    int32_t is_set;
-} gait_anchor;
-
 typedef enum gait_type {
     GAIT_BOOLEAN,
     GAIT_INT32,

@@ -204,56 +204,29 @@ bool gait_bvh_build(const gait_allocator *allocator, gait_bvh *tree, gait_bvh_it
     return true;
 }
 
-static void include_in_child(gait_bvh_node *node, int child, int axis, float min, float max) {
-    node->min[axis][child] = min < node->min[axis][child] ? min : node->min[axis][child];
-    node->max[axis][child] = max > node->max[axis][child] ? max : node->max[axis][child];
-}
-
-static void refit_child(const gait_bvh *tree, gait_bvh_node *node, int child, const gait_bvh_item *items) {
-    const uint32_t link = node->child[child], first = link & GAIT_LEAF_FIRST_MASK;
-    for (int axis = 0; axis < 3; axis++) {
-        node->min[axis][child] = INFINITY;
-        node->max[axis][child] = -INFINITY;
-        for (uint32_t i = first; i < first + (link >> GAIT_LEAF_COUNT_SHIFT); i++) {
-            include_in_child(node, child, axis, items[i].box.min[axis], items[i].box.max[axis]);
-        }
-        for (int i = 0; link == first && i < GAIT_BVH_WIDTH; i++) {
-            include_in_child(node, child, axis, tree->items[link].min[axis][i], tree->items[link].max[axis][i]);
-        }
-    }
-}
-
-/* A node comes before its children, and no child is node 0. */
-void gait_bvh_refit(gait_bvh *tree, const gait_bvh_item *items) {
-    for (uint32_t index = tree->count; index-- > 0;) {
-        for (int child = 0; child < GAIT_BVH_WIDTH; child++) {
-            if (tree->items[index].child[child] != 0) {
-                refit_child(tree, &tree->items[index], child, items);
-            }
-        }
-    }
-}
-
-static bool ray_crosses_child(const gait_bvh_node *node, int child, const double from[3], const double inverse[3],
-                              double fraction) {
-    double enter = 0, leave = fraction;
-    for (int axis = 0; axis < 3; axis++) {
-        double to_min = (node->min[axis][child] - from[axis]) * inverse[axis];
-        double to_max = (node->max[axis][child] - from[axis]) * inverse[axis];
-        enter = gait_max(enter, inverse[axis] < 0 ? to_max : to_min);
-        leave = gait_min(leave, inverse[axis] < 0 ? to_min : to_max);
-    }
-    return enter <= leave;
-}
-
 static double finite_inverse(double value) {
     return fabs(value) > 1e-30 ? 1 / value : 1e30;
 }
 
+gait_slab_ray gait_slab_ray_of(gait_vec3 from, gait_vec3 delta) {
+    return (gait_slab_ray){{from.x, from.y, from.z},
+                           {finite_inverse(delta.x), finite_inverse(delta.y), finite_inverse(delta.z)}};
+}
+
+bool gait_ray_crosses(const gait_slab_ray *ray, const gait_float_box *box, double fraction) {
+    double enter = 0, leave = fraction;
+    for (int axis = 0; axis < 3; axis++) {
+        const double to_min = (box->min[axis] - ray->from[axis]) * ray->inverse[axis];
+        const double to_max = (box->max[axis] - ray->from[axis]) * ray->inverse[axis];
+        enter = gait_max(enter, ray->inverse[axis] < 0 ? to_max : to_min);
+        leave = gait_min(leave, ray->inverse[axis] < 0 ? to_min : to_max);
+    }
+    return enter <= leave;
+}
+
 void gait_bvh_visit_ray(const gait_bvh *tree, gait_vec3 from, gait_vec3 delta, const double *fraction,
                         gait_leaf_visitor *visit, void *context) {
-    const double origin[3] = {from.x, from.y, from.z};
-    const double inverse[3] = {finite_inverse(delta.x), finite_inverse(delta.y), finite_inverse(delta.z)};
+    const gait_slab_ray ray = gait_slab_ray_of(from, delta);
     const gait_float_box bounds = gait_round_outward(box_swept((gait_box){from, from}, delta));
     const lanes3 low = splat3(bounds.min), high = splat3(bounds.max);
     uint32_t stack[GAIT_BVH_STACK];
@@ -263,7 +236,9 @@ void gait_bvh_visit_ray(const gait_bvh *tree, gait_vec3 from, gait_vec3 delta, c
         for (unsigned near = children_in_box(node, low, high); near; near &= near - 1) {
             const int i = __builtin_ctz(near);
             const uint32_t child = node->child[i];
-            if (!ray_crosses_child(node, i, origin, inverse, *fraction)) {
+            const gait_float_box box = {{node->min[0][i], node->min[1][i], node->min[2][i]},
+                                        {node->max[0][i], node->max[1][i], node->max[2][i]}};
+            if (!gait_ray_crosses(&ray, &box, *fraction)) {
                 continue;
             }
             if (child > GAIT_LEAF_FIRST_MASK) {

@@ -32,8 +32,14 @@ typedef void gait_leaf_visitor(void *context, uint32_t first, uint32_t count);
 gait_float_box gait_round_outward(gait_box box);
 /* Reorders `items`; a leaf is a range of the new order. */
 bool gait_bvh_build(const gait_allocator *allocator, gait_bvh *tree, gait_bvh_item *items, uint32_t count);
-/* Fits the tree to new boxes of its items, which must be in the order that building left them in. */
-void gait_bvh_refit(gait_bvh *tree, const gait_bvh_item *items);
+
+/* A ray as tests against boxes want it. */
+typedef struct gait_slab_ray {
+    double from[3], inverse[3];
+} gait_slab_ray;
+
+gait_slab_ray gait_slab_ray_of(gait_vec3 from, gait_vec3 delta);
+bool gait_ray_crosses(const gait_slab_ray *ray, const gait_float_box *box, double fraction);
 /* Visits the leaves that the ray crosses before `*fraction` of `delta`; the visitor may lower that as it goes. */
 void gait_bvh_visit_ray(const gait_bvh *tree, gait_vec3 from, gait_vec3 delta, const double *fraction,
                         gait_leaf_visitor *visit, void *context);

@@ -41,11 +41,33 @@ bool gait_path_jumps(const gait_motion *motion, double from, double to) {
     return !is_closed && time_on_path(motion, to) < time_on_path(motion, from);
 }
 
-gait_pose gait_pose_of_body(const gait_rigid_def *body, gait_transform now) {
-    const gait_quat turn = quat_multiply(now.rotation, quat_inverse(body->rest.rotation));
-    const double yaw =
-        gait_wrap_degrees(2 * gait_yaw_of(v3(turn.w, turn.z, 0))); /* the part of the turn that is about Z */
-    return (gait_pose){body->rest.position, v3_sub(now.position, body->rest.position), v3(1, 0, 0), yaw, true, turn};
+/* The part of a turn that is about Z. */
+static double yaw_of_turn(gait_quat turn) {
+    return gait_wrap_degrees(2 * gait_yaw_of(v3(turn.w, turn.z, 0)));
+}
+
+gait_pose gait_pose_between(gait_transform rest, gait_transform now) {
+    const gait_quat turn = quat_multiply(now.rotation, quat_inverse(rest.rotation));
+    return (gait_pose){rest.position, v3_sub(now.position, rest.position), v3(1, 0, 0), yaw_of_turn(turn), true, turn};
+}
+
+gait_pose gait_pose_of_transform(gait_transform transform) {
+    const gait_quat turn = transform.rotation;
+    const gait_vec3 heading = v3_normalized(v3(turn.w * turn.w - turn.z * turn.z, 2 * turn.w * turn.z, 0));
+    return (gait_pose){GAIT_ZERO, transform.position, heading, yaw_of_turn(turn), turn.x != 0 || turn.y != 0, turn};
+}
+
+gait_transform gait_transform_of_pose(const gait_pose *pose) {
+    const gait_vec3 half = gait_heading(pose->yaw / 2);
+    return (gait_transform){gait_pose_apply(pose, GAIT_ZERO),
+                            pose->tilts ? pose->rotation : (gait_quat){0, 0, half.y, half.x}};
+}
+
+gait_pose gait_pose_after(gait_transform placement, const gait_pose *moved) {
+    const gait_quat turn = quat_multiply(gait_transform_of_pose(moved).rotation, placement.rotation);
+    gait_pose pose = gait_pose_of_transform((gait_transform){gait_pose_apply(moved, placement.position), turn});
+    pose.yaw = moved->yaw + yaw_of_turn(placement.rotation); /* not wrapped, like a motion's own */
+    return pose;
 }
 
 gait_vec3 gait_pose_turn(const gait_pose *pose, gait_vec3 direction) {

@@ -1,4 +1,4 @@
-/* Where a mover is. A pose is a function of time alone, so movers have no state to roll back. */
+/* Where an instance is: the way from its chunk's coordinates to the world's. */
 #pragma once
 
 #include "geometry/triangle.h"
@@ -7,12 +7,17 @@ typedef struct gait_pose {
     gait_vec3 pivot, offset;
     gait_vec3 heading;
     double yaw;
-    bool tilts; /* a rigid body: `rotation` takes the place of `heading` */
+    bool tilts; /* `rotation` takes the place of `heading` */
     gait_quat rotation;
 } gait_pose;
 
 gait_pose gait_pose_at(const gait_motion *motion, double seconds);
-gait_pose gait_pose_of_body(const gait_rigid_def *body, gait_transform now);
+/* Of something that was built where it stood at `rest`. */
+gait_pose gait_pose_between(gait_transform rest, gait_transform now);
+gait_pose gait_pose_of_transform(gait_transform transform);
+gait_transform gait_transform_of_pose(const gait_pose *pose);
+/* The placement, and then a motion's pose. */
+gait_pose gait_pose_after(gait_transform placement, const gait_pose *moved);
 /* Directions, there and back. */
 gait_vec3 gait_pose_turn(const gait_pose *pose, gait_vec3 direction);
 gait_vec3 gait_pose_unturn(const gait_pose *pose, gait_vec3 direction);

@@ -1,7 +1,7 @@
 /* Exact tests of an upright capsule against one triangle. */
 #pragma once
 
-#include "scene/geometry.h"
+#include "geometry/chunk.h"
 
 /* A sweep stops this far (cm) from a surface, so that rounding never puts a capsule inside. */
 #define GAIT_SKIN 0.05

@@ -32,7 +32,7 @@ static gait_placement warp(gait_track root, const gait_warp *window, double from
 }
 
 static double yaw_of_solid(const gait_scene *scene, gait_owner owner) {
-    const gait_mover *mover = gait_mover_of(scene, owner);
+    const gait_instance *mover = gait_mover_of(scene, owner);
     return mover ? mover->now.yaw : 0;
 }
 

@@ -52,7 +52,7 @@ void gait_set_yaw(gait_character *character, double yaw) {
     character->state->yaw_was_set = true;
 }
 
-void gait_face(gait_character *character, gait_vec3 direction) {
+void gait_face_toward(gait_character *character, gait_vec3 direction) {
     gait_set_yaw(character, v3_is_zero(v3_flat(direction)) ? character->state->yaw : gait_yaw_of(direction));
 }
 

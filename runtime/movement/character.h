@@ -65,7 +65,7 @@ struct gait_character {
     const gait_scene *scene;
     gait_world *world;
     double dt;
-    const gait_mode_set *possible_modes; /* see gait_modes_possible_in */
+    const gait_mode_set *possible_modes; /* see gait_allow_modes_near */
     int32_t id;
     gait_input next_input; /* set by the host */
     gait_actor actor;
@@ -138,7 +138,7 @@ static inline void gait_apply_input(gait_character *character, gait_input input)
 
 void gait_set_yaw(gait_character *character, double yaw);
 /* Sets the yaw along a direction, unless that is vertical. */
-void gait_face(gait_character *character, gait_vec3 direction);
+void gait_face_toward(gait_character *character, gait_vec3 direction);
 /* Degrees in a tick, when it turns toward its movement. */
 double gait_most_turn(const gait_character *character);
 /* Faces the look yaw, or turns toward the move input. */

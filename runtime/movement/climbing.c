@@ -42,7 +42,7 @@ static bool is_wall_at_hand(const grip *held, const gait_triangle *triangle, con
 }
 
 static bool may_be_climbed(const grip *held, const gait_triangle *triangle) {
-    return !gait_solid_has_tag(held->character->scene->level, triangle->owner, GAIT_NO_CLIMB_TAG);
+    return !gait_solid_has_tag(held->character->scene, triangle->owner, GAIT_NO_CLIMB_TAG);
 }
 
 static void keep_nearest_wall(void *context, const gait_triangle *triangle, const gait_contact *contact) {

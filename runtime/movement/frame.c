@@ -97,7 +97,7 @@ void gait_join_frame(gait_character *character, gait_owner owner) {
 static double speed_given(const gait_character *character, const gait_hit *hit, gait_vec3 velocity) {
     const double surface = v3_dot(velocity, hit->normal);
     const gait_level *level = character->scene->level;
-    const gait_solid *solid = gait_solid_of(level, hit->owner);
+    const gait_solid *solid = gait_solid_of(character->scene, hit->owner);
     if (!solid || !solid->body) {
         return surface;
     }
@@ -110,7 +110,7 @@ static double speed_given(const gait_character *character, const gait_hit *hit, 
 }
 
 gait_vec3 gait_touch(gait_character *character, const gait_hit *hit) {
-    if (character->state->base || !character->scene->level->has_motion) {
+    if (character->state->base || !character->scene->traits.has_motion) {
         return GAIT_ZERO;
     }
     const gait_vec3 surface = gait_surface_velocity(character->scene, hit->owner, hit->point);
@@ -147,7 +147,7 @@ void gait_rehome_frame(gait_character *character, gait_vec3 frame_velocity) {
 }
 
 gait_anchor gait_anchor_goal(const gait_character *character, gait_anchor goal) {
-    if (goal.owner || !character->scene->level->has_motion || !(v3_length(goal.local) <= GAIT_FARTHEST_PLACE)) {
+    if (goal.owner || !character->scene->traits.has_motion || !(v3_length(goal.local) <= GAIT_FARTHEST_PLACE)) {
         return goal;
     }
     const gait_owner floor = solid_under(character, goal.local, GOAL_FOOTING);

@@ -87,8 +87,7 @@ static bool can_trust_face(const gait_character *character, gait_vec3 slope) {
 }
 
 static gait_owner solid_at(gait_character *character, uint32_t face, const gait_vec3 *point, const gait_vec3 *normal) {
-    return gait_last_flush_solid(&character->collider, gait_owner_of_face(character->scene->level, face), face, point,
-                                 normal);
+    return gait_last_flush_solid(&character->collider, gait_owner_of_face(character->scene, face), face, point, normal);
 }
 
 /* A stride that ends on the face that it followed needs no probe. */
@@ -133,7 +132,7 @@ static bool has_not_moved(const stride *walk, gait_vec3 start) {
 
 static bool take_stride(gait_character *character, stride *walk, gait_vec3 delta, double length) {
     walk->floor = gait_current_floor(character->state);
-    walk->is_resting = walk->floor.owner > 0 && !gait_is_mover(character->scene->level, walk->floor.owner);
+    walk->is_resting = walk->floor.owner > 0 && !gait_is_mover(character->scene, walk->floor.owner);
     gait_floor before = walk->floor;
     walk->touched.count = 0;
     const int guarded_ledges = walk->walls.count;

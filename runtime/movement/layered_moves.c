@@ -106,7 +106,7 @@ static gait_vec3 velocity_of(const gait_layered_move *move, double dt) {
 /* Turns a move with its goal's solid, and gives the velocity that keeps up with that. Both hold from the tick after the
  * one in which it was aimed. */
 static gait_vec3 follow_goal(const gait_character *character, gait_layered_move *move) {
-    const gait_mover *mover = gait_mover_of(character->scene, move->goal.owner);
+    const gait_instance *mover = gait_mover_of(character->scene, move->goal.owner);
     if (!move->goal.is_set || move->added_tick == character->state->tick) {
         return GAIT_ZERO;
     }

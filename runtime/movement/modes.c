@@ -94,17 +94,13 @@ static bool is_in_the_right_place(const gait_character *character, const gait_mo
            (!mode->near || gait_has_tagged_in(character->scene, surroundings(character), mode->near));
 }
 
-gait_mode_set gait_modes_possible_in(const gait_library *library, const gait_level *level) {
-    gait_mode_set possible = {0};
+void gait_allow_modes_near(gait_mode_set *possible, const gait_library *library, const gait_solid *solid) {
     for (uint32_t i = 0; i < library->mode_count; i++) {
         const gait_mode *mode = &library->modes[i];
-        bool has_its_tag = !mode->near;
-        for (uint32_t owner = 1; !has_its_tag && level->has_tags && owner <= level->solids.count; owner++) {
-            has_its_tag = gait_solid_has_tag(level, (gait_owner)owner, mode->near);
-        }
-        gait_add_to_modes(&possible, i, has_its_tag && (!mode->needs_water || level->has_water));
+        gait_add_to_modes(possible, i,
+                          mode->near ? solid && gait_tags_include(gait_tags_of_solid(solid), mode->near)
+                                     : !mode->needs_water || (solid && solid->kind == GAIT_SOLID_WATER));
     }
-    return possible;
 }
 
 /* `candidates` are the modes that may follow the current one. */

@@ -7,8 +7,8 @@
 void gait_set_mode(gait_character *character, int32_t mode);
 /* Whether nothing forbids the mode: its tags and can_enter pass, and no hook vetoes it. Ignores `from` and `button`. */
 bool gait_can_enter(gait_character *character, int32_t mode);
-/* A bit for each mode, unless it enters only near something that the level lacks. */
-gait_mode_set gait_modes_possible_in(const gait_library *library, const gait_level *level);
+/* Adds the modes that a scene with this solid may let a character enter; for NULL, those that need nothing near. */
+void gait_allow_modes_near(gait_mode_set *possible, const gait_library *library, const gait_solid *solid);
 /* Leaves a mode that tags forbid, then enters the best mode whose gates pass, if there is one. */
 void gait_enter_modes(gait_character *character);
 void gait_tick_mode(gait_character *character);

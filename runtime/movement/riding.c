@@ -7,7 +7,7 @@
 #include "movement/layered_moves.h"
 #include "movement/montage_drive.h"
 #include "scene/depenetrate.h"
-#include "scene/movers.h"
+#include "scene/instances.h"
 #include "scene/volumes.h"
 
 #define CRUSHING_DEPTH 0.05 /* cm */
@@ -46,7 +46,7 @@ static bool ride_character(gait_character *character) {
 }
 
 /* A mover that outruns any character was put there. Sweeping along with it could take a tick seconds. */
-static bool has_teleported(const gait_character *character, const gait_mover *mover, gait_vec3 at) {
+static bool has_teleported(const gait_character *character, const gait_instance *mover, gait_vec3 at) {
     return v3_distance(gait_mover_carry(mover, at), at) > GAIT_MAX_SPEED * character->dt;
 }
 
@@ -62,7 +62,7 @@ static void turn_with_base(gait_character *character) {
     gait_turn_layered_moves(character, turn);
 }
 
-static bool ride_mover(gait_character *character, const gait_mover *mover) {
+static bool ride_mover(gait_character *character, const gait_instance *mover) {
     gait_state *state = character->state;
     if (has_teleported(character, mover, state->position)) {
         gait_rehome_frame(character, GAIT_ZERO);
@@ -92,7 +92,7 @@ static bool drift(gait_character *character) {
     if (!v3_is_zero(state->drift)) {
         gait_slow_with_carrier(character);
     }
-    if (character->scene->level->has_moving_water || !v3_is_zero(state->drift)) {
+    if (character->scene->traits.has_posed_water || !v3_is_zero(state->drift)) {
         join_water(character);
     }
     if (v3_is_zero(state->drift)) {
@@ -108,7 +108,7 @@ static bool drift(gait_character *character) {
 
 /* Sweeps in the mover's own frame, from where it would have carried the character back to where the character is, so
  * that no mover is too thin or too fast to push. */
-static gait_move_result find_push(gait_character *character, const gait_mover *mover, gait_vec3 tick_start,
+static gait_move_result find_push(gait_character *character, const gait_instance *mover, gait_vec3 tick_start,
                                   gait_vec3 *push) {
     gait_state *state = character->state;
     const gait_vec3 position = state->position;
@@ -122,7 +122,7 @@ static gait_move_result find_push(gait_character *character, const gait_mover *m
 }
 
 /* Other characters cannot hold it back; they are parted later. Returns whether nothing did. */
-static bool give_way(gait_character *character, const gait_mover *mover, gait_vec3 push) {
+static bool give_way(gait_character *character, const gait_instance *mover, gait_vec3 push) {
     gait_filter *filter = &character->collider.filter;
     const gait_filter own = *filter;
     filter->ignored[1] = mover->owner;
@@ -134,11 +134,11 @@ static bool give_way(gait_character *character, const gait_mover *mover, gait_ve
 
 static void crush(gait_character *character, gait_owner mover) {
     character->state->crusher = character->collider.filter.ignored[0] = mover;
-    GAIT_EMIT(&character->actor, "crushed", GAIT_TEXT("solid", gait_solid_of(character->scene->level, mover)->name));
+    GAIT_EMIT(&character->actor, "crushed", GAIT_TEXT("solid", gait_solid_of(character->scene, mover)->name));
 }
 
 /* Returns whether the mover met the character. */
-static bool be_pushed(gait_character *character, const gait_mover *mover, gait_vec3 tick_start) {
+static bool be_pushed(gait_character *character, const gait_instance *mover, gait_vec3 tick_start) {
     gait_vec3 push;
     gait_move_result met = find_push(character, mover, tick_start, &push);
     if (!met.has_hit) {
@@ -146,8 +146,7 @@ static bool be_pushed(gait_character *character, const gait_mover *mover, gait_v
     }
     if (!character->state->base) { /* the whole tick happens in the frame that the touch gives it */
         carry(character, v3_scale(gait_touch(character, &met.hit), -character->dt));
-        if (gait_solid_of(character->scene->level, mover->owner)
-                ->body) { /* or its own move would take a second share */
+        if (mover->solid->body) { /* or its own move would take a second share */
             gait_vec3 *velocity = &character->state->velocity;
             *velocity = v3_add_scaled(*velocity, met.hit.normal, -gait_min(v3_dot(*velocity, met.hit.normal), 0));
         }
@@ -161,7 +160,7 @@ static bool be_pushed(gait_character *character, const gait_mover *mover, gait_v
 }
 
 typedef struct deepest_mover {
-    const gait_level *level;
+    const gait_scene *scene;
     gait_owner owner;
     double distance;
 } deepest_mover;
@@ -170,7 +169,7 @@ static void keep_deepest(void *context, const gait_triangle *triangle, const gai
     deepest_mover *deepest = context;
     bool is_deeper = contact->distance < deepest->distance ||
                      (contact->distance == deepest->distance && triangle->owner < deepest->owner);
-    if (is_deeper && gait_is_mover(deepest->level, triangle->owner)) {
+    if (is_deeper && gait_is_mover(deepest->scene, triangle->owner)) {
         deepest->owner = triangle->owner;
         deepest->distance = contact->distance;
     }
@@ -181,7 +180,7 @@ static void keep_deepest(void *context, const gait_triangle *triangle, const gai
 static void escape_or_be_crushed(gait_character *character) {
     gait_state *state = character->state;
     gait_collider *collider = &character->collider;
-    deepest_mover deepest = {character->scene->level, 0, HUGE_VAL};
+    deepest_mover deepest = {character->scene, 0, HUGE_VAL};
     gait_visit_contacts(collider, state->position, GAIT_SKIN / 2, keep_deepest, &deepest);
     if (!deepest.owner || state->crusher) {
         return;
@@ -232,20 +231,21 @@ static void meet_movers(gait_character *character, gait_vec3 tick_start, bool wa
     gait_state *state = character->state;
     const gait_scene *scene = character->scene;
     const gait_collider *collider = &character->collider;
-    const gait_mover *base = gait_mover_of(scene, state->base);
+    const gait_instance *base = gait_mover_of(scene, state->base);
     const bool may_tip = base && base->now.tilts; /* into the capsule, which stays upright */
     bool is_near = was_held_back || may_tip, is_pushed = false;
-    gait_mover_search search;
-    gait_search_blocking_movers(&search, scene, ground_covered(character, tick_start));
-    for (const gait_mover *mover; (mover = gait_next_mover(&search));) {
-        if (mover->owner == state->base || state->crusher || !gait_collider_meets(collider, mover->owner)) {
+    gait_instance_search search;
+    gait_search_instances(&search, scene, ground_covered(character, tick_start), GAIT_BLOCKERS, 0);
+    for (const gait_instance *mover; (mover = gait_next_instance(&search));) {
+        if (!mover->solid->moves || mover->owner == state->base || state->crusher ||
+            !gait_collider_meets(collider, mover->owner)) {
             continue;
         }
         const gait_vec3 before = state->position;
         is_near = true;
         is_pushed |= !has_teleported(character, mover, tick_start) && be_pushed(character, mover, tick_start);
         if (!v3_is_zero(v3_sub(state->position, before))) {
-            gait_search_movers(&search, scene, ground_covered(character, tick_start), search.next, search.end);
+            gait_search_instances(&search, scene, ground_covered(character, tick_start), GAIT_BLOCKERS, mover->owner);
         }
     }
     if (!is_near) {
@@ -266,17 +266,17 @@ void gait_ride_and_meet_movers(gait_character *character) {
     const gait_vec3 tick_start = state->position;
     bool was_held_back =
         state->base < 0 && (uint32_t)-state->base <= scene->crowd.bodies.count && ride_character(character);
-    if (!scene->level->has_motion) {
+    if (!scene->traits.has_motion) {
         return;
     }
-    const gait_mover *base = gait_mover_of(scene, state->base);
+    const gait_instance *base = gait_mover_of(scene, state->base);
     if (base || !state->base) {
         was_held_back = base ? ride_mover(character, base) : drift(character);
     }
     if (state->crusher) {
         end_crush_if_free(character);
     } else if (was_held_back || base ||
-               gait_may_meet_movers(&character->collider.mover_watch, scene, ground_covered(character, tick_start))) {
+               gait_watch_over(&character->collider.watch, scene, ground_covered(character, tick_start))->has_movers) {
         meet_movers(character, tick_start, was_held_back);
     }
 }

@@ -6,7 +6,7 @@
 void gait_ride_and_meet_movers(gait_character *character);
 
 static inline void gait_follow_movers(gait_character *character) {
-    if (character->state->base < 0 || character->scene->level->has_motion) {
+    if (character->state->base < 0 || character->scene->traits.has_motion) {
         gait_ride_and_meet_movers(character);
     }
 }

@@ -65,7 +65,7 @@ const char *gait_why_unclimbable(const gait_character *character, const gait_hit
     if (!gait_is_wall(character->params, hit->surface_normal)) {
         return hit->surface_normal.z > 0 ? "the surface is not steep enough" : "the surface overhangs too far";
     }
-    return gait_solid_has_tag(character->scene->level, hit->owner, GAIT_NO_CLIMB_TAG)
+    return gait_solid_has_tag(character->scene, hit->owner, GAIT_NO_CLIMB_TAG)
                ? "the surface is tagged " GAIT_NO_CLIMB_TAG
                : NULL;
 }

@@ -80,5 +80,3 @@ const char *gait_why_unclimbable(const gait_character *character, const gait_hit
 bool gait_probe_standing(gait_probe *probe, const gait_hit *spot, gait_vec3 *feet);
 /* Raises `wall`, a hit of the ray `from` + `delta`, to where that wall ends below the height `above`. */
 void gait_find_lip(const gait_character *character, gait_vec3 from, gait_vec3 delta, double above, gait_hit *wall);
-
-#define GAIT_NO_CLIMB_TAG "Surface.NoClimb"

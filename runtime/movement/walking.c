@@ -6,7 +6,7 @@
 static bool is_at_rest(const gait_character *character) {
     const gait_state *state = character->state;
     return v3_is_zero(state->velocity) && v3_is_zero(state->move_input) && !character->drive.is_active &&
-           state->base == state->floor_owner && state->base > 0 && !gait_is_mover(character->scene->level, state->base);
+           state->base == state->floor_owner && state->base > 0 && !gait_is_mover(character->scene, state->base);
 }
 
 void gait_tick_walking(gait_character *character) {

@@ -5,7 +5,7 @@
 
 typedef struct nearest_wall {
     const gait_wall_search *search;
-    const gait_level *level;
+    const gait_scene *scene;
     gait_hit hit;
     double distance, rank;
     uint64_t order;
@@ -19,7 +19,7 @@ static void keep_if_nearer(void *context, const gait_triangle *triangle, const g
     double facing = v3_dot(normal, search->facing);
     if (fabs(alignment) < AROUND_EDGE || fabs(normal.z) >= GAIT_STEEPEST_WALL_Z || facing < search->least_facing ||
         facing > search->most_facing ||
-        (search->refused_tag && gait_solid_has_tag(best->level, triangle->owner, search->refused_tag))) {
+        (search->refused_tag && gait_solid_has_tag(best->scene, triangle->owner, search->refused_tag))) {
         return;
     }
     double rank = contact->distance - 1e-3 * fabs(alignment); /* of two faces on an edge, the one in front */
@@ -34,7 +34,7 @@ static void keep_if_nearer(void *context, const gait_triangle *triangle, const g
 
 bool gait_find_wall(gait_character *character, const gait_wall_search *search, gait_hit *wall, double *distance) {
     gait_collider *collider = &character->collider;
-    nearest_wall best = {.search = search, .level = character->scene->level, .rank = HUGE_VAL};
+    nearest_wall best = {.search = search, .scene = character->scene, .rank = HUGE_VAL};
     gait_visit_contacts(collider, character->state->position, search->reach, keep_if_nearer, &best);
     *wall = best.hit;
     *distance = gait_max(0, best.distance - collider->radius);

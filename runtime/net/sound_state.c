@@ -28,25 +28,25 @@
 /* Fields of any table ---------------------------------------------------------------------------------------------- */
 
 /* The server may name a character that this world lacks, so only solids must exist. */
-static bool is_owner(const gait_inspection *on, const gait_level *level, const int32_t *owner) {
-    return GAIT_EXPECT_RANGE(on, *owner, -GAIT_MAX_CHARACTERS, level->solids.count);
+static bool is_owner(const gait_inspection *on, const gait_scene *scene, const int32_t *owner) {
+    return GAIT_EXPECT_RANGE(on, *owner, -GAIT_MAX_CHARACTERS, gait_highest_solid(scene));
 }
 
-static bool is_value_sound(const gait_inspection *on, const gait_level *level, const gait_field *field,
+static bool is_value_sound(const gait_inspection *on, const gait_scene *scene, const gait_field *field,
                            const void *value) {
     if (!gait_is_storable(field, value)) {
         const bool is_numeric = field->type != GAIT_CHOICE && field->type != GAIT_BOOLEAN;
         return gait_refuse_field(on, value, "must be %s", is_numeric ? "finite" : "one of its choices");
     }
-    return (field->type != GAIT_ANCHOR || is_owner(on, level, &((const gait_anchor *)value)->owner)) &&
+    return (field->type != GAIT_ANCHOR || is_owner(on, scene, &((const gait_anchor *)value)->owner)) &&
            (field->type != GAIT_CHARACTER || GAIT_EXPECT_RANGE(on, *(const int32_t *)value, 0, GAIT_MAX_CHARACTERS));
 }
 
-static bool are_fields_sound(const gait_inspection *on, const gait_level *level, const gait_table *table,
+static bool are_fields_sound(const gait_inspection *on, const gait_scene *scene, const gait_table *table,
                              const uint8_t *block) {
     for (gait_field_walk walk = {.table = table, .block = block}; gait_next_used_field(&walk);) {
         for (size_t at = walk.field->offset; at < walk.end; at += gait_type_size(walk.field->type)) {
-            if (!is_value_sound(on, level, walk.field, block + at)) {
+            if (!is_value_sound(on, scene, walk.field, block + at)) {
                 return false;
             }
         }
@@ -90,9 +90,9 @@ static bool is_input_sound(const gait_inspection *on, const gait_state *state) {
            is_direction(on, &state->move_input, false);
 }
 
-static bool are_contacts_sound(const gait_inspection *on, const gait_level *level, const gait_state *state) {
-    return is_owner(on, level, &state->floor_owner) && is_owner(on, level, &state->base) &&
-           is_owner(on, level, &state->crusher) && is_direction(on, &state->floor_normal, state->grounded) &&
+static bool are_contacts_sound(const gait_inspection *on, const gait_scene *scene, const gait_state *state) {
+    return is_owner(on, scene, &state->floor_owner) && is_owner(on, scene, &state->base) &&
+           is_owner(on, scene, &state->crusher) && is_direction(on, &state->floor_normal, state->grounded) &&
            is_direction(on, &state->floor_slope, state->grounded) &&
            (!state->grounded || state->floor_slope.z >= LEAST_SLOPE_Z ||
             gait_refuse_field(on, &state->floor_slope, "must have a z from %g to 1 while 'grounded', not %g",
@@ -100,8 +100,8 @@ static bool are_contacts_sound(const gait_inspection *on, const gait_level *leve
            is_direction(on, &state->wall_normal, false) && GAIT_EXPECT_RANGE(on, state->wall_side, -1, 1);
 }
 
-static bool is_frame_sound(const gait_inspection *on, const gait_level *level, const gait_state *state) {
-    const bool can_drift = !state->base && level->has_motion;
+static bool is_frame_sound(const gait_inspection *on, const gait_scene *scene, const gait_state *state) {
+    const bool can_drift = !state->base && scene->traits.has_motion;
     return gait_expect_length(on, &state->drift, 0, can_drift ? FARTHEST : 0) &&
            (!state->holds_base || state->base ||
             gait_refuse_field(on, &state->holds_base, "must be false while 'base' is 0"));
@@ -115,12 +115,12 @@ static bool are_counters_sound(const gait_inspection *on, const gait_state *stat
            GAIT_EXPECT_RANGE(on, state->mode_ticks, 0, INT32_MAX);
 }
 
-static bool is_movement_sound(const gait_inspection *on, const gait_level *level, const gait_state *state) {
+static bool is_movement_sound(const gait_inspection *on, const gait_scene *scene, const gait_state *state) {
     return gait_expect_length(on, &state->position, 0, FARTHEST) &&
            gait_expect_length(on, &state->velocity, 0, FARTHEST) &&
            GAIT_EXPECT_RANGE(on, state->sensed_half_height, 0, FARTHEST) &&
            GAIT_EXPECT_RANGE(on, state->sensed_ticks_ago, 0, 1) && is_input_sound(on, state) &&
-           is_frame_sound(on, level, state) && are_contacts_sound(on, level, state) && are_counters_sound(on, state);
+           is_frame_sound(on, scene, state) && are_contacts_sound(on, scene, state) && are_counters_sound(on, state);
 }
 
 static bool are_modifiers_sound(const gait_inspection *on, const gait_library *library, const gait_state *state) {
@@ -238,10 +238,10 @@ static bool is_inbox_sound(const gait_tree *tree, const uint64_t *inbox, int32_t
 
 /* A stock task's `subject` is an index that the tree's compiler chose, and it never changes. Its numbers may be a
  * script's, but its integers are ticks. */
-static bool is_task_sound(const gait_inspection *on, const gait_level *level, const gait_task_use *use,
+static bool is_task_sound(const gait_inspection *on, const gait_scene *scene, const gait_task_use *use,
                           const uint8_t *memory) {
     const gait_field *subject = use->is_stock ? gait_table_find(use->layout, "subject") : NULL;
-    bool ok = are_fields_sound(on, level, use->layout, memory);
+    bool ok = are_fields_sound(on, scene, use->layout, memory);
     for (uint32_t i = 0; use->is_stock && i < use->layout->fields.count; i++) {
         const gait_field *field = &use->layout->fields.items[i];
         ok = ok && has_room_to_grow(on, field, memory + field->offset, HUGE_VAL);
@@ -250,17 +250,17 @@ static bool is_task_sound(const gait_inspection *on, const gait_level *level, co
                                      gait_field_size(subject)) == 0);
 }
 
-static bool are_tasks_sound(const gait_inspection *on, const gait_level *level, const gait_tree_state *state,
+static bool are_tasks_sound(const gait_inspection *on, const gait_scene *scene, const gait_tree_state *state,
                             const uint8_t *memory) {
     const gait_state_memory *own = (const void *)(memory + state->memory_start);
     bool ok = own->tasks_entered <= state->task_count;
     for (uint32_t i = 0; ok && i < own->tasks_entered; i++) {
-        ok = is_task_sound(on, level, &state->tasks[i], memory + state->tasks[i].offset);
+        ok = is_task_sound(on, scene, &state->tasks[i], memory + state->tasks[i].offset);
     }
     return ok;
 }
 
-static bool is_tree_sound(const gait_inspection *on, const gait_level *level, const gait_logic *logic) {
+static bool is_tree_sound(const gait_inspection *on, const gait_scene *scene, const gait_logic *logic) {
     const gait_tree *tree = gait_tree_in(logic, on->block);
     if (!tree) {
         return true;
@@ -276,7 +276,7 @@ static bool is_tree_sound(const gait_inspection *on, const gait_level *level, co
     bool ok = (run->active_depth == leaf->depth + 1 || (run->active_depth == 0 && run->leaf == 0)) &&
               is_inbox_sound(tree, (const void *)(on->block + logic->inbox_offset), run->inbox_used);
     for (int32_t depth = 0; ok && depth < run->active_depth; depth++) {
-        ok = are_tasks_sound(on, level, &tree->states[leaf->path[depth]], memory);
+        ok = are_tasks_sound(on, scene, &tree->states[leaf->path[depth]], memory);
     }
     /* States that are entered later expect their memory to be clear. */
     for (uint32_t at = run->active_depth ? leaf->memory_end : 0; ok && at < tree->memory_size; at++) {
@@ -287,11 +287,11 @@ static bool is_tree_sound(const gait_inspection *on, const gait_level *level, co
 
 bool gait_is_state_sound(const gait_character *character, const gait_state *state, gait_error *error) {
     const gait_library *library = character->library;
-    const gait_level *level = character->scene->level;
+    const gait_scene *scene = character->scene;
     const gait_inspection *on = &(gait_inspection){&library->state, (const uint8_t *)state, error};
-    return gait_expect_sound_slots(on) && are_fields_sound(on, level, on->table, on->block) &&
-           is_movement_sound(on, level, state) && are_modifiers_sound(on, library, state) &&
+    return gait_expect_sound_slots(on) && are_fields_sound(on, scene, on->table, on->block) &&
+           is_movement_sound(on, scene, state) && are_modifiers_sound(on, library, state) &&
            are_moves_sound(on, library, state) && is_playback_sound(on, &library->montages) &&
            are_native_fields_bounded(on, library) && are_tags_sound(on, &library->logic) &&
-           are_machines_sound(on, &library->logic) && is_tree_sound(on, level, &library->logic);
+           are_machines_sound(on, &library->logic) && is_tree_sound(on, scene, &library->logic);
 }

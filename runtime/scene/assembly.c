@@ -2,13 +2,13 @@
 
 #include "gait/base.h"
 #include "gait/math.h"
-#include "scene/geometry.h"
+#include "scene/level.h"
 
 /* Characters meet a round body as a hull of this many faces, within 2% of its radius. */
 enum { SIDES = 16, HALF_RINGS = 5, RINGS = 2 * HALF_RINGS, ROUND_VERTICES = SIDES * RINGS };
 
 bool gait_level_add_assembly(gait_level *level, const char *name, gait_tier tier, gait_error *error) {
-    if (level->finished || !name || (uint32_t)tier >= GAIT_TIERS) {
+    if (!level || level->finished || !name || (uint32_t)tier >= GAIT_TIERS) {
         return gait_fail(error, "an assembly needs a name, one of the three tiers, and a level that is not finished");
     }
     gait_assembly assembly = {gait_copy_text(&level->allocator, name), tier, level->bodies.count, 0};
@@ -29,7 +29,7 @@ static bool add_box(gait_level *level, const gait_rigid_def *body, gait_error *e
         corners[i] = placed(body, v3(body->size.x * (i & 1 ? 0.5 : -0.5), body->size.y * (i & 2 ? 0.5 : -0.5),
                                      body->size.z * (i & 4 ? 0.5 : -0.5)));
     }
-    return gait_level_add_cuboid(level, corners, error);
+    return gait_level_add_surface(level, gait_cuboid_surface(corners), error);
 }
 
 /* Two half spheres, apart by a capsule's straight part. Triangles of no area, at the poles, are dropped later. */
@@ -52,41 +52,68 @@ static bool add_round(gait_level *level, const gait_rigid_def *body, gait_error 
     return gait_level_add_hull(level, vertices, ROUND_VERTICES, indices, GAIT_COUNT_OF(indices) / 3, error);
 }
 
-bool gait_level_add_dynamic_body(gait_level *level, const gait_rigid_def *body, const gait_solid_def *labels,
-                                 gait_error *error) {
-    const gait_vec3 size = body->size;
+bool gait_level_add_body(gait_level *level, const gait_body_def *def, gait_error *error) {
+    if (!gait_check_unfinished(level, error)) {
+        return false;
+    }
+    if (!def || (uint32_t)def->shape > GAIT_SHAPE_CAPSULE) {
+        return gait_fail(error, "a body is a box, a sphere or a capsule");
+    }
+    const gait_body_traits *traits = &def->traits;
+    gait_rigid_def body = {def->shape,       def->size,
+                           def->rest,        traits->mass == 0 ? 1 : traits->mass,
+                           traits->friction, (gait_owner)level->solids.count + 1};
+    const gait_vec3 size = body.size;
     if (level->assemblies.count == 0 || level->bodies.count == GAIT_MAX_BODIES) {
         return gait_fail(error, "a body needs an assembly, and a level holds at most %d bodies", GAIT_MAX_BODIES);
     }
-    if (!(gait_min(size.x, gait_min(size.y, size.z)) >= 1 && v3_length(size) <= 1e5 && body->mass >= 1e-3 &&
-          body->mass <= 1e9)) {
+    if (!(gait_min(size.x, gait_min(size.y, size.z)) >= 1 && v3_length(size) <= 1e5 && body.mass >= 1e-3 &&
+          body.mass <= 1e9)) {
         return gait_fail(error, "a body must measure from 1 cm to 1 km, and weigh from 0.001 to 1e9 kg");
     }
-    if (body->shape == GAIT_SHAPE_CAPSULE && size.z < size.x) {
+    if (!(body.friction >= 0 && body.friction <= 100)) {
+        return gait_fail(error, "a body's friction must be from 0 to 100");
+    }
+    if (body.shape == GAIT_SHAPE_CAPSULE && size.z < size.x) {
         return gait_fail(error, "a capsule must be at least as long as it is wide");
     }
-    gait_rigid_def kept = *body;
-    kept.rest.rotation = quat_normalized(body->rest.rotation);
-    kept.owner = (gait_owner)level->solids.count + 1;
-    const gait_motion still = {.pivot = body->rest.position, .has_pivot = true};
-    const gait_solid_def solid = {.name = labels->name,
-                                  .tags = labels->tags,
-                                  .tag_count = labels->tag_count,
+    const gait_motion still = {.pivot = body.rest.position, .has_pivot = true};
+    const gait_solid_def solid = {.name = def->name,
+                                  .tags = traits->tags.items,
+                                  .tag_count = traits->tags.count,
                                   .channel = GAIT_BODY_CHANNEL,
                                   .motion = &still};
-    if (!gait_level_add_solid(level, &solid, error) ||
-        !(body->shape == GAIT_SHAPE_BOX ? add_box : add_round)(level, &kept, error)) {
+    if (!gait_check_placement_of(GAIT_SOLID_BLOCKING, &body.rest, error) ||
+        !gait_level_add_solid(level, &solid, error) ||
+        !(body.shape == GAIT_SHAPE_BOX ? add_box : add_round)(level, &body, error)) {
         return false;
     }
-    if (!GAIT_PUSH(&level->allocator, level->bodies, kept)) {
+    if (!GAIT_PUSH(&level->allocator, level->bodies, body)) {
         return gait_fail_memory(error);
     }
-    level->solids.items[kept.owner - 1].body = level->bodies.count;
+    level->solids.items[body.owner - 1].body = level->bodies.count;
     level->assemblies.items[level->assemblies.count - 1].body_count++;
     return true;
 }
 
+gait_body_def gait_level_body(const gait_level *level, uint32_t body) {
+    if (!level || body >= level->bodies.count) {
+        return (gait_body_def){0};
+    }
+    const gait_rigid_def *kept = &level->bodies.items[body];
+    const gait_solid *solid = &level->solids.items[kept->owner - 1];
+    return (gait_body_def){solid->name, kept->shape, kept->size, kept->rest,
+                           .traits = {kept->mass, kept->friction, gait_tags_of_solid(solid)}};
+}
+
 bool gait_level_add_joint(gait_level *level, const gait_joint_def *joint, gait_error *error) {
+    if (!gait_check_unfinished(level, error)) {
+        return false;
+    }
+    if (!joint || (uint32_t)joint->kind > GAIT_JOINT_BALL || !v3_is_finite(v3_add(joint->at, joint->axis)) ||
+        !isfinite(joint->motor_speed + joint->low + joint->high) || !(joint->motor_torque >= 0)) {
+        return gait_fail(error, "a joint is fixed, a hinge or a ball, with finite numbers and a torque of 0 or more");
+    }
     const int32_t count = (int32_t)level->bodies.count, *bodies = joint->bodies;
     if (bodies[0] < 0 || bodies[0] >= count || bodies[1] < -1 || bodies[1] >= count || bodies[0] == bodies[1]) {
         return gait_fail(error, "a joint needs two different bodies, or one body and the world");

@@ -41,25 +41,27 @@ static inline __attribute__((always_inline)) int32_t gait_time_candidates(gait_c
     }
     query.floor_normal = collider->floor_normal;
     return pack->count == 0 ? GAIT_NO_CANDIDATE
-                            : collider->scene->level->kernels->time_triangles(
+                            : collider->scene->still->kernels->time_triangles(
                                   pack->blocks, (pack->count + GAIT_BLOCK - 1) / GAIT_BLOCK, &query, pack->earliest);
 }
 
-/* The pack of movers, emptied if they have moved; NULL if none is near the sweep. */
-static inline gait_pack *gait_movers_pack(gait_collider *collider, const gait_axis_sweep *sweep) {
-    if (collider->scene->level->movers.count == 0 ||
-        !gait_may_meet_movers(&collider->mover_watch, collider->scene, gait_sweep_bounds(sweep))) {
+/* The pack of instances, emptied if it may be out of date; NULL if none is near the sweep. */
+static inline gait_pack *gait_posed_pack(gait_collider *collider, const gait_axis_sweep *sweep) {
+    const gait_scene *scene = collider->scene;
+    if (!scene->traits.has_posed_blockers ||
+        !gait_watch_over(&collider->watch, scene, gait_sweep_bounds(sweep))->has_any) {
         return NULL;
     }
-    collider->movers.is_complete &= collider->movers_version == collider->scene->version;
-    collider->movers_version = collider->scene->version;
-    return &collider->movers;
+    gait_pack *pack = &collider->posed;
+    const bool is_all_still = !pack->holds_movers && !collider->watch.has_movers;
+    pack->is_complete &= is_all_still ? pack->layout == scene->layout : pack->version == scene->version;
+    return pack;
 }
 
 /* This and the next are valid until either is called again. */
 static inline const gait_triangle *gait_level_triangle(gait_collider *collider, uint32_t index) {
     if (collider->unpacked.index != index || !collider->unpacked.owner) {
-        collider->unpacked = gait_unpack_triangle(&collider->scene->level->triangles.items[index], index);
+        collider->unpacked = gait_unpack_triangle(&collider->scene->still->triangles.items[index], index);
     }
     return &collider->unpacked;
 }

@@ -2,16 +2,17 @@
 
 /* Packs are gathered beyond a query, so that the next queries reuse them. In cm: */
 #define SIDE_MARGIN 10.0
-#define HEADROOM 45.0     /* for a step up */
-#define FOOTROOM 80.0     /* for a floor probe */
-#define LONGEST_LEAD 50.0 /* the level's pack reaches ahead by some more moves like this one, up to this far */
+#define HEADROOM 45.0 /* for a step up */
+#define FOOTROOM 80.0 /* for a floor probe */
+#define LONGEST_LEAD                                                                                                   \
+    50.0 /* a pack of what stands still reaches ahead by some more moves like this one, up to this far */
 #define MOVES_AHEAD 6.0
 
 #define SAME_FRAME 1.0 /* cm/s between two frames that count as one */
 
 void gait_collider_free(gait_collider *collider) {
     gait_pack_free(&collider->still, collider->scene->allocator);
-    gait_pack_free(&collider->movers, collider->scene->allocator);
+    gait_pack_free(&collider->posed, collider->scene->allocator);
 }
 
 bool gait_collider_meets(const gait_collider *collider, gait_owner owner) {
@@ -25,11 +26,11 @@ bool gait_collider_meets(const gait_collider *collider, gait_owner owner) {
     if (owner < 0) {
         return !(filter->ignored_channels >> GAIT_CHANNEL_PAWN & 1);
     }
-    if (filter->is_carried && gait_is_mover(collider->scene->level, owner)) {
+    if (filter->is_carried && gait_is_mover(collider->scene, owner)) {
         return false;
     }
     bool ignores_solids = filter->ignored_channels & ~(1U << GAIT_CHANNEL_PAWN);
-    return !ignores_solids || !(filter->ignored_channels >> gait_solid_of(collider->scene->level, owner)->channel & 1);
+    return !ignores_solids || !(filter->ignored_channels >> gait_solid_of(collider->scene, owner)->channel & 1);
 }
 
 bool gait_shares_frame(const gait_collider *collider, uint32_t id) {
@@ -43,12 +44,12 @@ bool gait_refill_pack(gait_collider *collider, gait_pack *pack, const gait_axis_
     const gait_box bounds = gait_sweep_bounds(sweep);
     const gait_box room = {v3_sub(bounds.min, v3(SIDE_MARGIN, SIDE_MARGIN, FOOTROOM)),
                            v3_add(bounds.max, v3(SIDE_MARGIN, SIDE_MARGIN, HEADROOM))};
+    const gait_vec3 lead = v3_clamp_length(v3_scale(v3_flat(sweep->delta), MOVES_AHEAD), LONGEST_LEAD);
     if (pack == &collider->still) {
-        const gait_vec3 lead = v3_clamp_length(v3_scale(v3_flat(sweep->delta), MOVES_AHEAD), LONGEST_LEAD);
         gait_pack_still(pack, collider->scene, box_swept(room, lead));
         collider->lone_face = 0;
     } else {
-        gait_pack_movers(pack, collider->scene, room);
+        gait_pack_instances(pack, collider->scene, collider->watch.has_movers ? room : box_swept(room, lead));
     }
     collider->ran_out_of_memory |= !pack->is_complete;
     return pack->is_complete;
@@ -61,8 +62,7 @@ static inline double side_of(gait_vec3 from, gait_vec3 to, gait_vec3 point) {
 
 bool gait_rests_on_face(gait_collider *collider, uint32_t face, const gait_vec3 *at, const gait_vec3 *normal,
                         gait_vec3 *point) {
-    const gait_level *level = collider->scene->level;
-    if (face == 0 || face > level->triangles.count) {
+    if (face == 0 || face > collider->scene->still->triangles.count) {
         return false;
     }
     const gait_triangle *triangle = gait_level_triangle(collider, face - 1);
@@ -118,9 +118,9 @@ void gait_visit_contacts(gait_collider *collider, gait_vec3 at, double gap, gait
                           collider->radius + gap, visit, context};
     const gait_axis_sweep standing = {.axis = job.axis, .radius = job.radius + GAIT_GRAZE};
     visit_pack(&job, &collider->still, &standing);
-    gait_pack *movers = gait_movers_pack(collider, &standing);
-    if (movers) {
-        visit_pack(&job, movers, &standing);
+    gait_pack *posed = gait_posed_pack(collider, &standing);
+    if (posed) {
+        visit_pack(&job, posed, &standing);
     }
     if (gait_meets_others(collider)) {
         const gait_box bounds = gait_sweep_bounds(&standing);

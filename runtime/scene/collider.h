@@ -1,8 +1,8 @@
 /* One character's view of the scene: sweeps, overlaps and rays. Positions are the capsule's lowest point. */
 #pragma once
 
+#include "scene/instances.h"
 #include "scene/leeway.h"
-#include "scene/movers.h"
 #include "scene/pack.h"
 
 typedef struct gait_filter {
@@ -14,9 +14,8 @@ typedef struct gait_filter {
 
 typedef struct gait_collider {
     /* Caches, which change no result. Those that only some levels need come first. */
-    gait_pack movers;
-    uint64_t movers_version;
-    gait_mover_watch mover_watch;
+    gait_pack posed; /* of the instances */
+    gait_instance_watch watch;
     gait_leeway leeway;
     gait_pack still;
     uint32_t lone_face;           /* nothing in `still` can lie flush over this one; or 0 */
@@ -58,8 +57,8 @@ bool gait_sweep(gait_collider *collider, gait_vec3 from, gait_vec3 delta, gait_h
 bool gait_rests_on_face(gait_collider *collider, uint32_t face, const gait_vec3 *at, const gait_vec3 *normal,
                         gait_vec3 *point);
 
-static inline gait_owner gait_owner_of_face(const gait_level *level, uint32_t face) {
-    return (gait_owner)level->triangles.items[face - 1].owner;
+static inline gait_owner gait_owner_of_face(const gait_scene *scene, uint32_t face) {
+    return (gait_owner)scene->still->triangles.items[face - 1].owner;
 }
 
 /* Of the solids that lie flush at a point of a floor, the one that the level lists last. `face` is as in a hit. */
@@ -73,5 +72,10 @@ typedef void gait_contact_visitor(void *context, const gait_triangle *triangle, 
 /* Visits, in no fixed order, each triangle that is less than `gap` from the capsule. */
 void gait_visit_contacts(gait_collider *collider, gait_vec3 at, double gap, gait_contact_visitor *visit, void *context);
 
-/* Rays meet the level and its movers, and pass through characters. */
-bool gait_trace(const gait_collider *collider, gait_vec3 from, gait_vec3 delta, gait_hit *hit);
+bool gait_cast_ray(const gait_collider *collider, gait_vec3 from, gait_vec3 delta, bool meets_characters,
+                   gait_hit *hit);
+
+/* A ray that passes through characters. */
+static inline bool gait_trace(const gait_collider *collider, gait_vec3 from, gait_vec3 delta, gait_hit *hit) {
+    return gait_cast_ray(collider, from, delta, false, hit);
+}

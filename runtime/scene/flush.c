@@ -19,13 +19,13 @@ static bool cover_spot(flush_search *job, gait_pack *pack) {
 
 /* Returns whether a later solid could be flush with the floor's plane anywhere in the pack. */
 static bool search_pack(flush_search *job, const gait_pack *pack) {
-    const gait_level *level = job->collider->scene->level;
     const double span = 2 * ((double)pack->reach[0] + pack->reach[1] + pack->reach[2]);
     const double least_z = fabs(job->normal.z) - 2 * MOST_TILT; /* rules out walls before they are unpacked */
     bool has_rival = false;
     for (uint32_t position = 0; position < pack->count; position++) {
-        const gait_owner owner =
-            pack->triangles ? pack->triangles[position].owner : gait_owner_of_face(level, pack->indices[position] + 1);
+        const gait_owner owner = pack->triangles
+                                     ? pack->triangles[position].owner
+                                     : gait_owner_of_face(job->collider->scene, pack->indices[position] + 1);
         if (owner <= job->found ||
             fabsf(pack->blocks[position / GAIT_BLOCK].normal[2][position % GAIT_BLOCK]) < least_z) {
             continue;
@@ -46,7 +46,7 @@ static bool search_pack(flush_search *job, const gait_pack *pack) {
 
 gait_owner gait_last_flush_solid(gait_collider *collider, gait_owner owner, uint32_t face, const gait_vec3 *point,
                                  const gait_vec3 *normal) {
-    if (owner <= 0 || owner == collider->scene->level->last_blocking) {
+    if (owner <= 0 || owner == collider->scene->traits.last_blocking) {
         return owner;
     }
     flush_search job = {collider, {.axis.base = *point, .radius = FLUSH}, *normal, owner, owner};
@@ -54,9 +54,9 @@ gait_owner gait_last_flush_solid(gait_collider *collider, gait_owner owner, uint
         !search_pack(&job, &collider->still)) {
         collider->lone_face = face;
     }
-    gait_pack *movers = gait_movers_pack(collider, &job.spot);
-    if (movers && cover_spot(&job, movers)) {
-        search_pack(&job, movers);
+    gait_pack *posed = gait_posed_pack(collider, &job.spot);
+    if (posed && cover_spot(&job, posed)) {
+        search_pack(&job, posed);
     }
     return job.last;
 }

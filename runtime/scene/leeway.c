@@ -7,8 +7,9 @@
 #define TIP 1.0           /* cm at each end of the capsule that do not count as surely touching */
 
 typedef struct survey {
-    const gait_level *level;
-    gait_box capsule; /* its bounds */
+    const gait_scene *scene;
+    const gait_chunk *chunk; /* of the volume at hand */
+    gait_box capsule;        /* its bounds */
     gait_axis axis;
     double radius;
     gait_box moves; /* that change nothing, so far */
@@ -51,7 +52,7 @@ static limit clear_of_box(const survey *job, const gait_box *box) {
 static limit clear_of_hull(const survey *job, const gait_hull *hull) {
     limit best = clear_of_box(job, &hull->bounds);
     for (uint32_t i = 0; i < hull->plane_count && best.slack <= HULL_ERROR; i++) {
-        const gait_plane plane = job->level->planes.items[hull->first_plane + i];
+        const gait_plane plane = job->chunk->planes.items[hull->first_plane + i];
         const double lowest = v3_dot(plane.normal, job->axis.base) + gait_min(plane.normal.z * job->axis.length, 0);
         best = roomier(best, (limit){v3_negate(plane.normal), lowest - plane.offset - job->radius});
     }
@@ -62,7 +63,7 @@ static limit clear_of_hull(const survey *job, const gait_hull *hull) {
 static bool keep_touching(survey *job, const gait_hull *hull) {
     const double z = gait_clamp(box_center(hull->bounds).z, job->capsule.min.z + TIP, job->capsule.max.z - TIP);
     const gait_vec3 point = v3_with_z(job->axis.base, z);
-    const gait_plane *planes = &job->level->planes.items[hull->first_plane];
+    const gait_plane *planes = &job->chunk->planes.items[hull->first_plane];
     bool is_inside = box_contains(hull->bounds, (gait_box){point, point});
     for (uint32_t i = 0; is_inside && i < hull->plane_count; i++) {
         is_inside = v3_dot(planes[i].normal, point) < planes[i].offset;
@@ -75,41 +76,43 @@ static bool keep_touching(survey *job, const gait_hull *hull) {
 
 static void survey_volume(void *context, uint32_t owner) {
     survey *job = context;
-    const gait_solid *volume = gait_solid_of(job->level, (gait_owner)owner);
+    const gait_solid *volume = gait_solid_of(job->scene, (gait_owner)owner);
     const gait_box reach = {v3_add(job->capsule.min, job->moves.min), v3_add(job->capsule.max, job->moves.max)};
     if (!box_overlaps(box_grown(volume->bounds, HULL_ERROR), reach)) {
         return;
     }
-    const gait_hull *hulls = job->level->hulls.items;
-    const uint32_t end = volume->first_hull + volume->hull_count;
+    job->chunk = volume->chunk;
+    const gait_hull *hulls = volume->chunk->hulls.items;
+    const uint32_t end = volume->hull_count;
     if (volume->kind == GAIT_SOLID_WATER) {
-        for (uint32_t i = volume->first_hull; i < end && !job->has_water; i++) {
+        for (uint32_t i = 0; i < end && !job->has_water; i++) {
             job->has_water = box_overlaps(hulls[i].bounds, reach);
         }
         return;
     }
-    for (uint32_t i = volume->first_hull; i < end; i++) {
+    for (uint32_t i = 0; i < end; i++) {
         if (keep_touching(job, &hulls[i])) {
             return;
         }
     }
-    for (uint32_t i = volume->first_hull; i < end; i++) {
+    for (uint32_t i = 0; i < end; i++) {
         impose(job, clear_of_hull(job, &hulls[i]));
     }
-    if (volume->has_loose_triangles) {
+    if (volume->chunk->has_loose_triangles) {
         impose(job, clear_of_box(job, &volume->bounds));
     }
 }
 
-gait_leeway gait_find_leeway(const gait_level *level, gait_vec3 feet, double radius, double half_height) {
-    survey job = {.level = level,
+gait_leeway gait_find_leeway(const gait_scene *scene, gait_vec3 feet, double radius, double half_height) {
+    survey job = {.scene = scene,
                   .capsule = gait_capsule_box(feet, radius, half_height),
                   .axis = gait_capsule_axis(feet, radius, half_height),
                   .radius = radius,
                   .moves = box_grown((gait_box){GAIT_ZERO, GAIT_ZERO}, MOST_LEEWAY)};
-    gait_visit_indices(level, &level->volumes, box_grown(job.capsule, MOST_LEEWAY), survey_volume, &job);
+    gait_visit_indices(scene->still->kernels, &scene->level->volumes, box_grown(job.capsule, MOST_LEEWAY),
+                       survey_volume, &job);
     return (gait_leeway){{v3_add(feet, job.moves.min), v3_add(feet, job.moves.max)},
                          radius,
                          half_height,
-                         job.has_water || level->has_moving_water};
+                         job.has_water || scene->traits.has_posed_water};
 }

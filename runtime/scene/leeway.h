@@ -1,8 +1,8 @@
-/* Where a capsule can go from a place without meeting or leaving a still trigger, and whether there is water on the
- * way. Most ticks stay within that, and so test no volume. Like a pack, this is only a cache. */
+/* Where a capsule can go from a place without meeting or leaving a trigger that has no pose, and whether there is water
+ * on the way. Most ticks stay within that, and so test no volume. Like a pack, this is only a cache. */
 #pragma once
 
-#include "scene/geometry.h"
+#include "scene/scene.h"
 
 typedef struct gait_leeway {
     gait_box feet;              /* may be empty */
@@ -10,7 +10,7 @@ typedef struct gait_leeway {
     bool has_water;
 } gait_leeway;
 
-gait_leeway gait_find_leeway(const gait_level *level, gait_vec3 feet, double radius, double half_height);
+gait_leeway gait_find_leeway(const gait_scene *scene, gait_vec3 feet, double radius, double half_height);
 
 static inline bool gait_is_within_leeway(const gait_leeway *leeway, gait_vec3 feet) {
     return box_contains(leeway->feet, (gait_box){feet, feet});

@@ -1,14 +1,50 @@
-/* Building a level, beyond what gait.h declares. */
+/* What a level holds. Once it is finished it never changes, so worlds share it. */
 #pragma once
 
-#include "gait.h"
-#include "gait/vectors.h"
+#include "scene/assembly.h"
+#include "scene/solid.h"
 
-#define GAIT_MAX_TRIANGLES 10000000
-#define GAIT_MAX_COORDINATE 2000000.0 /* 20 km */
+#define GAIT_KILL_DEPTH 10000.0 /* cm from the lowest point down to the default kill_z */
 
-bool gait_level_add_start(gait_level *level, const char *name, gait_vec3 at, double yaw, gait_error *error);
-/* Names the triangles that the current solid gets from now on, unless it has a name of its own. "" is no name. */
-bool gait_level_name_part(gait_level *level, const char *name, gait_error *error);
-/* `corners` are numbered by their bits: 1 for the far side along the first edge, 2 the second and 4 the third. */
-bool gait_level_add_cuboid(gait_level *level, const gait_vec3 corners[8], gait_error *error);
+/* Texts are offsets into the list's `text`. */
+typedef struct gait_stored_key {
+    uint32_t key, value;
+} gait_stored_key;
+
+typedef struct gait_entity {
+    uint32_t class_name;
+    uint32_t first_key, key_count;
+    gait_entity_pose pose;
+} gait_entity;
+
+typedef struct gait_entities {
+    GAIT_ARRAY(gait_entity) list;
+    GAIT_ARRAY(gait_stored_key) keys;
+    GAIT_ARRAY(char) text;
+} gait_entities;
+
+struct gait_level {
+    gait_allocator allocator;
+    gait_chunk *still; /* of the merged solids; each triangle and hull has its owner */
+    GAIT_ARRAY(gait_solid) solids;
+    uint32_t posed_count;
+    gait_index_tree volumes; /* owners: water and triggers that have no pose */
+    gait_index_tree tagged;  /* owners: whatever has tags and no pose */
+    GAIT_ARRAY(gait_start) starts;
+    gait_entities entities;
+    GAIT_ARRAY(gait_assembly) assemblies;
+    GAIT_ARRAY(gait_rigid_def) bodies;
+    GAIT_ARRAY(gait_joint_def) joints;
+    GAIT_ARRAY(char *) channels;
+    gait_box bounds;
+    double kill_z;
+    size_t triangles_added;
+    gait_traits traits;
+    bool has_kill_z, finished;
+};
+
+bool gait_check_unfinished(const gait_level *level, gait_error *error);
+/* To the current solid. */
+bool gait_level_add_surface(gait_level *level, gait_surface surface, gait_error *error);
+/* -1 when the level has no such channel. */
+int gait_find_channel(const gait_level *level, const char *name);

@@ -1,12 +1,12 @@
 #include "scene/pack.h"
-#include "scene/movers.h"
+#include "scene/instances.h"
 
 #include <float.h>
 #include <string.h>
 
 #define FLOAT_SLACK 5e-4 /* cm of float error allowed for, beside a share of the coordinates */
 
-enum { ALIGNMENT = 64, FIRST_CAPACITY = 32, FIRST_MOVER_CAPACITY = 16 /* room for a box */ };
+enum { ALIGNMENT = 64, FIRST_CAPACITY = 32, FIRST_POSED_CAPACITY = 16 /* room for a box */ };
 
 void gait_pack_free(gait_pack *pack, const gait_allocator *allocator) {
     gait_free(allocator, pack->memory);
@@ -14,7 +14,7 @@ void gait_pack_free(gait_pack *pack, const gait_allocator *allocator) {
 
 /* The pack is emptied, and is incomplete if this fails. */
 static bool make_room(gait_pack *pack, const gait_allocator *allocator, size_t wanted, bool holds_triangles) {
-    size_t capacity = holds_triangles ? FIRST_MOVER_CAPACITY : FIRST_CAPACITY;
+    size_t capacity = holds_triangles ? FIRST_POSED_CAPACITY : FIRST_CAPACITY;
     while (capacity < wanted) {
         capacity *= 2;
     }
@@ -36,10 +36,9 @@ static bool make_room(gait_pack *pack, const gait_allocator *allocator, size_t w
 }
 
 /* Returns their number, which is below the capacity if the list is complete. */
-static uint32_t list_triangles(const gait_pack *pack, const gait_kernels *kernels, const gait_bvh *tree,
-                               const gait_stored_triangle *triangles, gait_box box) {
+static uint32_t list_triangles(const gait_pack *pack, const gait_chunk *chunk, gait_box box) {
     const gait_region region = gait_region_of(box);
-    return kernels->list_triangles(tree, triangles, &region, pack->indices, pack->capacity);
+    return chunk->kernels->list_triangles(&chunk->tree, chunk->triangles.items, &region, pack->indices, pack->capacity);
 }
 
 static void begin(gait_pack *pack, gait_box region) {
@@ -52,20 +51,20 @@ static void begin(gait_pack *pack, gait_box region) {
 }
 
 void gait_pack_still(gait_pack *pack, const gait_scene *scene, gait_box region) {
-    const gait_level *level = scene->level;
+    const gait_chunk *still = scene->still;
     begin(pack, region);
     uint32_t count = 0;
     do {
         if (count >= pack->capacity && !make_room(pack, scene->allocator, (size_t)count + 1, false)) {
             return;
         }
-        count = list_triangles(pack, level->kernels, &level->tree, level->triangles.items, region);
+        count = list_triangles(pack, still, region);
     } while (count >= pack->capacity);
     for (uint32_t unused = count; unused % GAIT_BLOCK != 0; unused++) {
         pack->indices[unused] = pack->indices[0];
     }
     pack->count = count;
-    level->kernels->fill_blocks(pack->blocks, level->triangles.items, pack->indices, count, &pack->origin);
+    still->kernels->fill_blocks(pack->blocks, still->triangles.items, pack->indices, count, &pack->origin);
 }
 
 static inline void set_lane(float rows[3][GAIT_BLOCK], uint32_t lane, gait_vec3 value) {
@@ -96,32 +95,35 @@ static void add(gait_pack *pack, const gait_triangle *triangle) {
     pack->triangles[pack->count++] = *triangle;
 }
 
-static void add_mover(gait_pack *pack, const gait_scene *scene, const gait_mover *mover, gait_box region) {
-    const gait_solid *solid = gait_solid_of(scene->level, mover->owner);
-    const gait_pose *pose = &mover->now;
-    const uint32_t count = list_triangles(pack, scene->level->kernels, &solid->tree, solid->triangles.items,
-                                          gait_pose_undo_box(pose, region));
+static void add_instance(gait_pack *pack, const gait_instance *instance, gait_box region) {
+    const gait_chunk *chunk = instance->solid->chunk;
+    const uint32_t count = list_triangles(pack, chunk, gait_pose_undo_box(&instance->now, region));
+    pack->holds_movers |= instance->solid->moves;
     if (count >= pack->capacity) {
         pack->count += count;
         return;
     }
     for (uint32_t i = 0; i < count; i++) {
-        gait_triangle triangle = gait_unpack_triangle(&solid->triangles.items[pack->indices[i]], pack->indices[i]);
-        gait_pose_apply_triangle(pose, &triangle);
+        gait_triangle triangle = gait_unpack_triangle(&chunk->triangles.items[pack->indices[i]], pack->indices[i]);
+        triangle.owner = instance->owner;
+        gait_pose_apply_triangle(&instance->now, &triangle);
         add(pack, &triangle);
     }
 }
 
-void gait_pack_movers(gait_pack *pack, const gait_scene *scene, gait_box region) {
+void gait_pack_instances(gait_pack *pack, const gait_scene *scene, gait_box region) {
     begin(pack, region);
+    pack->holds_movers = false;
+    pack->version = scene->version;
+    pack->layout = scene->layout;
     do {
         if (pack->count >= pack->capacity && !make_room(pack, scene->allocator, (size_t)pack->count + 1, true)) {
             return;
         }
-        gait_mover_search search;
-        gait_search_blocking_movers(&search, scene, region);
-        for (const gait_mover *mover; (mover = gait_next_mover(&search));) {
-            add_mover(pack, scene, mover, region);
+        gait_instance_search search;
+        gait_search_instances(&search, scene, region, GAIT_BLOCKERS, 0);
+        for (const gait_instance *instance; (instance = gait_next_instance(&search));) {
+            add_instance(pack, instance, region);
         }
     } while (pack->count >= pack->capacity);
 }

@@ -10,13 +10,15 @@ typedef struct gait_pack {
     float slack;           /* cm of float error that a query allows for */
     uint32_t count, capacity;
     bool is_complete; /* false before the first gathering, and after one that ran out of memory */
+    bool holds_movers;
     gait_triangle_block *blocks;
     float *earliest;
-    uint32_t *indices;        /* among the level's triangles, or those of the mover being gathered */
-    gait_triangle *triangles; /* only in a pack of movers; the other unpacks one when it is asked for */
+    uint32_t *indices;        /* among the level's triangles, or those of the instance being gathered */
+    gait_triangle *triangles; /* only in a pack of instances; the other unpacks one when it is asked for */
     void *memory;             /* holds all four arrays */
+    uint64_t version, layout; /* the scene's, when a pack of instances was gathered */
 } gait_pack;
 
 void gait_pack_still(gait_pack *pack, const gait_scene *scene, gait_box region);
-void gait_pack_movers(gait_pack *pack, const gait_scene *scene, gait_box region);
+void gait_pack_instances(gait_pack *pack, const gait_scene *scene, gait_box region);
 void gait_pack_free(gait_pack *pack, const gait_allocator *allocator);

@@ -1,21 +1,49 @@
 #include "scene/scene.h"
 
 #include "gait/math.h"
-#include "scene/movers.h"
+#include "scene/guests.h"
+#include "scene/instances.h"
 
 enum { TALLEST_STACK = 16 }; /* of characters; it also ends a ring of two that each name the other */
 
+#define NO_TICK (-2) /* nor the one before any */
+
 bool gait_scene_init(gait_scene *scene, const gait_allocator *allocator, const gait_level *level, double tick_rate) {
-    *scene = (gait_scene){.allocator = allocator, .level = level, .tick_rate = tick_rate, .tick = -2};
-    if (!gait_movers_init(scene)) {
+    *scene = (gait_scene){.allocator = allocator,
+                          .level = level,
+                          .still = level->still,
+                          .traits = level->traits,
+                          .kill_z = level->kill_z,
+                          .tick_rate = tick_rate,
+                          .tick = NO_TICK,
+                          .window_start = -1,
+                          .window_end = -1};
+    scene->instances = gait_allocate(allocator, level->posed_count, sizeof *scene->instances);
+    if (!scene->instances || !GAIT_RESERVE(allocator, scene->movers, level->posed_count) ||
+        !gait_box_tree_reserve(allocator, &scene->tree, level->posed_count)) {
         return false;
+    }
+    for (uint32_t i = 0; i < level->solids.count; i++) {
+        const gait_solid *solid = &level->solids.items[i];
+        if (gait_has_pose(solid)) {
+            gait_enter_instance(scene, &scene->instances[solid->instance], (gait_owner)i + 1, solid);
+        }
     }
     gait_scene_seek(scene, 0);
     return true;
 }
 
 void gait_scene_free(gait_scene *scene) {
-    gait_movers_free(scene);
+    scene->movers.count = 0; /* which spares each removal a search */
+    for (uint32_t i = 0; i < scene->guests.count; i++) {
+        if (scene->guests.items[i]) {
+            gait_remove_guest(scene, scene->guests.items[i]);
+        }
+    }
+    gait_free(scene->allocator, (void *)scene->guests.items);
+    gait_free(scene->allocator, (void *)scene->movers.items);
+    gait_free(scene->allocator, scene->instances);
+    gait_free(scene->allocator, scene->tree.nodes.items);
     gait_crowd_free(scene->allocator, &scene->crowd);
 }
 
@@ -23,28 +51,34 @@ void gait_scene_seek(gait_scene *scene, int64_t tick) {
     if (tick == scene->tick) {
         return;
     }
-    gait_movers_seek(scene, tick);
+    gait_cover_movers(scene, tick);
     scene->tick = tick;
     scene->version++;
 }
 
-const gait_mover *gait_mover_of(const gait_scene *scene, gait_owner owner) {
-    return gait_is_mover(scene->level, owner)
-               ? gait_mover_at(scene, (uint32_t)gait_solid_of(scene->level, owner)->mover)
-               : NULL;
+void gait_scene_forget_poses(gait_scene *scene) {
+    scene->tick = NO_TICK;
 }
 
-gait_vec3 gait_mover_carry(const gait_mover *mover, gait_vec3 point) {
+const char *gait_name_at(const gait_scene *scene, gait_owner owner, gait_vec3 point) {
+    const gait_solid *solid = gait_solid_of(scene, owner);
+    if (!solid || solid->name || !solid->has_parts) {
+        return solid ? solid->name : NULL;
+    }
+    return gait_part_name_at(solid->chunk, solid->is_merged ? owner : 0, point);
+}
+
+gait_vec3 gait_mover_carry(const gait_instance *mover, gait_vec3 point) {
     return gait_pose_apply(&mover->now, gait_pose_undo(&mover->before, point));
 }
 
 gait_box gait_bounds_now(const gait_scene *scene, gait_owner owner) {
-    const gait_mover *mover = gait_mover_of(scene, owner);
-    const gait_box built = gait_solid_of(scene->level, owner)->bounds;
-    return mover ? gait_pose_apply_box(&mover->now, built) : built;
+    const gait_instance *instance = gait_instance_of(scene, owner);
+    const gait_box built = gait_solid_of(scene, owner)->bounds;
+    return instance ? gait_pose_apply_box(&instance->now, built) : built;
 }
 
-double gait_mover_turn(const gait_mover *mover) {
+double gait_mover_turn(const gait_instance *mover) {
     return gait_wrap_degrees(mover->now.yaw - mover->before.yaw);
 }
 
@@ -63,7 +97,7 @@ const gait_body *gait_bottom_of_stack(const gait_scene *scene, const gait_body *
 gait_vec3 gait_surface_velocity(const gait_scene *scene, gait_owner owner, gait_vec3 point) {
     const gait_body *body = body_of(scene, owner);
     const gait_body *bottom = body ? gait_bottom_of_stack(scene, body) : NULL;
-    const gait_mover *mover = gait_mover_of(scene, bottom ? bottom->base : owner);
+    const gait_instance *mover = gait_mover_of(scene, bottom ? bottom->base : owner);
     if (!mover) {
         return bottom ? bottom->drift : GAIT_ZERO;
     }
@@ -73,10 +107,9 @@ gait_vec3 gait_surface_velocity(const gait_scene *scene, gait_owner owner, gait_
 }
 
 double gait_kill_z_with(const gait_scene *scene, gait_owner carrier) {
-    const gait_level *level = scene->level;
-    const gait_mover *mover = gait_mover_of(scene, carrier);
-    const bool sinks = mover && !level->has_kill_z && !gait_solid_of(level, carrier)->body;
-    return sinks ? gait_min(level->kill_z, mover->bounds.min.z - GAIT_KILL_DEPTH) : level->kill_z;
+    const gait_instance *mover = gait_mover_of(scene, carrier);
+    const bool sinks = mover && !scene->level->has_kill_z && !mover->solid->body;
+    return sinks ? gait_min(scene->kill_z, mover->bounds.min.z - GAIT_KILL_DEPTH) : scene->kill_z;
 }
 
 static gait_vec3 body_origin(const gait_scene *scene, gait_owner owner) {
@@ -84,12 +117,11 @@ static gait_vec3 body_origin(const gait_scene *scene, gait_owner owner) {
 }
 
 gait_anchor gait_anchor_at(const gait_scene *scene, gait_owner owner, gait_vec3 point) {
-    const gait_mover *mover = gait_mover_of(scene, owner);
-    return (gait_anchor){mover ? gait_pose_undo(&mover->now, point) : v3_sub(point, body_origin(scene, owner)), owner,
-                         1};
+    const gait_instance *on = gait_instance_of(scene, owner);
+    return (gait_anchor){on ? gait_pose_undo(&on->now, point) : v3_sub(point, body_origin(scene, owner)), owner, 1};
 }
 
 gait_vec3 gait_anchor_point(const gait_scene *scene, gait_anchor anchor) {
-    const gait_mover *mover = gait_mover_of(scene, anchor.owner);
-    return mover ? gait_pose_apply(&mover->now, anchor.local) : v3_add(anchor.local, body_origin(scene, anchor.owner));
+    const gait_instance *on = gait_instance_of(scene, anchor.owner);
+    return on ? gait_pose_apply(&on->now, anchor.local) : v3_add(anchor.local, body_origin(scene, anchor.owner));
 }

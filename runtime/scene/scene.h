@@ -1,19 +1,38 @@
-/* Everything that a capsule can meet at one tick: the level, its movers in their poses, and the crowd. */
+/* Everything that a capsule can meet at one tick: the level's still chunk, the instances in their poses, and the crowd.
+ */
 #pragma once
 
 #include <stdatomic.h>
 
-#include "core/fields.h"
-#include "geometry/pose.h"
+#include "geometry/box_tree.h"
 #include "scene/crowd.h"
+#include "scene/level.h"
 
 #define GAIT_MAX_SPEED 1e6 /* cm/s */
 
-typedef struct gait_mover {
+/* A solid that has a pose. It is a *mover* if that can change: by a motion, as a rigid body, or by the host's hand. */
+typedef struct gait_instance {
     gait_owner owner;
-    gait_pose before, now; /* at the start and the end of the tick */
-    gait_box bounds;       /* covers both */
-} gait_mover;
+    uint32_t leaf; /* in the scene's tree */
+    const gait_solid *solid;
+    gait_pose before, now;      /* at the start and the end of the tick */
+    gait_box bounds;            /* covers both */
+    _Atomic int64_t posed_tick; /* that a mover's are for */
+} gait_instance;
+
+/* Where the host put an instance, from this tick on. */
+typedef struct gait_move_key {
+    int64_t tick;
+    gait_transform transform;
+} gait_move_key;
+
+/* A solid that the host has added to this scene. */
+typedef struct gait_guest {
+    gait_solid solid; /* first, so that the two have one address */
+    gait_instance instance;
+    uint32_t generation;
+    GAIT_ARRAY(gait_move_key) keys; /* rising; before the first it is at its placement */
+} gait_guest;
 
 /* The rigid bodies' poses by tick, in a ring. With none, the bodies are at rest. */
 typedef struct gait_pose_record {
@@ -21,40 +40,78 @@ typedef struct gait_pose_record {
     int64_t capacity, oldest, newest;
 } gait_pose_record;
 
-/* A tree over where each mover can be in a window of ticks. Its shape is chosen once, and its boxes are refitted. */
-typedef struct gait_mover_tree {
-    gait_bvh nodes;
-    gait_bvh_item *items;          /* in the order of its leaves */
-    int64_t first_tick, last_tick; /* of the window */
-    uint64_t version;              /* rises with each refit, from 1 */
-} gait_mover_tree;
+#define GAIT_POSES_KEPT 4.0 /* seconds; a predicted character runs no older tick again */
 
 typedef struct gait_scene {
     const gait_allocator *allocator;
     const gait_level *level;
+    const gait_chunk *still; /* the level's. Every query meets it, so it has no pose and no place in the tree */
+    gait_traits traits;
+    double kill_z;
     double tick_rate;
     int64_t tick;
-    gait_mover *movers;           /* the level's movers, then its moving volumes; read them through gait_mover_at */
-    _Atomic int64_t *posed_ticks; /* by mover: the tick that its poses are for */
-    gait_mover_tree mover_tree;
-    uint32_t mover_count;
+    gait_instance *instances;           /* the level's; read them through gait_instance_of */
+    GAIT_ARRAY(gait_guest *) guests;    /* by number - 1; NULL for a free one */
+    uint32_t taken_below;               /* no guest with a lower index is free */
+    uint32_t guests_added;              /* so far; the generation of the last */
+    GAIT_ARRAY(gait_instance *) movers; /* in no order that a result may depend on */
+    uint32_t unplanned_count;           /* of those: rigid bodies, and what the host moves */
+    /* Over where each instance can be within the window of ticks. Its items are owners. */
+    gait_box_tree tree;
+    int64_t window_start, window_end;
     gait_pose_record body_poses;
     gait_crowd crowd;
-    uint64_t version; /* changes whenever a mover or the crowd does */
+    uint64_t version; /* changes whenever an instance or the crowd does */
+    uint64_t layout;  /* changes when an instance is added or removed, or becomes a mover or ceases to be one */
 } gait_scene;
 
 bool gait_scene_init(gait_scene *scene, const gait_allocator *allocator, const gait_level *level, double tick_rate);
 void gait_scene_free(gait_scene *scene);
 /* Makes the scene show the movers as they are once `tick` ticks are done. */
 void gait_scene_seek(gait_scene *scene, int64_t tick);
-/* NULL unless the owner is a solid that moves. */
-const gait_mover *gait_mover_of(const gait_scene *scene, gait_owner owner);
+/* Call when poses that it may have shown are no longer true. */
+void gait_scene_forget_poses(gait_scene *scene);
+
+/* One that is not there has no chunk, and no labels. */
+const gait_solid *gait_guest_solid(const gait_scene *scene, gait_owner owner);
+
+/* NULL unless the owner is a solid. */
+static inline const gait_solid *gait_solid_of(const gait_scene *scene, gait_owner owner) {
+    if (owner <= 0) {
+        return NULL;
+    }
+    return (uint32_t)owner <= scene->level->solids.count ? &scene->level->solids.items[owner - 1]
+                                                         : gait_guest_solid(scene, owner);
+}
+
+static inline gait_owner gait_highest_solid(const gait_scene *scene) {
+    return (gait_owner)(scene->level->solids.count + scene->guests.count);
+}
+
+static inline bool gait_is_mover(const gait_scene *scene, gait_owner owner) {
+    return owner > 0 && scene->traits.has_motion && gait_solid_of(scene, owner)->moves;
+}
+
+/* Posed for the scene's tick; NULL unless the owner is a solid with a pose. Any thread may ask. */
+const gait_instance *gait_instance_of(const gait_scene *scene, gait_owner owner);
+
+static inline const gait_instance *gait_mover_of(const gait_scene *scene, gait_owner owner) {
+    return gait_is_mover(scene, owner) ? gait_instance_of(scene, owner) : NULL;
+}
+
+/* Whether it has this tag or one under it, ignoring case. */
+static inline bool gait_solid_has_tag(const gait_scene *scene, gait_owner owner, const char *tag) {
+    return owner > 0 && gait_tags_include(gait_tags_of_solid(gait_solid_of(scene, owner)), tag);
+}
+
+/* The solid's name, or else that of its part nearest to a point of its chunk; or NULL. */
+const char *gait_name_at(const gait_scene *scene, gait_owner owner, gait_vec3 point);
 /* Where this tick takes a point that is fixed to the mover. */
-gait_vec3 gait_mover_carry(const gait_mover *mover, gait_vec3 point);
+gait_vec3 gait_mover_carry(const gait_instance *mover, gait_vec3 point);
 /* Of a solid or a volume, at the end of the tick. */
 gait_box gait_bounds_now(const gait_scene *scene, gait_owner owner);
 /* Degrees that it turns in this tick. */
-double gait_mover_turn(const gait_mover *mover);
+double gait_mover_turn(const gait_instance *mover);
 /* The lowest character of the stack that this one is in. */
 const gait_body *gait_bottom_of_stack(const gait_scene *scene, const gait_body *body);
 /* The velocity of the owner's surface at a point, as of the end of the tick. A character's is that of its frame, and

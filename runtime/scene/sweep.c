@@ -1,4 +1,4 @@
-/* Sweeping the capsule through the level, its movers and the crowd. */
+/* Sweeping the capsule through the still chunk, the instances and the crowd. */
 #include "scene/candidates.h"
 
 #define LONGEST_PIECE 128.0 /* cm; longer sweeps are split, which keeps packs small */
@@ -55,7 +55,9 @@ static void sweep_triangle(sweep *job, const gait_triangle *triangle, bool is_st
     if (gait_sweep_triangle(triangle, &job->path, &impact, &start_distance)) {
         record(job, triangle, &impact, is_still);
     }
-    job->collider->found_overlap |= is_still && start_distance < job->path.radius - GAIT_SKIN / 2;
+    if (start_distance < job->path.radius - GAIT_SKIN / 2) {
+        job->collider->found_overlap |= triangle->owner > 0 && !gait_is_mover(job->collider->scene, triangle->owner);
+    }
 }
 
 static inline void sweep_candidate(sweep *job, const gait_pack *pack, uint32_t position) {
@@ -140,22 +142,22 @@ static void sweep_body(void *context, uint32_t id) {
     }
 }
 
-/* Kept out of line, so that a sweep with no movers and no crowd stays short. */
+/* Kept out of line, so that a sweep with no instances and no crowd stays short. */
 static __attribute__((noinline)) bool sweep_what_moves(sweep *job) {
     gait_collider *collider = job->collider;
     if (gait_meets_others(collider)) {
         const gait_box bounds = gait_sweep_bounds(&job->path);
         gait_crowd_visit(&collider->scene->crowd, &bounds, (uint32_t)-collider->self, sweep_body, job);
     }
-    gait_pack *movers = gait_movers_pack(collider, &job->path);
-    return !movers || sweep_pack(job, movers);
+    gait_pack *posed = gait_posed_pack(collider, &job->path);
+    return !posed || sweep_pack(job, posed);
 }
 
 /* `job` has its path. */
 static bool sweep_piece(sweep *job) {
     gait_collider *collider = job->collider;
     const gait_scene *scene = collider->scene;
-    const bool has_moving = scene->level->movers.count > 0 || scene->crowd.blocking_count > 1;
+    const bool has_moving = scene->traits.has_posed_blockers || scene->crowd.blocking_count > 1;
     if (!sweep_pack(job, &collider->still) || (has_moving && !sweep_what_moves(job))) {
         const gait_vec3 back = v3_negate(v3_normalized(job->path.delta));
         const gait_vec3 from = v3_raised(job->path.axis.base, -collider->radius);

@@ -1,5 +1,5 @@
-#include "scene/collider.h"
-#include "scene/movers.h"
+/* Rays. One path leads through the still chunk, the instances and the characters. */
+#include "scene/candidates.h"
 
 #define SHORT_RAY 200.0 /* cm */
 
@@ -7,41 +7,52 @@ enum { MOST_LISTED = 32 };
 
 typedef struct ray {
     const gait_collider *collider;
-    const gait_stored_triangle *source;
-    gait_vec3 from, delta; /* in the source's frame */
-    const gait_pose *pose; /* of that frame, or NULL */
+    gait_vec3 from, delta;
     gait_hit *hit;
     bool is_from_behind; /* of that hit */
 } ray;
 
-static void trace_triangle(ray *job, uint32_t index) {
-    const gait_triangle triangle = gait_unpack_triangle(&job->source[index], index);
-    double fraction = job->hit->fraction;
-    if (!gait_ray_triangle(&triangle, job->from, job->delta, &fraction) ||
-        !gait_collider_meets(job->collider, triangle.owner)) {
-        return;
-    }
-    bool from_behind = v3_dot(triangle.normal, job->delta) > 0;
-    /* In a tie a front wins over a back, and then the solid that is listed later. */
-    const bool wins_tie = from_behind != job->is_from_behind ? !from_behind : triangle.owner >= job->hit->owner;
+/* A ray's way through one chunk. */
+typedef struct passage {
+    ray *whole;
+    const gait_chunk *chunk;
+    const gait_instance *instance; /* NULL for the still chunk */
+    gait_vec3 from, delta;         /* in the chunk's coordinates */
+} passage;
+
+/* In a tie a front wins over a back, and then the solid that is listed later. */
+static void keep_if_first(ray *job, double fraction, gait_owner owner, gait_vec3 normal, bool from_behind) {
+    const bool wins_tie = from_behind != job->is_from_behind ? !from_behind : owner >= job->hit->owner;
     if (fraction < job->hit->fraction || !job->hit->owner || wins_tie) {
         job->is_from_behind = from_behind;
-        const gait_vec3 normal = from_behind ? v3_negate(triangle.normal) : triangle.normal;
-        job->hit->normal = job->pose ? gait_pose_turn(job->pose, normal) : normal;
+        job->hit->normal = normal;
         job->hit->fraction = fraction;
-        job->hit->owner = triangle.owner;
+        job->hit->owner = owner;
     }
 }
 
-static gait_box bounds_of(const ray *job) {
-    return box_grown(box_swept((gait_box){job->from, job->from}, job->delta), 1 / GAIT_GRID);
+static void trace_triangle(const passage *job, uint32_t index) {
+    const gait_triangle triangle = gait_unpack_triangle(&job->chunk->triangles.items[index], index);
+    const gait_owner owner = job->instance ? job->instance->owner : triangle.owner;
+    double fraction = job->whole->hit->fraction;
+    if (gait_ray_triangle(&triangle, job->from, job->delta, &fraction) &&
+        gait_collider_meets(job->whole->collider, owner)) {
+        const bool from_behind = v3_dot(triangle.normal, job->delta) > 0;
+        const gait_vec3 normal = from_behind ? v3_negate(triangle.normal) : triangle.normal;
+        keep_if_first(job->whole, fraction, owner, job->instance ? gait_pose_turn(&job->instance->now, normal) : normal,
+                      from_behind);
+    }
+}
+
+static gait_box bounds_of(gait_vec3 from, gait_vec3 delta) {
+    return box_grown(box_swept((gait_box){from, from}, delta), 1 / GAIT_GRID);
 }
 
 static void trace_leaf(void *context, uint32_t first, uint32_t count) {
-    ray *job = context;
-    const gait_box bounds = bounds_of(job);
+    const passage *job = context;
+    const gait_box bounds = bounds_of(job->from, job->delta);
     for (uint32_t i = first; i < first + count; i++) {
-        if (box_overlaps(gait_stored_bounds(&job->source[i]), bounds)) {
+        if (box_overlaps(gait_stored_bounds(&job->chunk->triangles.items[i]), bounds)) {
             trace_triangle(job, i);
         }
     }
@@ -49,14 +60,15 @@ static void trace_leaf(void *context, uint32_t first, uint32_t count) {
 
 /* The bounds of a short ray hold few triangles, and listing those is quicker than following the ray through the tree.
  */
-static void trace_tree(ray *job, const gait_bvh *tree) {
+static void trace_chunk(passage *job) {
+    const gait_chunk *chunk = job->chunk;
     uint32_t indices[MOST_LISTED], count = MOST_LISTED;
     if (v3_length_squared(job->delta) <= SHORT_RAY * SHORT_RAY) {
-        const gait_region region = gait_region_of(bounds_of(job));
-        count = job->collider->scene->level->kernels->list_triangles(tree, job->source, &region, indices, MOST_LISTED);
+        const gait_region region = gait_region_of(bounds_of(job->from, job->delta));
+        count = chunk->kernels->list_triangles(&chunk->tree, chunk->triangles.items, &region, indices, MOST_LISTED);
     }
     if (count >= MOST_LISTED) {
-        gait_bvh_visit_ray(tree, job->from, job->delta, &job->hit->fraction, trace_leaf, job);
+        gait_bvh_visit_ray(&chunk->tree, job->from, job->delta, &job->whole->hit->fraction, trace_leaf, job);
         return;
     }
     for (uint32_t i = 0; i < count; i++) {
@@ -64,21 +76,41 @@ static void trace_tree(ray *job, const gait_bvh *tree) {
     }
 }
 
-bool gait_trace(const gait_collider *collider, gait_vec3 from, gait_vec3 delta, gait_hit *hit) {
+static void trace_instance(void *context, uint32_t owner) {
+    ray *job = context;
+    const gait_scene *scene = job->collider->scene;
+    if (gait_solid_of(scene, (gait_owner)owner)->kind == GAIT_SOLID_BLOCKING) {
+        const gait_instance *instance = gait_instance_of(scene, (gait_owner)owner);
+        trace_chunk(&(passage){job, instance->solid->chunk, instance, gait_pose_undo(&instance->now, job->from),
+                               gait_pose_unturn(&instance->now, job->delta)});
+    }
+}
+
+/* One that starts inside a capsule passes out of it. */
+static void trace_body(void *context, uint32_t id) {
+    ray *job = context;
+    const gait_triangle spine = gait_body_triangle(&job->collider->scene->crowd, id);
+    const gait_axis_sweep path = {{job->from, 0}, job->delta, 0, job->hit->fraction};
+    gait_impact impact;
+    double start_distance;
+    if (gait_meets_body(job->collider, id) && gait_sweep_triangle(&spine, &path, &impact, &start_distance) &&
+        start_distance >= 0 && impact.fraction <= job->hit->fraction) {
+        keep_if_first(job, impact.fraction, spine.owner, impact.contact.normal, false);
+    }
+}
+
+bool gait_cast_ray(const gait_collider *collider, gait_vec3 from, gait_vec3 delta, bool meets_characters,
+                   gait_hit *hit) {
     const gait_scene *scene = collider->scene;
-    const gait_level *level = scene->level;
     *hit = (gait_hit){.fraction = 1};
-    ray job = {collider, level->triangles.items, from, delta, NULL, hit, false};
-    trace_tree(&job, &level->tree);
-    gait_mover_search search;
-    gait_search_blocking_movers(&search, scene, box_swept((gait_box){from, from}, delta));
-    for (const gait_mover *mover; (mover = gait_next_mover(&search));) {
-        const gait_solid *solid = gait_solid_of(level, mover->owner);
-        job.source = solid->triangles.items;
-        job.from = gait_pose_undo(&mover->now, from);
-        job.delta = gait_pose_unturn(&mover->now, delta);
-        job.pose = &mover->now;
-        trace_tree(&job, &solid->tree);
+    ray job = {collider, from, delta, hit, false};
+    trace_chunk(&(passage){&job, scene->still, NULL, from, delta});
+    if (scene->traits.has_posed_blockers) {
+        gait_box_tree_visit_ray(&scene->tree, from, delta, &hit->fraction, trace_instance, &job);
+    }
+    if (meets_characters && !v3_is_zero(delta)) {
+        const gait_box bounds = bounds_of(from, v3_scale(delta, hit->fraction));
+        gait_crowd_visit(&scene->crowd, &bounds, (uint32_t)-collider->self, trace_body, &job);
     }
     hit->point = v3_add_scaled(from, delta, hit->fraction);
     hit->surface_normal = hit->normal;

@@ -1,15 +1,15 @@
 #include "scene/volumes.h"
-#include "scene/movers.h"
+#include "scene/instances.h"
 
 /* The part of a segment that is inside a hull, as fractions of it. */
 typedef struct span {
     double enter, leave;
 } span;
 
-static bool clip_segment(const gait_level *level, const gait_hull *hull, gait_vec3 from, gait_vec3 delta,
+static bool clip_segment(const gait_chunk *chunk, const gait_hull *hull, gait_vec3 from, gait_vec3 delta,
                          span *inside) {
     for (uint32_t i = hull->first_plane; i < hull->first_plane + hull->plane_count; i++) {
-        gait_plane plane = level->planes.items[i];
+        gait_plane plane = chunk->planes.items[i];
         double height = v3_dot(plane.normal, from) - plane.offset, rate = v3_dot(plane.normal, delta);
         if (rate > 0) {
             inside->leave = gait_min(inside->leave, -height / rate);
@@ -22,14 +22,14 @@ static bool clip_segment(const gait_level *level, const gait_hull *hull, gait_ve
     return inside->enter <= inside->leave;
 }
 
-static bool hull_holds(const gait_level *level, const gait_hull *hull, gait_vec3 from, gait_vec3 along) {
+static bool hull_holds(const gait_chunk *chunk, const gait_hull *hull, gait_vec3 from, gait_vec3 along) {
     return box_overlaps(hull->bounds, box_swept((gait_box){from, from}, along)) &&
-           clip_segment(level, hull, from, along, &(span){0, 1});
+           clip_segment(chunk, hull, from, along, &(span){0, 1});
 }
 
-static bool solid_holds(const gait_level *level, const gait_solid *solid, gait_axis axis) {
+static bool solid_holds(const gait_solid *solid, gait_axis axis) {
     for (uint32_t i = solid->first_hull; i < solid->first_hull + solid->hull_count; i++) {
-        if (hull_holds(level, &level->hulls.items[i], axis.base, v3(0, 0, axis.length))) {
+        if (hull_holds(solid->chunk, &solid->chunk->hulls.items[i], axis.base, v3(0, 0, axis.length))) {
             return true;
         }
     }
@@ -46,65 +46,61 @@ gait_plane gait_posed_plane(gait_plane plane, const gait_pose *pose) {
 
 typedef struct hull_search {
     const gait_collider *collider;
-    gait_axis axis; /* its base is in the hull's frame */
-    const gait_pose *pose;
+    const gait_chunk *chunk;
+    const gait_instance *instance; /* NULL for the still chunk */
+    gait_vec3 base, along;         /* the axis, in the chunk's coordinates */
     gait_hull_visitor *visit;
     void *context;
 } hull_search;
 
 static void visit_if_enclosing(void *context, uint32_t index) {
     const hull_search *job = context;
-    const gait_level *level = job->collider->scene->level;
-    const gait_hull *hull = &level->hulls.items[index];
-    const gait_vec3 up = v3(0, 0, job->axis.length);
-    if (hull_holds(level, hull, job->axis.base, job->pose ? gait_pose_unturn(job->pose, up) : up) &&
-        gait_collider_meets(job->collider, hull->owner)) {
-        job->visit(job->context, &level->planes.items[hull->first_plane], hull->plane_count, job->pose);
+    const gait_hull *hull = &job->chunk->hulls.items[index];
+    if (hull_holds(job->chunk, hull, job->base, job->along) &&
+        gait_collider_meets(job->collider, job->instance ? job->instance->owner : hull->owner)) {
+        job->visit(job->context, &job->chunk->planes.items[hull->first_plane], hull->plane_count,
+                   job->instance ? &job->instance->now : NULL);
     }
+}
+
+static void search_hulls(hull_search job) {
+    gait_visit_hulls(job.chunk, box_swept((gait_box){job.base, job.base}, job.along), visit_if_enclosing, &job);
 }
 
 void gait_visit_enclosing_hulls(const gait_collider *collider, gait_axis axis, gait_hull_visitor *visit,
                                 void *context) {
-    const gait_level *level = collider->scene->level;
-    gait_box bounds = {axis.base, v3_raised(axis.base, axis.length)};
-    hull_search job = {collider, axis, NULL, visit, context};
-    gait_visit_indices(level, &level->still_hulls, bounds, visit_if_enclosing, &job);
-    gait_mover_search search;
-    gait_search_blocking_movers(&search, collider->scene, bounds);
-    for (const gait_mover *mover; (mover = gait_next_mover(&search));) {
-        const gait_solid *solid = gait_solid_of(level, mover->owner);
-        job.pose = &mover->now;
-        job.axis.base = gait_pose_undo(job.pose, axis.base);
-        for (uint32_t i = 0; i < solid->hull_count; i++) {
-            visit_if_enclosing(&job, solid->first_hull + i);
-        }
-    }
-}
-
-static void visit_moving(const gait_scene *scene, uint32_t first, gait_box box, gait_index_visitor *visit,
-                         void *context) {
-    gait_mover_search search;
-    gait_search_movers(&search, scene, box, first, scene->mover_count);
-    for (const gait_mover *mover; (mover = gait_next_mover(&search));) {
-        visit(context, (uint32_t)mover->owner);
+    const gait_vec3 along = v3(0, 0, axis.length);
+    search_hulls((hull_search){collider, collider->scene->still, NULL, axis.base, along, visit, context});
+    gait_instance_search search;
+    gait_search_instances(&search, collider->scene, (gait_box){axis.base, v3_add(axis.base, along)}, GAIT_BLOCKERS, 0);
+    for (const gait_instance *instance; (instance = gait_next_instance(&search));) {
+        search_hulls((hull_search){collider, instance->solid->chunk, instance,
+                                   gait_pose_undo(&instance->now, axis.base), gait_pose_unturn(&instance->now, along),
+                                   visit, context});
     }
 }
 
 void gait_visit_volumes(const gait_scene *scene, gait_box box, gait_index_visitor *visit, void *context) {
-    gait_visit_indices(scene->level, &scene->level->volumes, box, visit, context);
-    visit_moving(scene, scene->level->movers.count, box, visit, context);
+    gait_visit_indices(scene->still->kernels, &scene->level->volumes, box, visit, context);
+    if (scene->traits.has_posed_water || scene->traits.has_posed_triggers) {
+        gait_instance_search search;
+        gait_search_instances(&search, scene, box, GAIT_VOLUMES, 0);
+        for (gait_owner owner; (owner = gait_next_in_reach(&search));) {
+            visit(context, (uint32_t)owner);
+        }
+    }
 }
 
 void gait_visit_tagged(const gait_scene *scene, gait_box box, gait_index_visitor *visit, void *context) {
     if (scene->level->tagged.indices.count > 0) {
-        gait_visit_indices(scene->level, &scene->level->tagged, box, visit, context);
+        gait_visit_indices(scene->still->kernels, &scene->level->tagged, box, visit, context);
     }
-    visit_moving(scene, 0, box, visit, context);
+    gait_box_tree_visit(&scene->tree, box, visit, context);
 }
 
 /* Water is measured on the vertical line through the capsule, as heights above the feet. */
 typedef struct sounding {
-    const gait_level *level;
+    const gait_scene *scene;
     double seconds;
     gait_vec3 feet;
     double height;
@@ -115,45 +111,41 @@ typedef struct sounding {
 static void sound_volume(void *context, uint32_t index) {
     sounding *job = context;
     const gait_owner owner = (gait_owner)index;
-    const gait_level *level = job->level;
-    const gait_solid *solid = gait_solid_of(level, owner);
+    const gait_solid *solid = gait_solid_of(job->scene, owner);
     gait_vec3 feet = job->feet;
-    if (solid->kind == GAIT_SOLID_WATER && solid->mover >= 0) {
-        const gait_pose pose = gait_pose_at(&solid->motion, job->seconds);
+    if (solid->kind == GAIT_SOLID_WATER && gait_has_pose(solid)) {
+        const gait_pose pose = gait_pose_then(job->scene, solid, job->seconds);
         feet = gait_pose_undo(&pose, feet);
     }
     for (uint32_t i = 0; solid->kind == GAIT_SOLID_WATER && i < solid->hull_count; i++) {
-        const gait_hull *hull = &level->hulls.items[solid->first_hull + i];
+        const gait_hull *hull = &solid->chunk->hulls.items[i];
         span wet = {0, HUGE_VAL};
         if (box_overlaps(hull->bounds, (gait_box){feet, v3_raised(feet, job->height)}) &&
-            clip_segment(level, hull, feet, GAIT_UP, &wet) && wet.enter < job->height) {
+            clip_segment(solid->chunk, hull, feet, GAIT_UP, &wet) && wet.enter < job->height) {
             job->wet = (span){gait_min(job->wet.enter, wet.enter), gait_max(job->wet.leave, wet.leave)};
             job->water = owner > job->water ? owner : job->water;
         }
     }
 }
 
-gait_immersion gait_immersion_then(const gait_level *level, double seconds, gait_vec3 feet, double half_height) {
-    sounding job = {level, seconds, feet, 2 * half_height, {HUGE_VAL, 0}, 0};
-    if (level->has_water) {
-        gait_visit_indices(level, &level->volumes, (gait_box){feet, v3_raised(feet, job.height)}, sound_volume, &job);
-    }
-    for (uint32_t i = 0; level->has_moving_water && i < level->moving_volumes.count; i++) {
-        sound_volume(&job, (uint32_t)level->moving_volumes.items[i]);
+gait_immersion gait_immersion_then(const gait_scene *scene, double seconds, gait_vec3 feet, double half_height) {
+    sounding job = {scene, seconds, feet, 2 * half_height, {HUGE_VAL, 0}, 0};
+    if (scene->traits.has_water) {
+        gait_visit_volumes(scene, (gait_box){feet, v3_raised(feet, job.height)}, sound_volume, &job);
     }
     return (gait_immersion){gait_max(0, gait_min(job.wet.leave, job.height) - job.wet.enter) / job.height,
                             feet.z + job.wet.leave, job.water};
 }
 
-bool gait_touches_volume(const gait_level *level, const gait_solid *volume, gait_axis axis, double radius) {
+bool gait_touches_volume(const gait_solid *volume, gait_axis axis, double radius) {
     const gait_box bounds = gait_sweep_bounds(&(gait_axis_sweep){.axis = axis, .radius = radius});
     if (!box_overlaps(volume->bounds, bounds)) {
         return false;
     }
-    bool touches = solid_holds(level, volume, axis);
-    for (uint32_t i = 0; !touches && i < volume->triangles.count; i++) {
-        if (box_overlaps(gait_stored_bounds(&volume->triangles.items[i]), bounds)) {
-            const gait_triangle triangle = gait_unpack_triangle(&volume->triangles.items[i], i);
+    bool touches = solid_holds(volume, axis);
+    for (uint32_t i = 0; !touches && i < volume->chunk->triangles.count; i++) {
+        if (box_overlaps(gait_stored_bounds(&volume->chunk->triangles.items[i]), bounds)) {
+            const gait_triangle triangle = gait_unpack_triangle(&volume->chunk->triangles.items[i], i);
             touches = gait_closest_contact(&triangle, axis).distance < radius;
         }
     }
@@ -163,9 +155,9 @@ bool gait_touches_volume(const gait_level *level, const gait_solid *volume, gait
 bool gait_sweep_volume(const gait_solid *volume, const gait_axis_sweep *sweep, double *fraction) {
     const gait_box bounds = gait_sweep_bounds(sweep);
     *fraction = HUGE_VAL;
-    for (uint32_t i = 0; box_overlaps(volume->bounds, bounds) && i < volume->triangles.count; i++) {
-        if (box_overlaps(gait_stored_bounds(&volume->triangles.items[i]), bounds)) {
-            const gait_triangle triangle = gait_unpack_triangle(&volume->triangles.items[i], i);
+    for (uint32_t i = 0; box_overlaps(volume->bounds, bounds) && i < volume->chunk->triangles.count; i++) {
+        if (box_overlaps(gait_stored_bounds(&volume->chunk->triangles.items[i]), bounds)) {
+            const gait_triangle triangle = gait_unpack_triangle(&volume->chunk->triangles.items[i], i);
             gait_impact impact;
             if (gait_sweep_triangle(&triangle, sweep, &impact, &(double){0})) {
                 *fraction = gait_min(*fraction, impact.fraction);
@@ -177,7 +169,7 @@ bool gait_sweep_volume(const gait_solid *volume, const gait_axis_sweep *sweep, d
 
 typedef struct nearest_search {
     const gait_stored_triangle *source;
-    gait_owner owner;
+    gait_owner owner; /* whose triangles count, or 0 for all */
     gait_axis point;
     gait_contact best;
     bool found;
@@ -194,38 +186,35 @@ static void keep_if_nearer(nearest_search *job, gait_triangle triangle) {
 static void search_leaf(void *context, uint32_t first, uint32_t count) {
     nearest_search *job = context;
     for (uint32_t i = first; i < first + count; i++) {
-        if ((gait_owner)job->source[i].owner == job->owner) {
+        if (!job->owner || (gait_owner)job->source[i].owner == job->owner) {
             keep_if_nearer(job, gait_unpack_triangle(&job->source[i], i));
         }
     }
 }
 
 bool gait_nearest_point(const gait_scene *scene, gait_owner owner, gait_vec3 from, double radius, gait_hit *nearest) {
-    const gait_level *level = scene->level;
-    const gait_solid *solid = gait_solid_of(level, owner);
-    const gait_mover *mover = gait_mover_of(scene, owner);
-    gait_vec3 local = mover ? gait_pose_undo(&mover->now, from) : from;
-    nearest_search job = {.owner = owner, .point = {local, 0}, .best.distance = radius};
+    const gait_solid *solid = gait_solid_of(scene, owner);
+    const gait_instance *instance = gait_instance_of(scene, owner);
+    gait_vec3 local = instance ? gait_pose_undo(&instance->now, from) : from;
+    nearest_search job = {.owner = solid->is_merged ? owner : 0, .point = {local, 0}, .best.distance = radius};
     gait_box reach = box_grown((gait_box){local, local}, radius);
     if (!box_overlaps(reach, solid->bounds)) {
         return false;
     }
-    if (solid_holds(level, solid, job.point)) {
+    if (solid_holds(solid, job.point)) {
         job.best = (gait_contact){local, GAIT_UP, 0};
         job.found = true;
     } else if (solid->is_line) {
         keep_if_nearer(&job, gait_segment_triangle(solid->line[0], solid->line[1], 0, owner));
     } else {
-        bool has_own_tree = solid->triangles.count > 0;
         gait_box own = box_grown(solid->bounds, 1);
         reach = (gait_box){v3_max(reach.min, own.min), v3_min(reach.max, own.max)};
-        job.source = has_own_tree ? solid->triangles.items : level->triangles.items;
-        level->kernels->visit_box(has_own_tree ? &solid->tree : &level->tree, gait_round_outward(reach), search_leaf,
-                                  &job);
+        job.source = solid->chunk->triangles.items;
+        solid->chunk->kernels->visit_box(&solid->chunk->tree, gait_round_outward(reach), search_leaf, &job);
     }
     gait_vec3 normal = v3_is_zero(job.best.normal) ? GAIT_UP : job.best.normal;
-    normal = mover ? gait_pose_turn(&mover->now, normal) : normal;
-    *nearest = (gait_hit){mover ? gait_pose_apply(&mover->now, job.best.point) : job.best.point,
+    normal = instance ? gait_pose_turn(&instance->now, normal) : normal;
+    *nearest = (gait_hit){instance ? gait_pose_apply(&instance->now, job.best.point) : job.best.point,
                           normal,
                           normal,
                           radius > 0 ? job.best.distance / radius : 0,
@@ -244,8 +233,8 @@ typedef struct tag_search {
 static void test_tagged(void *context, uint32_t index) {
     tag_search *job = context;
     const gait_owner owner = (gait_owner)index;
-    job->is_found |= box_overlaps(gait_bounds_now(job->scene, owner), *job->box) &&
-                     gait_solid_has_tag(job->scene->level, owner, job->tag);
+    job->is_found |=
+        gait_solid_has_tag(job->scene, owner, job->tag) && box_overlaps(gait_bounds_now(job->scene, owner), *job->box);
 }
 
 bool gait_has_tagged_in(const gait_scene *scene, gait_box box, const char *tag) {
@@ -254,17 +243,23 @@ bool gait_has_tagged_in(const gait_scene *scene, gait_box box, const char *tag) 
     return job.is_found;
 }
 
-bool gait_has_surface_in(const gait_scene *scene, gait_box box) {
-    const gait_level *level = scene->level;
+static bool has_triangle_in(const gait_chunk *chunk, gait_box box) {
     const gait_region region = gait_region_of(box);
-    if (level->kernels->list_triangles(&level->tree, level->triangles.items, &region, &(uint32_t){0}, 1) > 0) {
+    return chunk->kernels->list_triangles(&chunk->tree, chunk->triangles.items, &region, &(uint32_t){0}, 1) > 0;
+}
+
+bool gait_has_surface_in(const gait_scene *scene, gait_box box) {
+    if (has_triangle_in(scene->still, box)) {
         return true;
     }
-    gait_mover_search search;
-    gait_search_blocking_movers(&search, scene, box);
-    const gait_mover *mover = gait_next_mover(&search);
-    while (mover && !box_overlaps(gait_bounds_now(scene, mover->owner), box)) {
-        mover = gait_next_mover(&search);
+    gait_instance_search search;
+    gait_search_instances(&search, scene, box, GAIT_BLOCKERS, 0);
+    for (const gait_instance *instance; (instance = gait_next_instance(&search));) {
+        const gait_solid *solid = instance->solid;
+        if (solid->moves ? box_overlaps(gait_bounds_now(scene, instance->owner), box)
+                         : has_triangle_in(solid->chunk, gait_pose_undo_box(&instance->now, box))) {
+            return true;
+        }
     }
-    return mover != NULL;
+    return false;
 }

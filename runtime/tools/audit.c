@@ -4,7 +4,7 @@
 
 #include "gait/base.h"
 #include "movement/frame.h"
-#include "scene/movers.h"
+#include "scene/instances.h"
 #include "tools/passage.h"
 
 #define RESTING_RANGE 2.0 /* cm; a character that stays this near to one place has not moved */
@@ -28,7 +28,7 @@ static gait_vec3 to_piece(const subject *job, uint32_t piece, bool is_before, ga
     if (piece == 0) {
         return point;
     }
-    const gait_mover *mover = gait_mover_at(&job->world->scene, piece - 1);
+    const gait_instance *mover = gait_instance_of(&job->world->scene, job->audit->survey->pieces[piece].owner);
     const gait_pose *pose = is_before ? &mover->before : &mover->now;
     const gait_vec3 offset = v3_sub(point, v3_add(pose->pivot, pose->offset));
     return v3_add(pose->pivot,
@@ -132,7 +132,7 @@ static bool tries_to_walk(const gait_character *character) {
     bool minds_ledges =
         !params->can_walk_off_ledges || (state->crouched && !params->can_walk_off_ledges_when_crouching);
     double speed = state->crouched ? params->max_walk_speed_crouched : params->max_walk_speed;
-    return state->mode == GAIT_WALKING && !minds_ledges && !gait_is_mover(character->scene->level, state->base) &&
+    return state->mode == GAIT_WALKING && !minds_ledges && !gait_is_mover(character->scene, state->base) &&
            gait_min(speed, params->max_acceleration) * v3_length(state->move_input) >= LEAST_PUSH;
 }
 
@@ -238,7 +238,7 @@ const char *gait_finding_name(gait_finding_kind kind) {
 
 bool gait_describe_finding(const gait_finding *finding, const gait_world *world, gait_error *error) {
     const gait_character *character = world->characters.items[finding->character - 1];
-    const gait_solid *solid = gait_solid_of(world->scene.level, finding->solid);
+    const gait_solid *solid = gait_solid_of(&world->scene, finding->solid);
     const gait_vec3 at = character->state->position;
     gait_fail(error, "on tick %" PRId64 ", %s (%s at %.2f, %.2f, %.2f) %s", world->tick, character->name,
               gait_mode_of(character)->name, at.x, at.y, at.z, KINDS[finding->kind].description);

@@ -14,24 +14,17 @@ static bool index_triangles(const gait_allocator *allocator, gait_piece *piece) 
     return gait_grid_finish(allocator, &piece->triangle_grid);
 }
 
-static bool share_out_hulls(gait_survey *survey) {
-    const gait_level *level = survey->level;
-    for (uint32_t i = 0; i < level->hulls.count; i++) {
-        const gait_solid *solid = gait_solid_of(level, level->hulls.items[i].owner);
-        if (solid->kind != GAIT_SOLID_BLOCKING) {
-            continue;
-        }
-        gait_piece *piece = &survey->pieces[solid->mover + 1];
-        if (!(GAIT_PUSH(&survey->allocator, piece->hulls, i) &&
-              gait_grid_add(&survey->allocator, &piece->hull_grid, level->hulls.items[i].bounds))) {
+static bool index_hulls(const gait_allocator *allocator, gait_piece *piece) {
+    for (uint32_t i = 0; i < piece->chunk->hulls.count; i++) {
+        if (!gait_grid_add(allocator, &piece->hull_grid, piece->chunk->hulls.items[i].bounds)) {
             return false;
         }
     }
-    return true;
+    return gait_grid_finish(allocator, &piece->hull_grid);
 }
 
 gait_survey *gait_survey_create(const gait_allocator *allocator, const gait_level *level, gait_error *error) {
-    const uint32_t piece_count = level->movers.count + 1;
+    const uint32_t piece_count = level->posed_count + 1;
     gait_survey *survey = gait_allocate(allocator, 1, sizeof *survey + piece_count * sizeof(gait_piece));
     if (!survey) {
         gait_fail_memory(error);
@@ -39,13 +32,15 @@ gait_survey *gait_survey_create(const gait_allocator *allocator, const gait_leve
     }
     survey->allocator = allocator ? *allocator : (gait_allocator){0};
     survey->level = level;
-    survey->piece_count = piece_count;
-    bool ok = share_out_hulls(survey);
-    for (uint32_t i = 0; ok && i < piece_count; i++) {
-        gait_piece *piece = &survey->pieces[i];
-        piece->level = level;
-        piece->triangles = i == 0 ? &level->triangles : &gait_solid_of(level, level->movers.items[i - 1])->triangles;
-        ok = index_triangles(allocator, piece) && gait_grid_finish(allocator, &piece->hull_grid);
+    bool ok = true;
+    for (uint32_t owner = 0; ok && owner <= level->solids.count; owner++) {
+        const gait_solid *solid = owner ? &level->solids.items[owner - 1] : NULL;
+        if (!solid || (gait_has_pose(solid) && solid->kind == GAIT_SOLID_BLOCKING)) {
+            const gait_chunk *chunk = solid ? solid->chunk : level->still;
+            gait_piece *piece = &survey->pieces[survey->piece_count++];
+            *piece = (gait_piece){level, (gait_owner)owner, chunk, .triangles = &chunk->triangles};
+            ok = index_triangles(allocator, piece) && index_hulls(allocator, piece);
+        }
     }
     if (!ok) {
         gait_survey_destroy(survey);
@@ -61,7 +56,6 @@ void gait_survey_destroy(gait_survey *survey) {
     }
     gait_allocator allocator = survey->allocator;
     for (uint32_t i = 0; i < survey->piece_count; i++) {
-        gait_free(&allocator, survey->pieces[i].hulls.items);
         gait_grid_free(&allocator, &survey->pieces[i].triangle_grid);
         gait_grid_free(&allocator, &survey->pieces[i].hull_grid);
     }
@@ -76,7 +70,7 @@ typedef struct search {
 } search;
 
 static bool is_ignored(const search *job, gait_owner owner) {
-    return job->ignored_channels && job->ignored_channels >> gait_solid_of(job->piece->level, owner)->channel & 1;
+    return job->ignored_channels && job->ignored_channels >> gait_level_solid(job->piece->level, owner).channel & 1;
 }
 
 static void measure_triangle(void *context, uint32_t index) {
@@ -85,8 +79,9 @@ static void measure_triangle(void *context, uint32_t index) {
     gait_vec3 corners[3];
     gait_corners_of(triangle, corners);
     double distance = gait_segment_distance(job->segment, corners, job->found.distance);
-    if (distance < job->found.distance && !is_ignored(job, (gait_owner)triangle->owner)) {
-        job->found = (gait_clearance){distance, (gait_owner)triangle->owner};
+    const gait_owner owner = job->piece->owner ? job->piece->owner : (gait_owner)triangle->owner;
+    if (distance < job->found.distance && !is_ignored(job, owner)) {
+        job->found = (gait_clearance){distance, owner};
     }
 }
 
@@ -100,14 +95,15 @@ gait_clearance gait_piece_clearance(const gait_piece *piece, gait_segment segmen
 
 static void test_hull(void *context, uint32_t index) {
     search *job = context;
-    const gait_level *level = job->piece->level;
-    const gait_hull *hull = &level->hulls.items[job->piece->hulls.items[index]];
+    const gait_chunk *chunk = job->piece->chunk;
+    const gait_hull *hull = &chunk->hulls.items[index];
+    const gait_owner owner = job->piece->owner ? job->piece->owner : hull->owner;
     for (uint32_t i = hull->first_plane; i < hull->first_plane + hull->plane_count; i++) {
-        if (v3_dot(level->planes.items[i].normal, job->segment.from) > level->planes.items[i].offset) {
+        if (v3_dot(chunk->planes.items[i].normal, job->segment.from) > chunk->planes.items[i].offset) {
             return;
         }
     }
-    job->found.owner = is_ignored(job, hull->owner) ? job->found.owner : hull->owner;
+    job->found.owner = is_ignored(job, owner) ? job->found.owner : owner;
 }
 
 gait_owner gait_piece_solid_at(const gait_piece *piece, gait_vec3 point, uint32_t ignored_channels) {

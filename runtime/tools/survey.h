@@ -1,15 +1,16 @@
 /* The checker's own index of a level. It reads the stored triangles and hulls, and nothing else of collision's. */
 #pragma once
 
-#include "scene/geometry.h"
+#include "scene/level.h"
 #include "tools/distance.h"
 #include "tools/grid.h"
 
 /* Geometry that moves as one: everything that stands still, or one mover. Its coordinates are those it was built in. */
 typedef struct gait_piece {
     const gait_level *level;
+    gait_owner owner; /* 0 for the still one */
+    const gait_chunk *chunk;
     const gait_stored_triangles *triangles;
-    GAIT_ARRAY(uint32_t) hulls;
     gait_grid triangle_grid, hull_grid;
 } gait_piece;
 

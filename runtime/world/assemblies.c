@@ -4,8 +4,6 @@
 
 #include "gait/base.h"
 
-#define POSES_KEPT 4.0 /* seconds; a predicted character runs no older tick again */
-
 gait_transform *gait_poses_at(const gait_world *world, int64_t tick) {
     const gait_pose_record *poses = &world->scene.body_poses;
     return poses->transforms + tick % poses->capacity * world->def.level->bodies.count;
@@ -16,7 +14,7 @@ void gait_record_poses(gait_world *world) {
     for (uint32_t i = 0; i < world->def.level->bodies.count; i++) {
         transforms[i] = world->physics->get(world->physics, i).transform;
     }
-    world->scene.tick = -2; /* it may have been asked for this tick before */
+    gait_scene_forget_poses(&world->scene); /* it may have been asked for this tick before */
 }
 
 gait_rigid_state gait_body_state(const gait_world *world, uint32_t body) {
@@ -28,25 +26,29 @@ gait_rigid_state gait_body_state(const gait_world *world, uint32_t body) {
     return state;
 }
 
-void gait_place_body(gait_world *world, uint32_t body, const gait_rigid_state *state) {
+void gait_wake_bodies_near(gait_world *world, gait_vec3 center, double radius) {
     gait_physics *physics = world->physics;
-    const gait_rigid_def *defs = world->def.level->bodies.items;
-    const gait_vec3 left = physics->get(physics, body).transform.position;
-    for (uint32_t i = 0; i < world->def.level->bodies.count; i++) {
-        gait_rigid_state other = physics->get(physics, i);
-        const double reach = (v3_length(defs[i].size) + v3_length(defs[body].size)) / 2;
-        if (other.is_asleep && v3_length(v3_sub(other.transform.position, left)) <= reach) {
-            other.is_asleep = false;
-            physics->set(physics, i, &other);
+    for (uint32_t i = 0; physics && i < world->def.level->bodies.count; i++) {
+        gait_rigid_state body = physics->get(physics, i);
+        const double reach = v3_length(world->def.level->bodies.items[i].size) / 2 + radius;
+        if (body.is_asleep && v3_distance(body.transform.position, center) <= reach) {
+            body.is_asleep = false;
+            physics->set(physics, i, &body);
         }
     }
+}
+
+void gait_place_body(gait_world *world, uint32_t body, const gait_rigid_state *state) {
+    gait_physics *physics = world->physics;
+    gait_wake_bodies_near(world, physics->get(physics, body).transform.position,
+                          v3_length(world->def.level->bodies.items[body].size) / 2);
     physics->set(physics, body, state);
     gait_record_poses(world);
 }
 
 bool gait_world_set_physics(gait_world *world, gait_physics *physics, gait_error *error) {
     gait_free_assemblies(world);
-    const int64_t capacity = (int64_t)(POSES_KEPT * world->def.tick_rate) + 2;
+    const int64_t capacity = (int64_t)(GAIT_POSES_KEPT * world->def.tick_rate) + 2;
     gait_transform *transforms =
         gait_allocate(&world->allocator, (size_t)capacity * world->def.level->bodies.count, sizeof *transforms);
     if (!transforms) {
@@ -135,6 +137,6 @@ void gait_restore_bodies(gait_world *world, const void *memory) {
         memcpy(gait_poses_at(world, earlier), saved->poses, count * sizeof(gait_transform));
         memcpy(gait_poses_at(world, poses->newest), saved->poses + count, count * sizeof(gait_transform));
         world->physics->load(world->physics, saved->poses + 2 * count);
-        world->scene.tick = -2;
+        gait_scene_forget_poses(&world->scene);
     }
 }

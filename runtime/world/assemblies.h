@@ -17,6 +17,7 @@ void gait_record_poses(gait_world *world);
 gait_transform *gait_poses_at(const gait_world *world, int64_t tick);
 /* The pose is that of the world's tick, though a host may have set the next one. */
 gait_rigid_state gait_body_state(const gait_world *world, uint32_t body);
+void gait_wake_bodies_near(gait_world *world, gait_vec3 center, double radius);
 /* Puts a body somewhere without sweeping it there, and wakes whatever it may have held up. */
 void gait_place_body(gait_world *world, uint32_t body, const gait_rigid_state *state);
 /* For a client that learns its server's tick: moves the world's clock there, and leaves the bodies where they are. */

@@ -17,13 +17,15 @@ enum { MOST_LOOKS = 10, MOST_RETRIES = 4 };
 static bool meets_bodies(const gait_character *character) {
     const gait_level *level = character->scene->level;
     return !gait_is_vacated(character) && !character->state->fell_out && level->bodies.count > 0 &&
-           !(character->state->ignored_channels >> gait_solid_of(level, level->bodies.items[0].owner)->channel & 1);
+           !(character->state->ignored_channels >>
+                 gait_solid_of(character->scene, level->bodies.items[0].owner)->channel &
+             1);
 }
 
 /* One that is cornered takes no velocity from a body, since that may be what has to stop. */
 static gait_vec3 carrying_velocity(const gait_physics *physics, const gait_character *character, bool is_cornered) {
     const gait_state *state = character->state;
-    const gait_solid *base = gait_solid_of(character->scene->level, state->base);
+    const gait_solid *base = gait_solid_of(character->scene, state->base);
     if (base && !base->body) {
         return gait_surface_velocity(character->scene, state->base, state->position);
     }
@@ -36,7 +38,7 @@ static gait_vec3 carrying_velocity(const gait_physics *physics, const gait_chara
 
 static gait_obstacle obstacle_of(const gait_physics *physics, const gait_character *character, bool is_cornered) {
     const gait_state *state = character->state;
-    const gait_solid *base = gait_solid_of(character->scene->level, state->base);
+    const gait_solid *base = gait_solid_of(character->scene, state->base);
     return (gait_obstacle){.id = character->id,
                            .ridden_body = base ? base->body : 0,
                            .feet = state->position,
@@ -141,7 +143,7 @@ static outlook look_ahead(const attempt *job, bool may_corner) {
         if (!meets_bodies(character) || character->state->crusher || character->state->tick + 1 != world->tick) {
             continue;
         }
-        const gait_solid *crusher = gait_solid_of(world->def.level, foresee(character, job->spare));
+        const gait_solid *crusher = gait_solid_of(&world->scene, foresee(character, job->spare));
         if (crusher && may_corner && !job->is_cornered[i]) {
             found.has_cornered = job->is_cornered[i] = true;
         } else if (crusher && crusher->body && has_body_moved(world, crusher->body - 1)) {
@@ -168,7 +170,7 @@ static bool step_among_characters(gait_world *world) {
     gait_obstacle *obstacles = (void *)(room + physics->block_size + state_size);
     const attempt job = {world, room, room + physics->block_size, obstacles, (bool *)(obstacles + count)};
     memcpy(job.start, physics->block, physics->block_size);
-    if (world->def.level->movers.count > world->def.level->bodies.count) {
+    if (world->scene.movers.count > world->def.level->bodies.count) {
         gait_scene_seek(&world->scene, world->tick); /* for the movers that carry characters */
     }
     bool ok = try_tick(&job);
@@ -192,6 +194,7 @@ void gait_advance_assemblies(gait_world *world) {
     for (uint32_t i = 0; has_company && i < world->characters.count; i++) {
         gait_push_bodies(world->physics, world->characters.items[i]);
     }
+    gait_scene_seek(&world->scene, world->tick - 1); /* so that its tree covers the tick to come */
     gait_pose_record *poses = &world->scene.body_poses;
     poses->newest = world->tick;
     poses->oldest += poses->newest - poses->oldest == poses->capacity;

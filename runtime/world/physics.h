@@ -1,13 +1,7 @@
 /* What simulates a level's rigid bodies. Units are the runtime's: cm, kg, seconds; spin is in radians a second. */
 #pragma once
 
-#include "scene/geometry.h"
-
-typedef struct gait_rigid_state {
-    gait_transform transform;
-    gait_vec3 velocity, spin;
-    bool is_asleep;
-} gait_rigid_state;
+#include "scene/scene.h"
 
 static inline gait_vec3 gait_point_velocity(const gait_rigid_state *body, gait_vec3 point) {
     return v3_add(body->velocity, v3_cross(body->spin, v3_sub(point, body->transform.position)));

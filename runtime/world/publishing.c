@@ -54,7 +54,7 @@ void gait_world_publish(gait_world *world) {
 
 void gait_carry_bodies(gait_world *world) {
     gait_scene *scene = &world->scene;
-    if (!scene->level->has_motion || scene->crowd.blocking_count < 2) {
+    if (!scene->traits.has_motion || scene->crowd.blocking_count < 2) {
         return;
     }
     gait_scene_seek(scene, world->tick);
@@ -62,7 +62,7 @@ void gait_carry_bodies(gait_world *world) {
     for (gait_body *body = scene->crowd.bodies.items; body < scene->crowd.bodies.items + scene->crowd.bodies.count;
          body++) {
         const gait_body *bottom = gait_bottom_of_stack(scene, body);
-        const gait_mover *carrier = gait_mover_of(scene, bottom->base);
+        const gait_instance *carrier = gait_mover_of(scene, bottom->base);
         if (carrier || !v3_is_zero(bottom->drift)) {
             body->position = carrier ? gait_mover_carry(carrier, body->position)
                                      : v3_add_scaled(body->position, bottom->drift, 1 / scene->tick_rate);

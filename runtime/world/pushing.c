@@ -19,7 +19,7 @@ typedef struct pushing {
 } pushing;
 
 static uint32_t body_number(const gait_character *character, gait_owner owner) {
-    return owner > 0 ? gait_solid_of(character->scene->level, owner)->body : 0;
+    return owner > 0 ? gait_solid_of(character->scene, owner)->body : 0;
 }
 
 static void note_touch(void *context, const gait_triangle *triangle, const gait_contact *contact) {

@@ -116,7 +116,7 @@ static bool compare_bodies(const gait_world *world, const gait_transform *first,
     for (uint32_t i = 0; i < world->def.level->bodies.count; i++) {
         const gait_vec3 was = first[i].position, is = gait_body_state(world, i).transform.position;
         if (!v3_is_zero(v3_sub(was, is))) {
-            const char *name = gait_solid_of(world->def.level, world->def.level->bodies.items[i].owner)->name;
+            const char *name = gait_solid_of(&world->scene, world->def.level->bodies.items[i].owner)->name;
             return gait_fail(error, "rollback mismatch on tick %" PRId64 ": body '%s' ended %g cm away on replay",
                              world->tick, name ? name : "", v3_distance(was, is));
         }

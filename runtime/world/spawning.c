@@ -87,7 +87,7 @@ static gait_character *allocate_character(gait_world *world, const gait_spawn_de
                                     .fault = &world->fault,
                                     .observer = world->observer};
     character->name = gait_copy_text(&world->allocator, def->name ? def->name : "");
-    const bool has_path = !world->def.level->has_volumes ||
+    const bool has_path = !world->scene.traits.has_volumes ||
                           (GAIT_RESERVE(&world->allocator, character->path.corners, GAIT_RESERVED_CORNERS) &&
                            GAIT_RESERVE(&world->allocator, character->path.crossings, GAIT_RESERVED_CORNERS));
     if (!character->shared_params || !character->name || !has_path ||

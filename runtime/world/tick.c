@@ -29,7 +29,7 @@ static void begin_tick(gait_character *character) {
         }
     }
     character->move_start = state->position;
-    if (character->scene->level->has_volumes) {
+    if (character->scene->traits.has_volumes) {
         gait_begin_path(character, tick_start);
     }
     if (!state->fell_out) {
@@ -119,7 +119,7 @@ static void move(gait_character *character) {
 
 static void stop_below_the_level(gait_character *character) {
     gait_state *state = character->state;
-    if (state->position.z < character->scene->level->kill_z && !state->fell_out &&
+    if (state->position.z < character->scene->kill_z && !state->fell_out &&
         state->position.z < gait_kill_z_with(character->scene, gait_carrier_of(state))) {
         state->fell_out = true;
         gait_emit_bytes(&character->actor, "fell_out", (gait_bytes){0});

@@ -48,7 +48,7 @@ static void time_path(gait_path *path) {
 
 /* NULL unless it is a trigger that the character meets. */
 static const gait_solid *trigger_of(const gait_character *character, uint32_t owner) {
-    const gait_solid *solid = gait_solid_of(character->scene->level, (gait_owner)owner);
+    const gait_solid *solid = gait_solid_of(character->scene, (gait_owner)owner);
     return solid->kind == GAIT_SOLID_TRIGGER && gait_collider_meets(&character->collider, (gait_owner)owner) ? solid
                                                                                                              : NULL;
 }
@@ -56,9 +56,9 @@ static const gait_solid *trigger_of(const gait_character *character, uint32_t ow
 /* The capsule's axis, relative to the trigger as it was built. */
 static gait_axis axis_in(const gait_character *character, const gait_solid *trigger, const gait_waypoint *point) {
     gait_vec3 feet = point->position;
-    if (trigger->mover >= 0) {
+    if (gait_has_pose(trigger)) {
         const double ticks = (double)(character->state->tick - 1) + point->time;
-        const gait_pose pose = gait_pose_at(&trigger->motion, ticks / character->scene->tick_rate);
+        const gait_pose pose = gait_pose_then(character->scene, trigger, ticks / character->scene->tick_rate);
         feet = gait_pose_undo(&pose, feet);
     }
     return gait_capsule_axis(feet, character->collider.radius, point->half_height);
@@ -66,8 +66,7 @@ static gait_axis axis_in(const gait_character *character, const gait_solid *trig
 
 static bool is_inside(const gait_character *character, const gait_solid *trigger, const gait_waypoint *point) {
     return point->half_height > 0 &&
-           gait_touches_volume(character->scene->level, trigger, axis_in(character, trigger, point),
-                               character->collider.radius);
+           gait_touches_volume(trigger, axis_in(character, trigger, point), character->collider.radius);
 }
 
 static gait_box bounds_at(const gait_character *character, const gait_waypoint *point) {
@@ -105,16 +104,21 @@ static bool sense_at(gait_character *character, const gait_waypoint *point) {
         return true;
     }
     const gait_scene *scene = character->scene;
-    gait_visit_indices(scene->level, &scene->level->volumes, bounds_at(character, &job.from), emit_if_crossed, &job);
-    for (uint32_t i = 0; i < scene->level->moving_volumes.count; i++) { /* their bounds may be those of a later time */
-        emit_if_crossed(&job, (uint32_t)scene->level->moving_volumes.items[i]);
-    }
+    gait_visit_volumes(scene, bounds_at(character, &job.from), emit_if_crossed, &job);
     job.tells_entries = true;
     gait_visit_volumes(scene, bounds_at(character, point), emit_if_crossed, &job);
     set_sensed(state, point);
     const uint32_t teleports = character->teleport_count;
     gait_tell_events(character);
     return character->teleport_count == teleports;
+}
+
+void gait_tell_if_within(gait_character *character, gait_owner owner, const char *event) {
+    const gait_solid *trigger = trigger_of(character, (uint32_t)owner);
+    const gait_waypoint sensed = last_sensed(character->state);
+    if (trigger && is_inside(character, trigger, &sensed)) {
+        GAIT_EMIT(&character->actor, event, GAIT_TEXT("trigger", trigger->name));
+    }
 }
 
 static void note_crossing(gait_character *character, double fraction) {
@@ -198,19 +202,19 @@ static inline bool has_kept_within(const gait_character *character, const gait_l
 
 static bool may_have_crossed(gait_character *character) {
     gait_collider *collider = &character->collider;
-    const gait_level *level = character->scene->level;
+    const gait_scene *scene = character->scene;
     if (has_kept_within(character, &collider->leeway)) {
-        return level->moving_volumes.count > 0;
+        return scene->traits.has_posed_triggers;
     }
-    collider->leeway = gait_find_leeway(level, character->state->position, collider->radius, collider->half_height);
-    return level->moving_volumes.count > 0 || !has_kept_within(character, &collider->leeway);
+    collider->leeway = gait_find_leeway(scene, character->state->position, collider->radius, collider->half_height);
+    return scene->traits.has_posed_triggers || !has_kept_within(character, &collider->leeway);
 }
 
 static __attribute__((noinline)) void follow_path(gait_character *character) {
     gait_state *state = character->state;
     gait_path *path = &character->path;
     gait_add_waypoint(character, state->position, false);
-    if (character->scene->level->has_motion) {
+    if (character->scene->traits.has_motion) {
         time_path(path);
     }
     gait_waypoint *corners = path->corners.items, *last = &corners[path->corners.count - 1];
@@ -232,7 +236,7 @@ void gait_sense_triggers(gait_character *character) {
     const gait_leeway *leeway = &collider->leeway;
     character->keeps_path = false;
     state->way_start = state->position;
-    const bool is_plain = character->path.corners.count == 0 && character->scene->level->moving_volumes.count == 0 &&
+    const bool is_plain = character->path.corners.count == 0 && !character->scene->traits.has_posed_triggers &&
                           leeway->radius == collider->radius && leeway->half_height == state->sensed_half_height &&
                           gait_is_within_leeway(leeway, state->sensed_position) &&
                           gait_is_within_leeway(leeway, state->position);

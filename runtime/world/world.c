@@ -2,6 +2,7 @@
 
 #include "gait/base.h"
 #include "movement/modes.h"
+#include "scene/instances.h"
 #include "world/assemblies.h"
 #include "world/mail.h"
 #include "world/publishing.h"
@@ -21,7 +22,10 @@ gait_world *gait_world_create(const gait_world_def *def, gait_error *error) {
         world->allocator = def->allocator ? *def->allocator : (gait_allocator){0};
         world->def = *def;
         world->is_published = true;
-        world->possible_modes = gait_modes_possible_in(def->library, def->level);
+        gait_allow_modes_near(&world->possible_modes, def->library, NULL);
+        for (uint32_t i = 0; i < def->level->solids.count; i++) {
+            gait_allow_modes_near(&world->possible_modes, def->library, &def->level->solids.items[i]);
+        }
     }
     if (!world || !gait_scene_init(&world->scene, &world->allocator, def->level, def->tick_rate)) {
         gait_world_destroy(world);
@@ -75,4 +79,21 @@ bool gait_world_close(gait_world *world, gait_character *character, gait_error *
     }
     gait_publish_state(character, world->shown_side);
     return gait_take_fault(world, error);
+}
+
+const gait_level *gait_world_level(const gait_world *world) {
+    return world ? world->def.level : NULL;
+}
+
+const gait_library *gait_world_library(const gait_world *world) {
+    return world ? world->def.library : NULL;
+}
+
+gait_solid_report gait_world_solid(const gait_world *world, int32_t number) {
+    return gait_report_solid(gait_solid_of(&world->scene, number));
+}
+
+gait_solid_poses gait_world_solid_poses(const gait_world *world, int32_t number) {
+    const gait_instance posed = gait_instance_on(&world->scene, gait_solid_of(&world->scene, number), world->tick);
+    return (gait_solid_poses){gait_transform_of_pose(&posed.before), gait_transform_of_pose(&posed.now)};
 }

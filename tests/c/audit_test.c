@@ -181,7 +181,7 @@ static void a_crush_excuses_only_movers(void **state) {
     arena *field = *state;
     gait_character *hero = spawn_in(field, v3(1140, 4000, 0), NULL);
     assert_int_equal(fake_tick(field, hero, v3(1120, 4000, RESTING)).kind, GAIT_FOUND_PENETRATION);
-    hero->state->crusher = field->level->movers.items[0];
+    hero->state->crusher = field->world->scene.movers.items[0]->owner;
     assert_int_equal(fake_tick(field, hero, v3(1220, 4000, RESTING)).kind, GAIT_FOUND_NOTHING);
     assert_int_equal(fake_tick(field, hero, v3(1320, 4000, -1)).kind, GAIT_FOUND_PENETRATION);
 }

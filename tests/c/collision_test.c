@@ -26,9 +26,9 @@ static int hit_count;
 
 static double brute_distance(const gait_level *level, gait_segment segment) {
     double nearest = 1e6;
-    for (uint32_t i = 0; i < level->triangles.count; i++) {
+    for (uint32_t i = 0; i < level->still->triangles.count; i++) {
         gait_vec3 corners[3];
-        gait_corners_of(&level->triangles.items[i], corners);
+        gait_corners_of(&level->still->triangles.items[i], corners);
         nearest = gait_segment_distance(segment, corners, nearest);
     }
     return nearest;
@@ -45,9 +45,9 @@ static double brute_swept_distance(const gait_level *level, const query *asked, 
     double nearest = gait_min(brute_distance(level, start), brute_distance(level, end));
     nearest = gait_min(nearest, brute_distance(level, (gait_segment){start.from, end.from}));
     nearest = gait_min(nearest, brute_distance(level, (gait_segment){start.to, end.to}));
-    for (uint32_t i = 0; i < level->triangles.count; i++) {
+    for (uint32_t i = 0; i < level->still->triangles.count; i++) {
         gait_vec3 corners[3];
-        gait_corners_of(&level->triangles.items[i], corners);
+        gait_corners_of(&level->still->triangles.items[i], corners);
         for (int side = 0; side < 6; side++) {
             nearest = gait_segment_distance((gait_segment){corners[side % 3], corners[(side + 1) % 3]},
                                             halves[side / 3], nearest);
@@ -115,9 +115,9 @@ static void sweeps_stop_at_the_first_surface_and_no_sooner(void **state) {
 
 static void check_ray(arena *room, gait_collider *collider, const query *asked) {
     double first = 1;
-    for (uint32_t i = 0; i < room->level->triangles.count; i++) {
+    for (uint32_t i = 0; i < room->level->still->triangles.count; i++) {
         gait_vec3 corners[3];
-        gait_corners_of(&room->level->triangles.items[i], corners);
+        gait_corners_of(&room->level->still->triangles.items[i], corners);
         double fraction;
         if (gait_segment_crosses((gait_segment){asked->from, v3_add(asked->from, asked->delta)}, corners, &fraction)) {
             first = gait_min(first, fraction);
@@ -149,9 +149,9 @@ static void check_overlap(arena *room, gait_collider *collider, const query *ask
     const gait_segment spine = spine_at(asked, 0);
     contact_tally found = {0}, expected = {0};
     gait_visit_contacts(collider, asked->from, 0, tally_contact, &found);
-    for (uint32_t i = 0; i < room->level->triangles.count; i++) {
+    for (uint32_t i = 0; i < room->level->still->triangles.count; i++) {
         gait_vec3 corners[3];
-        gait_corners_of(&room->level->triangles.items[i], corners);
+        gait_corners_of(&room->level->still->triangles.items[i], corners);
         gait_contact contact = {.distance = gait_segment_distance(spine, corners, asked->radius)};
         if (contact.distance < asked->radius) {
             tally_contact(&expected, NULL, &contact);
@@ -217,9 +217,9 @@ static void compare_both_ways(arena *room, gait_collider *collider, const query 
 }
 
 static void compare_kernels(arena *room, gait_collider *collider, const query *asked) {
-    room->level->kernels = &gait_portable_kernels;
+    room->level->still->kernels = &gait_portable_kernels;
     const outcome portable = cold_outcome(collider, asked);
-    room->level->kernels = gait_best_kernels();
+    room->level->still->kernels = gait_best_kernels();
     const outcome widest = cold_outcome(collider, asked);
     assert_memory_equal(&portable, &widest, sizeof portable);
 }

@@ -25,7 +25,7 @@ static void add_cuboid(gait_level *level, uint64_t *random, bool is_upright) {
         corners[i] = v3_add(at, v3_turned(v3_raised(corner, is_upright ? 0 : corner.x / 3), heading));
     }
     gait_error error;
-    assert_true(gait_level_add_cuboid(level, corners, &error));
+    assert_true(gait_level_add_surface(level, gait_cuboid_surface(corners), &error));
 }
 
 static gait_level *level_of_volumes(uint64_t *random) {
@@ -53,16 +53,10 @@ static unsigned triggers_at(const gait_level *level, gait_vec3 feet, const gait_
     unsigned touched = 0;
     for (uint32_t i = 0; i < level->solids.count; i++) {
         const gait_solid *solid = &level->solids.items[i];
-        touched |=
-            (unsigned)(solid->kind == GAIT_SOLID_TRIGGER && gait_touches_volume(level, solid, axis, capsule->radius))
-            << i;
+        touched |= (unsigned)(solid->kind == GAIT_SOLID_TRIGGER && gait_touches_volume(solid, axis, capsule->radius))
+                   << i;
     }
     return touched;
-}
-
-static gait_vec3 corner_of(gait_box box, int corner) {
-    return v3(corner & 1 ? box.max.x : box.min.x, corner & 2 ? box.max.y : box.min.y,
-              corner & 4 ? box.max.z : box.min.z);
 }
 
 static void nothing_changes_within_a_leeway(void **state) {
@@ -71,15 +65,18 @@ static void nothing_changes_within_a_leeway(void **state) {
     for (uint64_t seed = 1; seed <= LEVELS; seed++) {
         uint64_t random = seed;
         gait_level *level = level_of_volumes(&random);
+        gait_scene scene;
+        assert_true(gait_scene_init(&scene, NULL, level, 60));
         for (int place = 0; place < PLACES; place++) {
             const gait_vec3 feet = random_point(&random, ROOM);
             const double radius = random_between(&random, 1, 50);
-            const gait_leeway leeway = gait_find_leeway(level, feet, radius, radius + (place % 4) * 30);
+            const gait_leeway leeway = gait_find_leeway(&scene, feet, radius, radius + (place % 4) * 30);
             const unsigned touched = triggers_at(level, feet, &leeway);
             for (int i = 0; gait_is_within_leeway(&leeway, feet) && i < 2 * CORNERS; i++) {
-                const gait_vec3 moved = i < CORNERS ? corner_of(leeway.feet, i) : random_point(&random, leeway.feet);
+                const gait_vec3 moved =
+                    i < CORNERS ? box_corner(leeway.feet, (unsigned)i) : random_point(&random, leeway.feet);
                 assert_int_equal(triggers_at(level, moved, &leeway), touched);
-                const bool is_wet = gait_immersion_then(level, 0, moved, leeway.half_height).share > 0;
+                const bool is_wet = gait_immersion_then(&scene, 0, moved, leeway.half_height).share > 0;
                 const bool is_dry = gait_is_surely_dry(&leeway, moved, leeway.half_height);
                 assert_false(is_wet && is_dry);
                 inside_count += touched != 0;
@@ -88,6 +85,7 @@ static void nothing_changes_within_a_leeway(void **state) {
                 wet_count += is_wet;
             }
         }
+        gait_scene_free(&scene);
         gait_level_destroy(level);
     }
     assert_true(inside_count > LEVELS * PLACES && outside_count > LEVELS * PLACES);

@@ -55,7 +55,7 @@ static const char *what_it_became(const gait_level *level) {
         return solid->kind == GAIT_SOLID_WATER ? "water" : "trigger";
     }
     bool is_clip = strcmp(level->channels.items[solid->channel], "Clip") == 0;
-    if (gait_solid_has_tag(level, 1, "Surface.Ladder")) {
+    if (gait_tags_include(gait_level_solid(level, 1).tags, "Surface.Ladder")) {
         return is_clip ? "clip ladder" : "ladder";
     }
     return is_clip ? "clip" : "solid";
@@ -153,7 +153,8 @@ static void a_ladder_keeps_the_tags_of_its_map(void **state) {
     (void)state;
     gait_solid_def def = {.tags = (const char *[]){"Wood"}, .tag_count = 1};
     gait_level *level = load_as(write_text("a.map", ENTITY("func_ladder", BRUSH("a"))), (gait_file_placement){0}, def);
-    assert_true(gait_solid_has_tag(level, 1, "Wood") && gait_solid_has_tag(level, 1, "Surface.Ladder"));
+    assert_true(gait_tags_include(gait_level_solid(level, 1).tags, "Wood") &&
+                gait_tags_include(gait_level_solid(level, 1).tags, "Surface.Ladder"));
     gait_level_destroy(level);
 }
 
@@ -170,10 +171,10 @@ static double saddle_height(double x, double y) {
 /* Equal areas show that the triangles neither overlap nor leave a gap. */
 static void expect_surface(const char *text, double (*height)(double, double), double area, uint32_t most_triangles) {
     gait_level *level = load_text(text);
-    assert_in_range(level->triangles.count, 1, most_triangles);
+    assert_in_range(level->still->triangles.count, 1, most_triangles);
     double covered = 0;
-    for (uint32_t i = 0; i < level->triangles.count; i++) {
-        const gait_stored_triangle *triangle = &level->triangles.items[i];
+    for (uint32_t i = 0; i < level->still->triangles.count; i++) {
+        const gait_stored_triangle *triangle = &level->still->triangles.items[i];
         gait_vec3 a = gait_stored_corner(triangle, 0), b = gait_stored_corner(triangle, 1);
         gait_vec3 c = gait_stored_corner(triangle, 2);
         const gait_vec3 samples[] = {a, v3_lerp(a, b, 0.5), v3_lerp(b, c, 0.5), v3_lerp(c, a, 0.5)};
@@ -241,7 +242,7 @@ static void leaves_out_omitted_layers_and_all_that_they_hold(void **state) {
     };
     for (size_t i = 0; i < GAIT_COUNT_OF(cases); i++) {
         gait_level *level = load_text(cases[i].text);
-        assert_int_equal(level->hulls.count, cases[i].brushes);
+        assert_int_equal(level->still->hulls.count, cases[i].brushes);
         assert_int_equal(level->starts.count, cases[i].starts);
         assert_int_equal(level->entities.list.count, cases[i].entities);
         gait_level_destroy(level);

@@ -46,9 +46,9 @@ void expect_point(gait_vec3 found, double x, double y, double z) {
 }
 
 void expect_same_level(gait_level *variant, const gait_level *level) {
-    assert_int_equal(variant->triangles.count, level->triangles.count);
-    assert_memory_equal(variant->triangles.items, level->triangles.items,
-                        level->triangles.count * sizeof(gait_stored_triangle));
+    assert_int_equal(variant->still->triangles.count, level->still->triangles.count);
+    assert_memory_equal(variant->still->triangles.items, level->still->triangles.items,
+                        level->still->triangles.count * sizeof(gait_stored_triangle));
     assert_int_equal(variant->solids.count, level->solids.count);
     for (uint32_t i = 0; i < level->solids.count; i++) {
         assert_int_equal(variant->solids.items[i].kind, level->solids.items[i].kind);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gait/files.h"
-#include "scene/geometry.h"
+
 #include "scene/level.h"
 
 #define STANDARD " 0 0 0 1 1\n"

@@ -12,11 +12,12 @@
 
 /* A plane that cut into its own hull would leave part of the brush hollow. */
 static void expect_planes_around_their_hulls(const gait_level *level) {
-    assert_int_equal(level->hulls.count, 1);
-    for (uint32_t i = 0; i < level->planes.count; i++) {
-        for (uint32_t corner = 0; corner < 3 * level->triangles.count; corner++) {
-            gait_vec3 point = gait_stored_corner(&level->triangles.items[corner / 3], (int)(corner % 3));
-            assert_true(v3_dot(level->planes.items[i].normal, point) - level->planes.items[i].offset < 0.05);
+    assert_int_equal(level->still->hulls.count, 1);
+    for (uint32_t i = 0; i < level->still->planes.count; i++) {
+        for (uint32_t corner = 0; corner < 3 * level->still->triangles.count; corner++) {
+            gait_vec3 point = gait_stored_corner(&level->still->triangles.items[corner / 3], (int)(corner % 3));
+            assert_true(v3_dot(level->still->planes.items[i].normal, point) - level->still->planes.items[i].offset <
+                        0.05);
         }
     }
 }
@@ -26,8 +27,8 @@ static void turns_a_brush_into_an_exact_hull(void **state) {
     gait_level *level = load_text(WORLD(BRUSH("stone")));
     expect_point(level->bounds.min, 0, -100, 0);
     expect_point(level->bounds.max, 200, 0, 50);
-    assert_int_equal(level->triangles.count, 12);
-    assert_int_equal(level->planes.count, 6);
+    assert_int_equal(level->still->triangles.count, 12);
+    assert_int_equal(level->still->planes.count, 6);
     expect_planes_around_their_hulls(level);
     gait_level_destroy(level);
 }
@@ -79,10 +80,10 @@ static void keeps_rounded_cones_convex_and_closed(void **state) {
         gait_level *level = load_as("a.map", (gait_file_placement){.scale = 1}, (gait_solid_def){0});
         expect_planes_around_their_hulls(level);
         double volume = 0;
-        for (uint32_t i = 0; i < level->triangles.count; i++) {
+        for (uint32_t i = 0; i < level->still->triangles.count; i++) {
             gait_vec3 inside = v3(middle.x, -middle.y, height / 4), corners[3];
             for (int corner = 0; corner < 3; corner++) {
-                corners[corner] = v3_sub(gait_stored_corner(&level->triangles.items[i], corner), inside);
+                corners[corner] = v3_sub(gait_stored_corner(&level->still->triangles.items[i], corner), inside);
             }
             volume += v3_dot(corners[0], v3_cross(corners[1], corners[2])) / 6;
         }
@@ -116,7 +117,7 @@ static void sorts_brushes_by_texture_and_class(void **state) {
         assert_int_equal(solid->kind, cases[i].kind);
         assert_string_equal(solid->name ? solid->name : "", cases[i].name);
         assert_string_equal(level->channels.items[solid->channel], cases[i].channel);
-        assert_int_equal(level->triangles.count, cases[i].kind == GAIT_SOLID_BLOCKING ? 12 : 0);
+        assert_int_equal(level->still->triangles.count, cases[i].kind == GAIT_SOLID_BLOCKING ? 12 : 0);
         gait_level_destroy(level);
     }
 }
@@ -147,7 +148,8 @@ static void takes_a_placement_and_labels(void **state) {
     expect_point(level->starts.items[0].at, 1000, 16, 32);
     assert_true(level->starts.items[0].yaw == 90);
     assert_string_equal(level->solids.items[0].name, "ship");
-    assert_true(gait_solid_has_tag(level, 1, "Wood") && gait_is_mover(level, 1) && !gait_is_mover(level, 2));
+    assert_true(gait_tags_include(gait_level_solid(level, 1).tags, "Wood") && gait_level_solid(level, 1).moves &&
+                !gait_level_solid(level, 2).moves);
     gait_level_destroy(level);
 }
 
@@ -199,6 +201,14 @@ static uint32_t brushes_of_kind(const gait_level *level, gait_solid_kind kind) {
     return count;
 }
 
+static uint32_t hulls_of(const gait_level *level) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < level->solids.count; i++) {
+        count += level->solids.items[i].hull_count;
+    }
+    return count;
+}
+
 static void reads_the_corpus(void **state) {
     (void)state;
     gait_file_placement in_map_units = {.scale = 1};
@@ -208,7 +218,7 @@ static void reads_the_corpus(void **state) {
     expect_point(valve->starts.items[0].at, -384, -1088, 128);
     assert_int_equal(valve->starts.count, 1 + 8);
     assert_int_equal(valve->entities.list.count, 143);
-    assert_int_equal(valve->hulls.count, 246 - 3); /* all but the illusionary */
+    assert_int_equal(hulls_of(valve), 246 - 3); /* all but the illusionary */
     assert_int_equal(brushes_of_kind(valve, GAIT_SOLID_TRIGGER), 16);
     assert_true(gait_find_channel(valve, "Clip") >= 0);
     gait_level_destroy(valve);
@@ -218,7 +228,7 @@ static void reads_the_corpus(void **state) {
     expect_point(standard->bounds.max, 1024, 0, 320);
     expect_point(standard->starts.items[0].at, -1094, -1728, 0);
     assert_int_equal(standard->entities.list.count, 106);
-    assert_int_equal(standard->hulls.count, 208 - 5);
+    assert_int_equal(hulls_of(standard), 208 - 5);
     assert_int_equal(brushes_of_kind(standard, GAIT_SOLID_WATER), 15);
     gait_level_destroy(standard);
 }

@@ -7,7 +7,7 @@
 #include <cmocka.h>
 
 #include "arena.h"
-#include "scene/movers.h"
+#include "scene/instances.h"
 
 enum { MOVERS = 300, SEEKS = 60, QUERIES = 40, TICK_RATE = 60 };
 
@@ -32,24 +32,24 @@ static void add_any_mover(gait_level *level, uint64_t *random, uint32_t kind) {
 }
 
 static gait_box bounds_at(const gait_solid *solid, int64_t tick) {
-    const gait_pose pose = gait_pose_at(&solid->motion, (double)tick / TICK_RATE);
+    const gait_pose pose = gait_pose_at(solid->motion, (double)tick / TICK_RATE);
     return gait_pose_apply_box(&pose, solid->bounds);
 }
 
 static uint32_t check_query(const gait_scene *scene, gait_box box, uint32_t first) {
-    gait_mover_search search;
-    gait_search_movers(&search, scene, box, first, MOVERS);
+    gait_instance_search search;
+    gait_search_instances(&search, scene, box, GAIT_BLOCKERS, (gait_owner)first);
     uint32_t found = 0;
     for (uint32_t i = first; i < MOVERS; i++) {
         const gait_solid *solid = &scene->level->solids.items[i];
         if (box_overlaps(box_union(bounds_at(solid, scene->tick - 1), bounds_at(solid, scene->tick)), box)) {
-            const gait_mover *mover = gait_next_mover(&search);
+            const gait_instance *mover = gait_next_instance(&search);
             assert_non_null(mover);
             assert_int_equal(mover->owner, i + 1);
             found++;
         }
     }
-    assert_null(gait_next_mover(&search));
+    assert_null(gait_next_instance(&search));
     return found;
 }
 
@@ -80,7 +80,7 @@ static void each_mover_in_a_box_is_given_once_and_in_order(void **state) {
             most = count > most ? count : most;
         }
     }
-    assert_true(found > SEEKS * QUERIES / 2 && most > GAIT_MOST_LISTED_MOVERS);
+    assert_true(found > SEEKS * QUERIES / 2 && most > GAIT_MOST_LISTED_INSTANCES);
     gait_scene_free(&scene);
     gait_level_destroy(level);
 }
@@ -96,7 +96,7 @@ static void a_mover_that_nothing_comes_near_is_never_posed(void **state) {
         assert_int_equal(check_query(&scene, (gait_box){{20000, 0, 0}, {20100, 100, 200}}, 0), 0);
     }
     for (uint32_t i = 0; i < MOVERS; i++) {
-        assert_true(scene.posed_ticks[i] < 0);
+        assert_true(scene.instances[i].posed_tick < 0);
     }
     gait_scene_free(&scene);
     gait_level_destroy(level);

@@ -408,7 +408,7 @@ static int applied_with(const rig *self, second_chunk second) {
     for (int i = 0; i < 2; i++) {
         int32_t values[GAIT_CHARACTER_VALUES];
         gait_quantize(&gait_character_layout, &chunks[i].replica, values);
-        const gait_chunk chunk = gait_chunk_at(self->level, 0);
+        const gait_item_chunk chunk = gait_chunk_at(self->level, 0);
         gait_put_chunk(&bits, &last,
                        &(gait_items){&chunk, values, !chunks[i].lacks_item, .heading = chunks[i].heading});
     }

@@ -7,8 +7,8 @@
 
 enum { SPAN = 6, BASE_TICK = 100, ROW = GAIT_BODY_VALUES + 4, ASLEEP = 3, PREFIX_BITS = 5 };
 
-static const gait_chunk ONE_BODY = {&gait_body_layout, .item_count = 1};
-static const gait_chunk ONE_CHARACTER = {&gait_character_layout, .item_count = 1};
+static const gait_item_chunk ONE_BODY = {&gait_body_layout, .item_count = 1};
+static const gait_item_chunk ONE_CHARACTER = {&gait_character_layout, .item_count = 1};
 
 static gait_chunk_encoder *best_encoder;
 
@@ -104,7 +104,7 @@ static void each_of_a_characters_values_comes_back(void **state) {
 static void only_sets_with_an_item_take_room_and_none_lies_outside_the_chunk(void **state) {
     (void)state;
     static const int32_t ZEROS[GAIT_MOST_CHUNK_VALUES];
-    gait_chunk chunk = {&gait_body_layout, .item_count = GAIT_CHUNK_BODIES};
+    gait_item_chunk chunk = {&gait_body_layout, .item_count = GAIT_CHUNK_BODIES};
     for (int first = 0; first < GAIT_CHUNK_BODIES; first++) {
         for (int second = first + 1; second < GAIT_CHUNK_BODIES; second++) {
             const gait_items items = {&chunk, ZEROS, .included = UINT64_C(1) << first | UINT64_C(1) << second};

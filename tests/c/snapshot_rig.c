@@ -24,9 +24,9 @@ static gait_level *build_level(const rig_def *def) {
     for (int assembly = 0; assembly < RIG_MOST_ASSEMBLIES && def->bodies[assembly]; assembly++) {
         assert_true(gait_level_add_assembly(level, "crates", GAIT_TIER_NORMAL, &error));
         for (uint32_t i = 0; i < def->bodies[assembly]; i++) {
-            const gait_rigid_def body = {
-                .size = {50, 50, 50}, .rest = {{100.0 * i, 100.0 * assembly, 5000}, GAIT_NO_TURN}, .mass = 1};
-            assert_true(gait_level_add_dynamic_body(level, &body, &(gait_solid_def){0}, &error));
+            const gait_body_def body = {.size = {50, 50, 50},
+                                        .rest = {{100.0 * i, 100.0 * assembly, 5000}, GAIT_NO_TURN}};
+            assert_true(gait_level_add_body(level, &body, &error));
         }
     }
     assert_true(gait_level_finish(level, &error));

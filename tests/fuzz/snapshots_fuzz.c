@@ -20,7 +20,7 @@ typedef struct observer {
 
 static gait_world *open_with_physics(bool has_dynamics) {
     gait_world *world = open_stage(ON_A_CRATE);
-    gait_physics *physics = has_dynamics ? gait_ode_physics(NULL, stage_level, -980, &last_error)
+    gait_physics *physics = has_dynamics ? gait_ode_physics(NULL, &world->scene, -980, &last_error)
                                          : gait_kinematic_physics(NULL, stage_level, &last_error);
     EXPECT(physics && gait_world_set_physics(world, physics, &last_error));
     return world;
@@ -76,7 +76,7 @@ static void forge(observer *self, gait_bytes *input) {
     const gait_chunk_heading heading = {.index = shape % (gait_body_chunk_count(stage_level) + CHARACTERS),
                                         .tier = shape / 16 % (GAIT_TIERS + 1),
                                         .is_kept = true};
-    const gait_chunk chunk = gait_chunk_at(stage_level, (uint32_t)heading.index);
+    const gait_item_chunk chunk = gait_chunk_at(stage_level, (uint32_t)heading.index);
     const int32_t *newest = gait_newest_snapshots(self->receiver, (uint32_t)heading.index).later;
     int32_t values[GAIT_MOST_CHUNK_VALUES] = {0};
     if (newest) {

@@ -30,12 +30,12 @@ static void add_box(gait_solid_def def, const char *tag, gait_vec3 min, gait_vec
 static void add_assembly(const char *name, gait_tier tier, gait_vec3 at, int body_count) {
     EXPECT(gait_level_add_assembly(stage_level, name, tier, &last_error));
     for (int i = 0; i < body_count; i++) {
-        const gait_rigid_def body = {.shape = (gait_shape)i,
-                                     .size = {100, 100, i == GAIT_SHAPE_CAPSULE ? 150 : 100},
-                                     .rest = {v3_add(at, v3(-120.0 * i, 0, 0)), GAIT_NO_TURN},
-                                     .mass = 10,
-                                     .friction = 1};
-        EXPECT(gait_level_add_dynamic_body(stage_level, &body, &(gait_solid_def){.name = name}, &last_error));
+        const gait_body_def body = {.name = name,
+                                    .shape = (gait_shape)i,
+                                    .size = {100, 100, i == GAIT_SHAPE_CAPSULE ? 150 : 100},
+                                    .rest = {v3_add(at, v3(-120.0 * i, 0, 0)), GAIT_NO_TURN},
+                                    .traits = {.mass = 10, .friction = 1}};
+        EXPECT(gait_level_add_body(stage_level, &body, &last_error));
     }
 }
 

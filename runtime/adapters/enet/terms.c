@@ -6,7 +6,7 @@
 #include <xxhash.h>
 
 #include "net/protocol.h"
-#include "scene/geometry.h"
+#include "scene/level.h"
 
 static void mix(uint64_t *hash, const void *bytes, size_t size) {
     *hash = XXH64(bytes ? bytes : "", size, *hash);
@@ -20,23 +20,37 @@ static void mix_text(uint64_t *hash, const char *text) {
     mix(hash, text, text ? strlen(text) : 0);
 }
 
-static void mix_solid(uint64_t *hash, const gait_solid *solid) {
-    const gait_motion *motion = &solid->motion;
-    const uint32_t traits[] = {solid->kind, solid->channel, solid->hull_count, solid->is_line, motion->path_end};
+static void mix_chunk(uint64_t *hash, const gait_chunk *chunk) {
+    MIX_ALL(hash, chunk->triangles.items, chunk->triangles.count);
+    for (uint32_t i = 0; i < chunk->parts.count; i++) {
+        mix_text(hash, chunk->parts.items[i].name);
+    }
+}
+
+static void mix_motion(uint64_t *hash, const gait_motion *motion) {
+    const double traits[] = {motion->path_end, motion->spin};
+    MIX(hash, traits);
+    MIX(hash, motion->velocity);
+    MIX(hash, motion->pivot);
+    MIX_ALL(hash, motion->keys, motion->key_count);
+}
+
+/* `last_chunk` spares a run of instances the work of hashing theirs again. */
+static void mix_solid(uint64_t *hash, const gait_solid *solid, const gait_chunk *last_chunk) {
+    const uint32_t traits[] = {solid->kind, solid->channel, solid->hull_count, solid->is_line};
     MIX(hash, traits);
     mix_text(hash, solid->name);
-    for (uint32_t i = 0; i < solid->parts.count; i++) {
-        mix_text(hash, solid->parts.items[i].name);
-    }
     for (uint32_t i = 0; i < solid->tags.count; i++) {
         mix_text(hash, solid->tags.items[i]);
     }
     MIX(hash, solid->line);
-    MIX_ALL(hash, solid->triangles.items, solid->triangles.count);
-    MIX(hash, motion->velocity);
-    MIX(hash, motion->spin);
-    MIX(hash, motion->pivot);
-    MIX_ALL(hash, motion->keys, motion->key_count);
+    MIX(hash, solid->placement);
+    if (!solid->is_merged && solid->chunk != last_chunk) {
+        mix_chunk(hash, solid->chunk);
+    }
+    if (solid->motion) {
+        mix_motion(hash, solid->motion);
+    }
 }
 
 /* Snapshots name bodies by their place in the level, and a client may simulate them. */
@@ -63,9 +77,9 @@ static void mix_assemblies(uint64_t *hash, const gait_level *level) {
 
 static uint64_t hash_level(const gait_level *level) {
     uint64_t hash = 0;
-    MIX_ALL(&hash, level->triangles.items, level->triangles.count);
+    mix_chunk(&hash, level->still);
     for (uint32_t i = 0; i < level->solids.count; i++) {
-        mix_solid(&hash, &level->solids.items[i]);
+        mix_solid(&hash, &level->solids.items[i], i > 0 ? level->solids.items[i - 1].chunk : NULL);
     }
     for (uint32_t i = 0; i < level->starts.count; i++) {
         mix_text(&hash, level->starts.items[i].name);

@@ -6,7 +6,7 @@
 #include "adapters/enet/udp_def.h"
 #include "api/server.h"
 #include "gait/system.h"
-#include "scene/geometry.h"
+#include "scene/level.h"
 
 #define LONGEST_CATCH_UP 0.25 /* seconds; after a longer stall the rest is skipped */
 

@@ -8,7 +8,6 @@
 #include "adapters/mesh/obj.h"
 #include "adapters/mesh/summary.h"
 #include "gait/base.h"
-#include "scene/geometry.h"
 #include "scene/level.h"
 
 typedef struct mesh_reader {
@@ -186,4 +185,17 @@ bool gait_level_add_mesh(gait_level *level, const gait_mesh_def *def, gait_error
         return gait_fail(error, "a mesh needs an unfinished level with a solid to belong to");
     }
     return gait_read_mesh(&level->allocator, def, add_part, level, error);
+}
+
+static bool add_part_to_chunk(void *chunk, const gait_mesh_part *part, gait_error *error) {
+    return gait_chunk_name_part(chunk, part->name, error) &&
+           gait_chunk_add_triangles(chunk, part->vertices, part->vertex_count, part->indices, part->triangle_count,
+                                    error);
+}
+
+bool gait_chunk_add_mesh(gait_chunk *chunk, const gait_mesh_def *def, gait_error *error) {
+    if (!chunk || chunk->finished) {
+        return gait_fail(error, "a mesh needs an unfinished chunk to belong to");
+    }
+    return gait_read_mesh(&chunk->allocator, def, add_part_to_chunk, chunk, error);
 }

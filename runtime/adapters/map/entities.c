@@ -4,7 +4,6 @@
 #include "adapters/common/text_file.h"
 #include "adapters/map/builder.h"
 #include "core/text.h"
-#include "scene/entities.h"
 #include "scene/level.h"
 
 #define UNITS_FROM_ORIGIN_TO_FEET 24.0 /* of Quake's player */

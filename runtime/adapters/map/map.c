@@ -4,7 +4,7 @@
 #include "adapters/map/builder.h"
 #include "adapters/map/layers.h"
 #include "gait/system.h"
-#include "scene/geometry.h"
+#include "scene/level.h"
 
 #define CENTIMETERS_PER_UNIT 3.125
 

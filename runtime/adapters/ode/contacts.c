@@ -24,7 +24,7 @@ void gait_bound_body(const gait_dynamics *self, gait_dynamic_body *body) {
 }
 
 static bool is_lost(const gait_dynamics *self, const gait_dynamic_body *body) {
-    return body->memory->now.transform.position.z < self->level->kill_z;
+    return body->memory->now.transform.position.z < self->scene->kill_z;
 }
 
 static void enlist(gait_dynamics *self, uint32_t index) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "geometry/triangle.h"
+#include "scene/assembly.h"
 
 typedef enum gait_convex_kind { GAIT_CONVEX_ROUND, GAIT_CONVEX_BOX, GAIT_CONVEX_TRIANGLE } gait_convex_kind;
 

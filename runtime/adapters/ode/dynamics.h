@@ -48,10 +48,10 @@ typedef struct gait_dynamic_body {
     int broken_calms, unfinished_calms; /* likewise: a bit for each kind */
 } gait_dynamic_body;
 
-/* A solid with a motion, during one step. */
+/* An instance, during one step. */
 typedef struct gait_moving_solid {
     const gait_solid *solid;
-    gait_mover poses;
+    gait_instance poses;
     bool moves;
 } gait_moving_solid;
 
@@ -88,6 +88,7 @@ typedef struct gait_near_triangle {
 typedef struct gait_dynamics {
     gait_physics physics;
     const gait_allocator *allocator;
+    const gait_scene *scene;
     const gait_level *level;
     double gravity_z;
     struct gait_solver *solver;
@@ -95,7 +96,8 @@ typedef struct gait_dynamics {
     double *motor_speeds;      /* by joint, in degrees a second; part of the block */
     gait_shove_memory *shoves; /* likewise */
     GAIT_ARRAY(gait_figure) figures;
-    GAIT_ARRAY(gait_moving_solid) movers;
+    GAIT_ARRAY(gait_moving_solid) movers; /* all but the bodies, by their owners */
+    uint64_t layout;                      /* the scene's, when they were listed */
     gait_body_tree sleepers;
     bool knows_sleepers; /* the tree is up to date */
 

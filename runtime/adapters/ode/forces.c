@@ -1,6 +1,7 @@
 #include "adapters/ode/forces.h"
 
 #include "gait/math.h"
+#include "scene/instances.h"
 #include "scene/volumes.h"
 
 #define SPIN_DAMPING 0.24   /* 1/s; in place of rolling friction, or no ball would ever sleep */
@@ -35,7 +36,7 @@ void gait_spend_impulses(gait_dynamic_body *body) {
 
 /* The part of a body that is under water, summed over pieces of it. */
 typedef struct displacement {
-    const gait_level *level;
+    const gait_scene *scene;
     double seconds;
     gait_vec3 center;
     gait_owner water;
@@ -47,7 +48,7 @@ typedef struct displacement {
 /* `roundness` is 0 for a piece that is as wide at any height, and 1 for a ball. */
 static void add_piece(displacement *sum, gait_vec3 offset, double half_height, double volume, double roundness) {
     const gait_vec3 bottom = v3_raised(v3_add(sum->center, offset), -half_height);
-    const gait_immersion immersion = gait_immersion_then(sum->level, sum->seconds, bottom, half_height);
+    const gait_immersion immersion = gait_immersion_then(sum->scene, sum->seconds, bottom, half_height);
     const double depth = immersion.share;
     sum->water = immersion.water ? immersion.water : sum->water;
     const double share = depth + roundness * (depth * depth * (3 - 2 * depth) - depth);
@@ -85,28 +86,28 @@ static void add_round(displacement *sum, const gait_convex *round) {
 
 static void note_water(void *context, uint32_t owner) {
     displacement *sum = context;
-    sum->whole += gait_solid_of(sum->level, (gait_owner)owner)->kind == GAIT_SOLID_WATER;
+    sum->whole += gait_solid_of(sum->scene, (gait_owner)owner)->kind == GAIT_SOLID_WATER;
 }
 
 static displacement displacement_of(const gait_dynamics *self, const gait_convex *shape) {
-    const gait_level *level = self->level;
-    displacement near = {.level = level}, sum = {.level = level, .seconds = self->seconds, .center = shape->center};
-    if (level->has_water) {
-        gait_visit_indices(level, &level->volumes, gait_convex_bounds(shape), note_water, &near);
+    displacement near = {.scene = self->scene}, sum = {self->scene, self->seconds, .center = shape->center};
+    if (self->scene->traits.has_water) {
+        gait_visit_volumes(self->scene, gait_convex_bounds(shape), note_water, &near);
     }
-    if (near.whole > 0 || level->has_moving_water) {
+    if (near.whole > 0) {
         (shape->kind == GAIT_CONVEX_BOX ? add_box : add_round)(&sum, shape);
     }
     return sum;
 }
 
 static gait_vec3 current_at(const gait_dynamics *self, const displacement *water) {
-    const gait_solid *solid = gait_solid_of(self->level, water->water);
-    if (!solid || solid->mover < 0 || gait_path_jumps(&solid->motion, self->seconds, self->seconds + self->dt)) {
+    const gait_solid *solid = gait_solid_of(self->scene, water->water);
+    if (!solid || !solid->moves ||
+        (solid->motion && gait_path_jumps(solid->motion, self->seconds, self->seconds + self->dt))) {
         return GAIT_ZERO;
     }
-    const gait_mover flow = {.before = gait_pose_at(&solid->motion, self->seconds),
-                             .now = gait_pose_at(&solid->motion, self->seconds + self->dt)};
+    const gait_instance flow = {.before = gait_pose_then(self->scene, solid, self->seconds),
+                                .now = gait_pose_then(self->scene, solid, self->seconds + self->dt)};
     return v3_scale(v3_sub(gait_mover_carry(&flow, water->center), water->center), 1 / self->dt);
 }
 

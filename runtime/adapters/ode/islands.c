@@ -79,7 +79,7 @@ void gait_sleep_calm_islands(gait_dynamics *self) {
         const gait_dynamic_body *island = island_of(self, self->awake.items[i]);
         gait_body_memory *memory = self->bodies[self->awake.items[i]].memory;
         const bool has_fallen_out =
-            memory->now.transform.position.z < self->level->kill_z &&
+            memory->now.transform.position.z < self->scene->kill_z &&
             (self->level->has_kill_z || !island->is_on_mover); /* the default goes down with a mover */
         const bool sleeps =
             (island->is_held && (island->broken_calms | island->unfinished_calms) != EVERY_CALM) || has_fallen_out;
@@ -137,7 +137,7 @@ void gait_board_movers(gait_dynamics *self) {
         for (uint32_t i = 0; i < self->level->bodies.count; i++) {
             const gait_dynamic_body *island = island_of(self, i);
             if (carriers[island->island] && !island->is_held) {
-                const gait_mover *poses = &carriers[island->island]->poses;
+                const gait_instance *poses = &carriers[island->island]->poses;
                 gait_rigid_state *now = &self->bodies[i].memory->now;
                 const gait_vec3 at = now->transform.position;
                 now->velocity = v3_scale(v3_sub(gait_mover_carry(poses, at), at), 1 / self->dt);

@@ -9,8 +9,8 @@
 #include "adapters/ode/ode_functions.h"
 #include "adapters/ode/solver.h"
 #include "adapters/ode/surroundings.h"
-#include "gait/base.h"
 #include "gait/math.h"
+#include "world/assemblies.h"
 
 /* A tick is split into steps. Contacts foresee straight motion, so fast turning needs shorter ones. */
 #define LEAST_STEP_RATE 120.0 /* Hz; stacks and wheels need short steps */
@@ -30,7 +30,8 @@ static double step_rate(const gait_dynamics *self) {
         }
     }
     for (uint32_t i = 0; i < self->movers.count; i++) {
-        rate = gait_max(rate, fabs(self->movers.items[i].solid->motion.spin) * GAIT_PI / 180 / LONGEST_TURN);
+        const gait_motion *motion = self->movers.items[i].solid->motion;
+        rate = gait_max(rate, fabs(motion ? motion->spin : 0) * GAIT_PI / 180 / LONGEST_TURN);
     }
     return gait_min(rate, MOST_STEP_RATE);
 }
@@ -76,7 +77,7 @@ static void wake_driven_bodies(gait_dynamics *self) {
         for (uint32_t at = (uint32_t)joint->bodies[0]; runs && !self->bodies[at].is_driven;
              at = self->bodies[at].next_joined) {
             self->bodies[at].is_driven = true;
-            if (self->bodies[at].memory->now.transform.position.z >= self->level->kill_z) {
+            if (self->bodies[at].memory->now.transform.position.z >= self->scene->kill_z) {
                 wake(self, at);
             }
         }
@@ -95,6 +96,7 @@ static bool step(gait_physics *physics, const gait_physics_tick *tick) {
     gait_dynamics *self = (gait_dynamics *)physics;
     const double tick_dt = 1 / tick->rate, start = (double)tick->number / tick->rate;
     self->ran_out_of_memory = false;
+    gait_list_movers(self);
     wake_driven_bodies(self);
     for (uint32_t i = 0; i < self->level->bodies.count; i++) {
         gait_spend_impulses(&self->bodies[i]);
@@ -104,7 +106,7 @@ static bool step(gait_physics *physics, const gait_physics_tick *tick) {
     for (double left = tick_dt; left > 0 && !self->ran_out_of_memory; seed++) {
         self->dt = left / gait_max(ceil(left * step_rate(self) - 1e-6), 1);
         self->seconds = start + (tick_dt - left);
-        if (self->level->has_moving_water) {
+        if (self->scene->traits.has_posed_water) {
             wake_bodies_in_currents(self);
         }
         gait_gather_awake(self, gait_pose_movers(self, self->seconds));
@@ -243,12 +245,7 @@ static bool populate(gait_dynamics *self) {
     for (uint32_t i = 0; i < level->joints.count; i++) {
         add_joint(self, i);
     }
-    for (uint32_t i = 0; i < level->movers.count; i++) {
-        const gait_solid *solid = gait_solid_of(level, level->movers.items[i]);
-        if (!solid->body) {
-            GAIT_KEEP(self, movers, (gait_moving_solid){.solid = solid});
-        }
-    }
+    gait_list_movers(self);
     self->solver = gait_create_solver(self);
     if (self->solver) {
         gait_board_movers(self);
@@ -256,7 +253,7 @@ static bool populate(gait_dynamics *self) {
     return self->solver && !self->ran_out_of_memory;
 }
 
-gait_physics *gait_ode_physics(const gait_allocator *allocator, const gait_level *level, double gravity_z,
+gait_physics *gait_ode_physics(const gait_allocator *allocator, const gait_scene *scene, double gravity_z,
                                gait_error *error) {
     if (!gait_load_ode(error)) {
         return NULL;
@@ -266,7 +263,8 @@ gait_physics *gait_ode_physics(const gait_allocator *allocator, const gait_level
         *self = (gait_dynamics){
             .physics = {"ode", true, step, get, set, add_force, add_impulse, set_motor, load, destroy, NULL, 0},
             .allocator = allocator,
-            .level = level,
+            .scene = scene,
+            .level = scene->level,
             .gravity_z = gravity_z,
             .dt = 1 / LEAST_STEP_RATE};
         if (populate(self)) {
@@ -276,4 +274,15 @@ gait_physics *gait_ode_physics(const gait_allocator *allocator, const gait_level
     }
     gait_fail_memory(error);
     return NULL;
+}
+
+bool gait_world_simulate_bodies(gait_world *world, double gravity_z, gait_error *error) {
+    if (!world || !(fabs(gravity_z) <= 1e6)) {
+        return gait_fail(error, "simulated bodies need a world, and a gravity of at most 1,000,000 cm/s^2");
+    }
+    if (world->def.level->bodies.count == 0) {
+        return true;
+    }
+    gait_physics *physics = gait_ode_physics(&world->allocator, &world->scene, gravity_z, error);
+    return physics && gait_world_set_physics(world, physics, error);
 }

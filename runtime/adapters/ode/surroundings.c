@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "gait/math.h"
+#include "scene/instances.h"
 
 #define IN_PLANE 0.01      /* cm; covers the rounding of vertices */
 #define BALL_SLACK 0.25    /* cm; the ball within a body is this much smaller, so that contacts normally do the work */
@@ -10,16 +11,51 @@
 
 enum { MOST_SUPPORTS = 8, MOST_SLIDES = 4 };
 
+static int lower_owner_first(const void *first, const void *second) {
+    return ((const gait_moving_solid *)first)->poses.owner - ((const gait_moving_solid *)second)->poses.owner;
+}
+
+void gait_list_movers(gait_dynamics *self) {
+    const gait_scene *scene = self->scene;
+    if (self->layout == scene->layout) {
+        return;
+    }
+    self->movers.count = 0;
+    for (uint32_t i = 0; i < scene->movers.count; i++) {
+        const gait_instance *mover = scene->movers.items[i];
+        if (mover->solid->kind == GAIT_SOLID_BLOCKING && !mover->solid->body) {
+            GAIT_KEEP(self, movers, (gait_moving_solid){.solid = mover->solid, .poses.owner = mover->owner});
+        }
+    }
+    if (self->movers.count > 1) {
+        qsort(self->movers.items, self->movers.count, sizeof *self->movers.items, lower_owner_first);
+    }
+    self->layout = self->ran_out_of_memory ? 0 : scene->layout;
+}
+
+/* The next instance that stands still in the box of a search. */
+static bool next_placed(gait_instance_search *search, gait_moving_solid *placed) {
+    for (gait_owner owner; (owner = gait_next_in_reach(search));) {
+        if (!gait_is_mover(search->scene, owner)) {
+            const gait_instance *instance = gait_instance_of(search->scene, owner);
+            *placed = (gait_moving_solid){instance->solid, {.before = instance->now, .now = instance->now}, false};
+            return true;
+        }
+    }
+    return false;
+}
+
 bool gait_pose_movers(gait_dynamics *self, double seconds) {
     bool any_moves = false;
     for (gait_moving_solid *mover = self->movers.items; mover < self->movers.items + self->movers.count; mover++) {
         const gait_solid *solid = mover->solid;
-        gait_mover *poses = &mover->poses;
-        poses->before = gait_pose_at(&solid->motion, seconds);
-        poses->now = gait_pose_at(&solid->motion, seconds + self->dt);
-        mover->moves =
-            poses->before.yaw != poses->now.yaw || !v3_is_zero(v3_sub(poses->before.offset, poses->now.offset));
-        if (gait_path_jumps(&solid->motion, seconds, seconds + self->dt)) {
+        gait_instance *poses = &mover->poses;
+        poses->before = gait_pose_then(self->scene, solid, seconds);
+        poses->now = gait_pose_then(self->scene, solid, seconds + self->dt);
+        mover->moves = poses->before.yaw != poses->now.yaw ||
+                       !v3_equals(quat_axis_part(poses->before.rotation), quat_axis_part(poses->now.rotation)) ||
+                       !v3_is_zero(v3_sub(poses->before.offset, poses->now.offset));
+        if (solid->motion && gait_path_jumps(solid->motion, seconds, seconds + self->dt)) {
             poses->now = poses->before; /* it must not fling its load, or sweep the level on its way */
         }
         poses->bounds = box_union(gait_pose_apply_box(&poses->before, solid->bounds),
@@ -30,7 +66,11 @@ bool gait_pose_movers(gait_dynamics *self, double seconds) {
 }
 
 static gait_vec3 carried(const gait_moving_solid *mover, gait_vec3 point) {
-    return mover ? gait_mover_carry(&mover->poses, point) : point;
+    return mover && mover->solid->moves ? gait_mover_carry(&mover->poses, point) : point;
+}
+
+static const gait_chunk *chunk_of(const gait_dynamics *self, const gait_moving_solid *mover) {
+    return mover ? mover->solid->chunk : self->scene->still;
 }
 
 typedef struct gathering {
@@ -70,14 +110,10 @@ static void gather_leaf(void *context, uint32_t first, uint32_t count) {
 /* Lists the triangles in a box that face a point. */
 static void gather(gait_dynamics *self, const gait_moving_solid *mover, const gait_pose *pose, gait_box box,
                    gait_vec3 center) {
-    const gait_level *level = self->level;
-    gathering job = {self, mover ? mover->solid->triangles.items : level->triangles.items, pose,
-                     pose ? gait_pose_undo_box(pose, box) : box, center};
+    const gait_chunk *chunk = chunk_of(self, mover);
+    gathering job = {self, chunk->triangles.items, pose, pose ? gait_pose_undo_box(pose, box) : box, center};
     self->triangles.count = 0;
-    if ((mover ? mover->solid->triangles.count : level->triangles.count) > 0) {
-        level->kernels->visit_box(mover ? &mover->solid->tree : &level->tree, gait_round_outward(job.box), gather_leaf,
-                                  &job);
-    }
+    chunk->kernels->visit_box(&chunk->tree, gait_round_outward(job.box), gather_leaf, &job);
 }
 
 static int nearer_first(const void *first, const void *second) {
@@ -162,18 +198,18 @@ static void touch_triangles(gait_dynamics *self, const gait_dynamic_body *body, 
 typedef struct burial {
     gait_dynamics *self;
     const gait_dynamic_body *body;
+    const gait_chunk *chunk;
     const gait_pose *pose; /* or NULL */
 } burial;
 
 /* A body that was put inside a solid faces none of its triangles, and leaves by the nearest side. */
 static void touch_if_buried(void *context, uint32_t index) {
     const burial *job = context;
-    const gait_level *level = job->self->level;
-    const gait_hull *hull = &level->hulls.items[index];
+    const gait_hull *hull = &job->chunk->hulls.items[index];
     const gait_vec3 center = job->body->shape.center, local = job->pose ? gait_pose_undo(job->pose, center) : center;
     gait_touch way_out = {center, GAIT_UP, -HUGE_VAL};
     for (uint32_t i = 0; i < hull->plane_count && way_out.gap < -IN_PLANE; i++) {
-        const gait_plane plane = level->planes.items[hull->first_plane + i];
+        const gait_plane plane = job->chunk->planes.items[hull->first_plane + i];
         const double height = v3_dot(plane.normal, local) - plane.offset;
         if (height > way_out.gap) {
             way_out = (gait_touch){center, job->pose ? gait_pose_turn(job->pose, plane.normal) : plane.normal, height};
@@ -211,27 +247,28 @@ void gait_touch_solid(gait_dynamics *self, uint32_t index, const gait_moving_sol
     const gait_dynamic_body *body = &self->bodies[index];
     const gait_vec3 center = body->shape.center;
     gait_approach approach = gait_approach_of(body, self->dt);
-    burial inside = {self, body, mover ? &mover->poses.before : NULL};
+    burial inside = {self, body, chunk_of(self, mover), mover ? &mover->poses.before : NULL};
     self->touches.count = 0;
     if (mover) {
         const double turn = fabs(mover->poses.now.yaw - mover->poses.before.yaw) * GAIT_PI / 180;
         approach.travel = v3_sub(approach.travel, v3_sub(carried(mover, center), center));
         approach.margin += gait_turning_reach(body, turn);
-        for (uint32_t i = 0; i < mover->solid->hull_count; i++) {
-            touch_if_buried(&inside, mover->solid->first_hull + i);
-        }
-    } else {
-        gait_visit_indices(self->level, &self->level->still_hulls, (gait_box){center, center}, touch_if_buried,
-                           &inside);
     }
+    const gait_vec3 local = mover ? gait_pose_undo(inside.pose, center) : center;
+    gait_visit_hulls(inside.chunk, (gait_box){local, local}, touch_if_buried, &inside);
     const gait_box reach = box_grown(box_swept(gait_convex_bounds(&body->shape), approach.travel), approach.margin);
     gather(self, mover, inside.pose, reach, center);
     touch_triangles(self, body, approach);
-    keep_contacts(self, index, mover);
+    keep_contacts(self, index, mover && mover->solid->moves ? mover : NULL);
 }
 
 void gait_touch_surroundings(gait_dynamics *self, uint32_t index) {
     gait_touch_solid(self, index, NULL);
+    gait_instance_search search;
+    gait_search_instances(&search, self->scene, self->bodies[index].bounds, GAIT_BLOCKERS, 0);
+    for (gait_moving_solid placed; next_placed(&search, &placed);) {
+        gait_touch_solid(self, index, &placed);
+    }
     for (uint32_t i = 0; i < self->movers.count; i++) {
         if (box_overlaps(self->movers.items[i].poses.bounds, self->bodies[index].bounds)) {
             gait_touch_solid(self, index, &self->movers.items[i]);
@@ -279,6 +316,12 @@ void gait_move_within_level(gait_dynamics *self, gait_dynamic_body *body, gait_v
         if (box_overlaps(self->movers.items[i].poses.bounds, path)) {
             to = slide(self, body, &self->movers.items[i], to);
         }
+    }
+    gait_instance_search search;
+    const gait_box path = box_grown(box_including((gait_box){to, to}, *position), body->inner_radius);
+    gait_search_instances(&search, self->scene, path, GAIT_BLOCKERS, 0);
+    for (gait_moving_solid placed; next_placed(&search, &placed);) {
+        to = slide(self, body, &placed, to);
     }
     *position = slide(self, body, NULL, to);
 }

@@ -2,7 +2,7 @@
 #ifndef GAIT_CHARACTER_H
 #define GAIT_CHARACTER_H
 
-#include "gait/world.h"
+#include "gait/scene.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -45,16 +45,6 @@ typedef struct gait_character_report {
         gait_wide_buttons wide; /* all of them */
     };
 } gait_character_report;
-
-typedef struct gait_surface_hit {
-    bool found;
-    bool walkable;
-    gait_vec3 point, normal;
-    double distance;
-    const char *name;            /* of the solid, or NULL */
-    gait_character_id character; /* that was hit, or the null id */
-    gait_reserved reserved;
-} gait_surface_hit;
 
 gait_controls gait_default_controls(void);
 

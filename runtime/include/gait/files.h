@@ -73,6 +73,8 @@ gait_mesh_def gait_default_mesh_def(void);
 /* Adds the parts, with their names, to the level's current solid. A file with nothing solid in it is an error. After a
  * failure some of the parts may be in the level. */
 bool gait_level_add_mesh(gait_level *level, const gait_mesh_def *def, gait_error *error);
+/* The same for a chunk. */
+bool gait_chunk_add_mesh(gait_chunk *chunk, const gait_mesh_def *def, gait_error *error);
 /* Gives each part in turn to `receive` instead. */
 bool gait_read_mesh(const gait_allocator *allocator, const gait_mesh_def *def, gait_part_receiver *receive,
                     void *context, gait_error *error);

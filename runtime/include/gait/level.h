@@ -1,12 +1,14 @@
-/* Levels: add solids, give each its geometry, then finish. */
+/* Levels: add solids, give each its geometry, then finish. Solids are numbered from 1, in the order of adding. */
 #ifndef GAIT_LEVEL_H
 #define GAIT_LEVEL_H
 
-#include "gait/base.h"
+#include "gait/chunk.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+#define GAIT_NO_CLIMB_TAG "Surface.NoClimb" /* on a solid that cannot be climbed */
 
 typedef enum gait_solid_kind {
     GAIT_SOLID_BLOCKING,
@@ -45,8 +47,19 @@ typedef struct gait_solid_def {
     gait_reserved reserved;
 } gait_solid_def;
 
+/* A solid whose geometry is a chunk, put somewhere. */
+typedef struct gait_instance_def {
+    gait_solid_def solid;
+    const gait_chunk *chunk;  /* finished */
+    gait_transform placement; /* before any motion. Water and triggers may be turned only about Z */
+    uint32_t number;          /* for a world alone; see gait_world_add_instance */
+    gait_reserved reserved;
+} gait_instance_def;
+
 /* An unnamed blocking solid that stands still. */
 gait_solid_def gait_default_solid_def(void);
+/* The same, at the origin and unturned. */
+gait_instance_def gait_default_instance_def(void);
 
 /* It uses AVX2 where the CPU has it, unless the environment says GAIT_SIMD=portable; the results are the same. */
 gait_level *gait_level_create(const gait_allocator *allocator, gait_error *error);
@@ -62,10 +75,83 @@ bool gait_level_add_hull(gait_level *level, const gait_vec3 *vertices, uint32_t 
 bool gait_level_add_box(gait_level *level, gait_vec3 min, gait_vec3 max, gait_error *error);
 /* A segment, for a marker such as a zipline. */
 bool gait_level_add_line(gait_level *level, gait_vec3 from, gait_vec3 to, gait_error *error);
+/* Names what the current solid gets from now on, unless it has a name of its own. "" is no name. */
+bool gait_level_name_part(gait_level *level, const char *name, gait_error *error);
+/* A whole solid; no geometry can be added to it. */
+bool gait_level_add_instance(gait_level *level, const gait_instance_def *def, gait_error *error);
+/* A solid's `channel` is added with it. This is for those that only a world's own instances will name. */
+bool gait_level_add_channel(gait_level *level, const char *name, gait_error *error);
 /* Below it a character stops and gets the event `fell_out`. The default is 100 m under the lowest point. */
 void gait_level_set_kill_z(gait_level *level, double z);
 /* After this the level never changes. */
 bool gait_level_finish(gait_level *level, gait_error *error);
+
+/* What an editor placed. It takes no part in the simulation, and each kind is counted from 0. -----------------------*/
+
+typedef struct gait_start {
+    const char *name; /* or NULL */
+    gait_vec3 at;
+    double yaw;
+} gait_start;
+
+typedef struct gait_entity_pose {
+    bool has_place;
+    gait_vec3 at;
+    double yaw;
+} gait_entity_pose;
+
+typedef struct gait_entity_report {
+    const char *class_name; /* in lower case */
+    gait_entity_pose pose;
+    uint32_t key_count;
+} gait_entity_report;
+
+/* Of a key that an entity has twice, the later counts. */
+typedef struct gait_entity_key {
+    const char *key; /* in lower case */
+    const char *value;
+} gait_entity_key;
+
+/* `name` may be NULL. */
+bool gait_level_add_start(gait_level *level, const char *name, gait_vec3 at, double yaw, gait_error *error);
+bool gait_level_add_entity(gait_level *level, const char *class_name, gait_entity_pose pose, gait_error *error);
+/* To the entity that was added last. */
+bool gait_level_add_entity_key(gait_level *level, const char *key, const char *value, gait_error *error);
+gait_start gait_level_start(const gait_level *level, uint32_t index);
+gait_entity_report gait_level_entity(const gait_level *level, uint32_t index);
+gait_entity_key gait_level_entity_key(const gait_level *level, uint32_t entity, uint32_t index);
+
+/* Reading a level ---------------------------------------------------------------------------------------------------*/
+
+typedef struct gait_level_report {
+    bool is_finished;
+    gait_box bounds;
+    double kill_z;
+    /* Every blocking solid that was built in place and stands still, in one chunk. Any world can place it. */
+    const gait_chunk *still;
+    gait_names channels;
+    uint32_t solid_count, start_count, entity_count, assembly_count, body_count, joint_count;
+    const char *simd_path; /* "avx2" or "portable" */
+} gait_level_report;
+
+typedef struct gait_solid_report {
+    gait_solid_kind kind;
+    const char *name; /* or NULL */
+    gait_names tags;
+    uint32_t channel;        /* among the level's */
+    const gait_chunk *chunk; /* NULL if there is no such solid. The level's `still` holds other solids' faces too */
+    gait_box bounds;         /* in the chunk's coordinates, as is `line` */
+    gait_vec3 line[2];
+    bool is_line, moves;
+    uint32_t body; /* its number among the rigid bodies + 1, or 0 */
+} gait_solid_report;
+
+gait_level_report gait_level_status(const gait_level *level);
+gait_solid_report gait_level_solid(const gait_level *level, int32_t number);
+/* From its chunk's coordinates to the world's, so long into a run. A rigid body is where it starts. */
+gait_transform gait_level_solid_pose(const gait_level *level, int32_t number, double seconds);
+/* Whether it has this tag or one under it, ignoring case. */
+bool gait_tags_include(gait_names tags, const char *tag);
 
 #ifdef __cplusplus
 }

@@ -212,4 +212,26 @@ static inline gait_quat quat_spun(gait_quat q, gait_vec3 radians) {
     return quat_normalized(quat_multiply((gait_quat){radians.x / 2, radians.y / 2, radians.z / 2, 1}, q));
 }
 
+static inline gait_vec3 v3_transformed(gait_vec3 point, gait_transform by) {
+    return v3_add(quat_turn(by.rotation, point), by.position);
+}
+
+static inline gait_vec3 v3_untransformed(gait_vec3 point, gait_transform by) {
+    return quat_turn(quat_inverse(by.rotation), v3_sub(point, by.position));
+}
+
+/* Numbered by their bits: 1 for the far side along X, 2 along Y and 4 along Z. */
+static inline gait_vec3 box_corner(gait_box box, unsigned corner) {
+    return v3(corner & 1U ? box.max.x : box.min.x, corner & 2U ? box.max.y : box.min.y,
+              corner & 4U ? box.max.z : box.min.z);
+}
+
+static inline gait_box box_transformed(gait_box box, gait_transform by) {
+    gait_box around = GAIT_EMPTY_BOX;
+    for (unsigned corner = 0; corner < 8; corner++) {
+        around = box_including(around, v3_transformed(box_corner(box, corner), by));
+    }
+    return around;
+}
+
 #endif

@@ -54,6 +54,8 @@ gait_character_def gait_default_character_def(void);
 
 gait_world *gait_world_create(const gait_world_def *def, gait_error *error);
 void gait_world_destroy(gait_world *world);
+const gait_level *gait_world_level(const gait_world *world);
+const gait_library *gait_world_library(const gait_world *world);
 /* Lifts the character clear of the level, and finds its floor. */
 gait_character_id gait_world_add_character(gait_world *world, const gait_character_def *def, gait_error *error);
 /* Does nothing for a stale id. */

@@ -58,7 +58,7 @@ ALWAYS_INLINE void get_item(gait_bits *bits, const gait_layout *layout, int32_t 
     }
 }
 
-static uint64_t get_included(gait_bits *bits, gait_chunk chunk) {
+static uint64_t get_included(gait_bits *bits, gait_item_chunk chunk) {
     if (chunk.item_count <= ITEMS_IN_A_SET) {
         return get(bits, chunk.item_count);
     }
@@ -70,7 +70,8 @@ static uint64_t get_included(gait_bits *bits, gait_chunk chunk) {
     return included;
 }
 
-uint64_t gait_get_items(gait_bits *bits, gait_chunk chunk, int32_t *values, const gait_record *baseline, int64_t tick) {
+uint64_t gait_get_items(gait_bits *bits, gait_item_chunk chunk, int32_t *values, const gait_record *baseline,
+                        int64_t tick) {
     const gait_trend scale = baseline ? trend_scale(tick - baseline->tick, baseline->span) : (gait_trend){0};
     const int32_t *previous = ZEROS;
     const uint64_t included = get_included(bits, chunk);
@@ -104,7 +105,7 @@ bool gait_get_heading(gait_bits *bits, gait_chunk_heading *heading) {
     return true;
 }
 
-void gait_store_record(gait_record *record, gait_chunk chunk, const int32_t *values, int64_t tick,
+void gait_store_record(gait_record *record, gait_item_chunk chunk, const int32_t *values, int64_t tick,
                        const gait_record *baseline) {
     for (size_t item = 0; baseline && item < chunk.item_count; item++) {
         const size_t at = item * chunk.layout->value_count;

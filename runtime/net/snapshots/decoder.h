@@ -15,7 +15,8 @@ typedef struct gait_record {
 /* Replaces the previous heading with the next. False at the end of the chunks. */
 bool gait_get_heading(gait_bits *bits, gait_chunk_heading *heading);
 /* Fills in the items that were written, and returns which. */
-uint64_t gait_get_items(gait_bits *bits, gait_chunk chunk, int32_t *values, const gait_record *baseline, int64_t tick);
+uint64_t gait_get_items(gait_bits *bits, gait_item_chunk chunk, int32_t *values, const gait_record *baseline,
+                        int64_t tick);
 /* `baseline` may be NULL, or `record` itself. */
-void gait_store_record(gait_record *record, gait_chunk chunk, const int32_t *values, int64_t tick,
+void gait_store_record(gait_record *record, gait_item_chunk chunk, const int32_t *values, int64_t tick,
                        const gait_record *baseline);

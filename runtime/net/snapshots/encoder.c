@@ -6,7 +6,7 @@
 
 #include "net/snapshots/packing.h"
 #include "net/snapshots/writer.h"
-#include "scene/geometry.h"
+#include "scene/level.h"
 
 /* A copy of what the caller gave, which no write can alias. The first three are constants in each loop. */
 typedef struct job {
@@ -223,7 +223,7 @@ __attribute__((target("avx2,bmi,bmi2"))) static void put_chunk_with_avx2(gait_bi
 }
 
 gait_chunk_encoder *gait_best_chunk_encoder(const gait_level *level) {
-    const bool has_all = strcmp(level->kernels->name, gait_avx2_kernels.name) == 0 && __builtin_cpu_supports("bmi") &&
+    const bool has_all = strcmp(level->still->kernels->name, gait_avx2_kernels.name) == 0 && __builtin_cpu_supports("bmi") &&
                          __builtin_cpu_supports("bmi2");
     return has_all ? put_chunk_with_avx2 : gait_put_chunk;
 }

@@ -22,7 +22,7 @@ typedef struct gait_baseline {
 
 /* What to write of a chunk. */
 typedef struct gait_items {
-    const gait_chunk *chunk;
+    const gait_item_chunk *chunk;
     const int32_t *values;
     uint64_t included;             /* a bit for each item */
     const gait_baseline *baseline; /* or NULL, and then each item is coded against the one before it */

@@ -27,7 +27,7 @@ void gait_write_still_rows(int32_t *rows, const gait_source_chunk *now, uint64_t
     copy_without_trends(rows, now->chunk.layout, items, now->values, now->chunk.layout->value_count);
 }
 
-static size_t size_of_rows(const gait_chunk *chunk) {
+static size_t size_of_rows(const gait_item_chunk *chunk) {
     return chunk->item_count * gait_row_length(chunk->layout) * sizeof(int32_t);
 }
 
@@ -130,7 +130,7 @@ void gait_history_catch_up(gait_history *history, const gait_layout *layout, con
     history->first_awaited = earlier(first_record, catch_up_deltas(history, outbox));
 }
 
-int32_t *gait_history_next_rows(const gait_allocator *allocator, gait_history *history, const gait_chunk *chunk) {
+int32_t *gait_history_next_rows(const gait_allocator *allocator, gait_history *history, const gait_item_chunk *chunk) {
     if (history->spare_count == 0) {
         spare(history, gait_resize(allocator, NULL, size_of_rows(chunk)));
     }

@@ -40,7 +40,7 @@ void gait_history_destroy(const gait_allocator *allocator, gait_history *history
 void gait_history_catch_up(gait_history *history, const gait_layout *layout, const gait_outbox *outbox);
 
 /* Room for the next record's rows, which stays the history's. NULL without memory. */
-int32_t *gait_history_next_rows(const gait_allocator *allocator, gait_history *history, const gait_chunk *chunk);
+int32_t *gait_history_next_rows(const gait_allocator *allocator, gait_history *history, const gait_item_chunk *chunk);
 void gait_history_add_record(gait_history *history, gait_sent_record record);
 void gait_history_add_delta(gait_history *history, gait_sending sent);
 /* Writes these items' rows with no trend. */

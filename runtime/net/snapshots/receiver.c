@@ -12,7 +12,7 @@ enum { APPLIED_KEPT = 64, ACKNOWLEDGE_BY_COUNT = 12 };
 #define CLOCK_JUMP 0.5               /* seconds of error from which it is set at once */
 
 typedef struct received_chunk {
-    gait_chunk chunk;
+    gait_item_chunk chunk;
     gait_tier tier;
     gait_record records[GAIT_BASELINES];
     int64_t applied_ticks[APPLIED_KEPT]; /* rising, in a ring */
@@ -69,7 +69,7 @@ const gait_receiver_def *gait_receiver_def_of(const gait_receiver *receiver) {
 
 static received_chunk *chunk_for(gait_receiver *receiver, uint32_t index) {
     if (!receiver->chunks[index]) {
-        const gait_chunk chunk = gait_chunk_at(receiver->def.level, index);
+        const gait_item_chunk chunk = gait_chunk_at(receiver->def.level, index);
         const size_t count = gait_chunk_values(chunk);
         const size_t record_length = count + chunk.item_count * sizeof(gait_trend) / sizeof(int32_t);
         const size_t length = GAIT_BASELINES * record_length + APPLIED_KEPT * count;
@@ -129,7 +129,7 @@ static outcome decode_chunk(gait_receiver *receiver, gait_bits *bits, gait_chunk
     if (!found->own) {
         return MALFORMED;
     }
-    const gait_chunk chunk = found->own->chunk;
+    const gait_item_chunk chunk = found->own->chunk;
     found->tier = (gait_tier)heading.tier;
     found->baseline = age ? record_of(found->own, tick - (int64_t)age) : NULL;
     if (age && !found->baseline) {

@@ -57,20 +57,20 @@ void gait_dequantize(const gait_layout *layout, const int32_t *values, void *rep
 
 /* A chunk is the unit that is sent, acknowledged and lost: a character, or up to 48 bodies of one assembly. Bodies'
  * chunks come first, then a chunk for each character. */
-typedef struct gait_chunk {
+typedef struct gait_item_chunk {
     const gait_layout *layout;
     uint32_t group; /* its assembly, or the count of assemblies plus its character's index */
     uint32_t first_body, item_count;
-} gait_chunk;
+} gait_item_chunk;
 
 uint32_t gait_body_chunk_count(const gait_level *level);
-gait_chunk gait_chunk_at(const gait_level *level, uint32_t index);
+gait_item_chunk gait_chunk_at(const gait_level *level, uint32_t index);
 
-static inline size_t gait_chunk_values(gait_chunk chunk) {
+static inline size_t gait_chunk_values(gait_item_chunk chunk) {
     return (size_t)chunk.item_count * chunk.layout->value_count;
 }
 
-static inline uint64_t gait_all_items(gait_chunk chunk) {
+static inline uint64_t gait_all_items(gait_item_chunk chunk) {
     return (UINT64_C(1) << chunk.item_count) - 1;
 }
 

@@ -90,7 +90,7 @@ void gait_drive_remote_bodies(const gait_receiver *receiver, gait_world *world) 
     const gait_level *level = world->def.level;
     const bool is_dynamic = world->physics->has_dynamics;
     for (uint32_t index = 0, count = gait_body_chunk_count(level); index < count; index++) {
-        const gait_chunk chunk = gait_chunk_at(level, index);
+        const gait_item_chunk chunk = gait_chunk_at(level, index);
         const gait_snapshot_pair pair = (is_dynamic ? gait_newest_snapshots : gait_playback_snapshots)(receiver, index);
         for (uint32_t item = 0; pair.later && item < chunk.item_count; item++) {
             if (is_dynamic) {
@@ -106,7 +106,7 @@ bool gait_remote_body(const gait_receiver *receiver, uint32_t body, bool is_smoo
                       int64_t *tick) {
     const gait_level *level = gait_receiver_def_of(receiver)->level;
     for (uint32_t index = 0, count = gait_body_chunk_count(level); index < count; index++) {
-        const gait_chunk chunk = gait_chunk_at(level, index);
+        const gait_item_chunk chunk = gait_chunk_at(level, index);
         const gait_snapshot_pair pair =
             (is_smoothed ? gait_playback_snapshots : gait_newest_snapshots)(receiver, index);
         if (body - chunk.first_body < chunk.item_count && pair.later) {

@@ -89,15 +89,15 @@ uint32_t gait_body_chunk_count(const gait_level *level) {
     return count;
 }
 
-gait_chunk gait_chunk_at(const gait_level *level, uint32_t index) {
+gait_item_chunk gait_chunk_at(const gait_level *level, uint32_t index) {
     for (uint32_t group = 0; group < level->assemblies.count; group++) {
         const gait_assembly *assembly = &level->assemblies.items[group];
         if (index < chunks_in(assembly)) {
             const uint32_t before = index * GAIT_CHUNK_BODIES, left = assembly->body_count - before;
-            return (gait_chunk){&gait_body_layout, group, assembly->first_body + before,
-                                left < GAIT_CHUNK_BODIES ? left : GAIT_CHUNK_BODIES};
+            return (gait_item_chunk){&gait_body_layout, group, assembly->first_body + before,
+                                     left < GAIT_CHUNK_BODIES ? left : GAIT_CHUNK_BODIES};
         }
         index -= chunks_in(assembly);
     }
-    return (gait_chunk){&gait_character_layout, level->assemblies.count + index, 0, 1};
+    return (gait_item_chunk){&gait_character_layout, level->assemblies.count + index, 0, 1};
 }

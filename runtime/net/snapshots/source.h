@@ -9,7 +9,7 @@
 enum { GAIT_RECENT_TICKS = 32 };
 
 typedef struct gait_source_chunk {
-    gait_chunk chunk;
+    gait_item_chunk chunk;
     int64_t last_changed_tick;                  /* of any item */
     uint64_t asleep;                            /* a bit for each item */
     uint64_t changed_within[GAIT_RECENT_TICKS]; /* a bit for each item that changed in the last so many ticks */

@@ -18,11 +18,16 @@ local native = {}
 function native.draw_level(level, corner, across, down, into, width, height, walkable_angle) end
 
 ---@param world native.World
+---@return integer[] # the numbers of the solids that block and move
+function native.movers(world) end
+
+---@param world native.World
+---@param solids integer[]
 ---@return string # nine floats for each mover and rigid body: where its center is now, and its X and Y axes
-function native.mover_poses(world) end
+function native.mover_poses(world, solids) end
 
 ---@param level native.Level
----@param number integer in the order of `mover_poses`
+---@param number integer of a solid
 ---@param most_triangles integer past which it gives the bounding box
 ---@return integer[] corners nine for each triangle, in tenths of a cm from the center
 ---@return number radius

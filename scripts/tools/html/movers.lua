@@ -38,7 +38,8 @@ function Movers:observe(world, step, is_last)
   if previous and (previous.poses == "" or previous.step == step or step % self.stride ~= 0 and not is_last) then
     return
   end
-  local poses = native.mover_poses(world)
+  self.solids = self.solids or native.movers(world)
+  local poses = native.mover_poses(world, self.solids)
   self.samples[#self.samples + 1] = { step = step, poses = poses }
   if #self.samples > 2 and #self.samples * #poses > MOST_POSES * POSE_BYTES then
     self:thin()
@@ -125,8 +126,9 @@ end
 function Movers:finish(level, views, allowance)
   local seen, room, key_count, left_out = {}, allowance / NUMBER_BYTES, 0, 0
   for number = 1, #self.samples[1].poses // POSE_BYTES do
-    local _, radius = native.mover_shape(level, number, 0)
-    local shape = self:is_ever_seen(number, radius, views) and native.mover_shape(level, number, MOST_TRIANGLES)
+    local _, radius = native.mover_shape(level, self.solids[number], 0)
+    local shape = self:is_ever_seen(number, radius, views)
+      and native.mover_shape(level, self.solids[number], MOST_TRIANGLES)
     if shape and room - #shape >= allowance / NUMBER_BYTES / 3 then -- the rest is for poses
       local keys = self:keys_of(number)
       seen[#seen + 1], room, key_count = { shape = shape, keys = keys }, room - #shape, key_count + #keys

@@ -264,7 +264,7 @@ end
 
 function Session:entities(class)
   check_argument(class == nil or type(class) == "string", schema.string, class, "the class of s:entities")
-  return self.level:entities(class)
+  return self.level:entities(class and class:lower())
 end
 
 function Session:hash()

@@ -46,13 +46,13 @@ static int time_tree(lua_State *L) {
     const gait_level *original = gait_check_level(L, 1);
     gait_error error;
     gait_level *level = gait_level_create(NULL, &error);
-    bool ok = level && copy_triangles(level, &original->triangles, &error);
+    bool ok = level && copy_triangles(level, &original->still->triangles, &error);
     const double start = gait_clock_seconds();
     ok = ok && gait_level_finish(level, &error);
     const double seconds = gait_clock_seconds() - start;
-    const size_t kept =
-        ok ? level->triangles.capacity * sizeof(gait_stored_triangle) + level->tree.capacity * sizeof(gait_bvh_node)
-           : 0;
+    const size_t kept = ok ? level->still->triangles.capacity * sizeof(gait_stored_triangle) +
+                                 level->still->tree.capacity * sizeof(gait_bvh_node)
+                           : 0;
     gait_level_destroy(level);
     if (!ok) {
         gait_raise(L, &error);

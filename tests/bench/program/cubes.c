@@ -17,9 +17,8 @@ static const gait_vec3 START = {-1050, -500, HEAVY_EDGE / 2};
 static const gait_vec3 WAYPOINTS[] = {{900, -200, 0}, {-900, 600, 0}, {0, -900, 0}, {500, 900, 0}};
 
 static bool add_cube(gait_level *level, gait_vec3 at, double edge, double mass, double friction, gait_error *error) {
-    const gait_rigid_def cube = {
-        .size = {edge, edge, edge}, .rest = {at, GAIT_NO_TURN}, .mass = mass, .friction = friction};
-    return gait_level_add_dynamic_body(level, &cube, &(gait_solid_def){0}, error);
+    const gait_body_def cube = {.size = {edge, edge, edge}, .rest = {at, GAIT_NO_TURN}, .traits = {mass, friction}};
+    return gait_level_add_body(level, &cube, error);
 }
 
 static bool build(gait_level *level, gait_error *error) {
@@ -44,7 +43,7 @@ bool gait_open_cube_field(gait_cube_field *field, gait_error *error) {
     }
     field->world =
         gait_world_create(&(gait_world_def){.level = field->level, .library = field->library, .tick_rate = 60}, error);
-    gait_physics *physics = field->world ? gait_ode_physics(NULL, field->level, -980, error) : NULL;
+    gait_physics *physics = field->world ? gait_ode_physics(NULL, &field->world->scene, -980, error) : NULL;
     for (uint32_t i = 0; physics && i < HEAVY; i++) {
         physics->set(physics, i, &(gait_rigid_state){field->level->bodies.items[i].rest, .is_asleep = true});
     }
