@@ -6,6 +6,7 @@ local native = require "gait.native"
 local paths = require "loader.paths"
 local sandbox = require "loader.sandbox"
 local schema = require "loader.schema"
+local shared_meshes = require "loader.level.shared_meshes"
 
 local level = {}
 
@@ -117,8 +118,9 @@ end
 ---@return native.Level
 local function build(plan)
   local built = schema.succeed(plan.place, native.level())
+  local meshes = shared_meshes.among(plan.items)
   for _, item in ipairs(plan.items) do
-    item.build(built, item)
+    item.build(built, item, meshes)
   end
   if plan.kill_z then
     built:set_kill_z(plan.kill_z)

@@ -108,6 +108,23 @@ end
 
 TestServe = { tearDown = process.end_all }
 
+function TestServe.test_placings_of_a_shared_mesh_are_part_of_the_level()
+  local placings = '{ mesh { file = "a.obj", at = { 0, 900, 900 } }, mesh { file = "a.obj", at = { 900, 0, 900 } },'
+  local files =
+    { ["level.lua"] = LEVEL:gsub("{", placings, 1), ["a.obj"] = "o Roof\nv 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3\n" }
+  local server, address = serve(game_folder(files))
+  local function with(name, from, to)
+    local folder = game_folder(files)
+    folder:write(name, (files[name]:gsub(from, to)))
+    return connect(folder, address, "stand"):finish()
+  end
+  support.expect(connect(game_folder(files), address, "leaving"):finish(), 0, "1 passed")
+  support.expect(with("level.lua", "900, 0, 900 }", "%0, yaw = 1"), 2, "the level differs")
+  support.expect(with("a.obj", "v 1 ", "v 2 "), 2, "the level differs")
+  support.expect(with("a.obj", "Roof", "Floor"), 2, "the level differs")
+  stop(server)
+end
+
 function TestServe.test_a_removed_character_gives_up_its_seat()
   local folder = game_folder()
   local server, address = serve(folder, "--max-clients", "1", "--timeout", "60")

@@ -34,9 +34,18 @@ local function read(level, path, placement, def)
   return level:add_mesh_file(path, placement)
 end
 
+---@alias level.Reading { path: string, notes: native.Note[] }
+
 ---What was noted of each file that went into a level.
----@type table<native.Level, { path: string, notes: native.Note[] }[]>
+---@type table<native.Level, level.Reading[]>
 files.readings = setmetatable({}, { __mode = "k" })
+
+---@param level native.Level
+---@param reading level.Reading
+function files.note_reading(level, reading)
+  files.readings[level] = files.readings[level] or {}
+  table.insert(files.readings[level], reading)
+end
 
 ---@param level native.Level
 ---@param path string
@@ -54,8 +63,7 @@ function files.add(level, path, placement, def)
       warnings.tell(note.text)
     end
   end
-  files.readings[level] = files.readings[level] or {}
-  table.insert(files.readings[level], { path = path, notes = notes })
+  files.note_reading(level, { path = path, notes = notes })
   return true
 end
 

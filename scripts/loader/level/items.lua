@@ -5,10 +5,12 @@ local hulls = require "loader.level.hulls"
 local native = require "gait.native"
 local paths = require "loader.paths"
 local schema = require "loader.schema"
+local shared_meshes = require "loader.level.shared_meshes"
 
 ---@class level.Item
 ---@field place schema.Place
----@field build fun(level: native.Level, item: level.Item) raises at `place`
+---@field build fun(level: native.Level, item: level.Item, meshes: level.SharedMeshes) raises at `place`
+---@field mesh_key? string as `shared_meshes.key` gives
 ---@field start? { name?: string }
 
 ---@type table<string, fun(definition: any, place: schema.Place): level.Item>
@@ -204,10 +206,12 @@ function items.mesh(definition, place)
     local path = paths.resolve(place.file, mesh.file)
     placement.only, placement.except = mesh.only, mesh.except
     local def = solid_def(mesh, "blocking", mesh.at or schema.vector({ 0, 0, 0 }, place))
-    local function build(level)
-      schema.succeed(schema.inside(place, "file"), files.add(level, path, placement, def))
+    local function build(level, item, meshes)
+      if not meshes:place(level, item.mesh_key, path, placement, def) then
+        schema.succeed(schema.inside(place, "file"), files.add(level, path, placement, def))
+      end
     end
-    return { place = place, build = build }
+    return { place = place, build = build, mesh_key = shared_meshes.key(path, placement) }
   elseif mesh.file or not (mesh.vertices and mesh.triangles) then
     schema.fail(place, "mesh needs either 'file', or 'vertices' and 'triangles'")
   end

@@ -93,6 +93,13 @@ function Level:add_line(from, to) end
 ---@return string? message names the file
 function Level:add_mesh_file(path, placement) end
 
+---Adds a whole solid: all that blocks and stands still in `source`, whose triangles are shared and not copied.
+---@param source native.Level finished
+---@param def native.SolidDef
+---@param placement { at?: vec3, yaw?: number }
+---@return true? ok, string? message
+function Level:add_instance(source, def, placement) end
+
 ---Adds the solids and starts of a Quake map. They take their tags, channel and motion from `def`.
 ---@param path string
 ---@param placement native.Placement
@@ -126,6 +133,7 @@ function Level:channels() end
 ---@return vec3 min, vec3 max
 function Level:bounds() end
 
+---Of what blocks and stands still, with each placing of a mesh counted.
 ---@return integer
 function Level:triangle_count() end
 

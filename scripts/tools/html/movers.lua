@@ -16,6 +16,7 @@ local CENTER_STEPS, AXIS_STEPS = 10, 1000 -- to a cm, and to a unit
 ---@class html.Movers
 ---@field private samples { step: integer, poses: string }[]
 ---@field private stride integer steps from one sample to the next
+---@field private solids integer[] the numbers of those that block and move, from the first sample on
 local Movers = {}
 Movers.__index = Movers
 
