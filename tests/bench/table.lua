@@ -62,7 +62,7 @@ end
 
 local rows = {}
 
--- `result` words the ratio of the peer's time to Gait's. A round measures it `pairs_a_round` times, each beside its
+-- `result` words the ratio of the peer's figure to Gait's. A round measures it `pairs_a_round` times, each beside its
 -- peer, since the speed of a shared machine changes within seconds.
 local function row(name, peer, unit, result, pairs_a_round, measure)
   if name:find(os.getenv "ROWS" or "", 1, true) then
@@ -146,6 +146,16 @@ row("Tree for 1M triangles", "Bullet", "ms", times_as_fast, 1, function()
   return { own = figures.tree_ms, peer = peer.tree_ms, note = ("%.1f MB kept"):format(figures.tree_mb) }
 end)
 
+local function share_of_the_memory(ratio)
+  return ("%.1f%% of the memory"):format(100 / ratio)
+end
+
+row("10,000 placings of one mesh", "flattened", "MB", share_of_the_memory, 1, function()
+  local figures = start(quote(GAIT_BENCH) .. " placings --placings 10k")()
+  local note = ("%d triangles each"):format(figures.mesh_triangles)
+  return { own = figures.instances_mb, peer = figures.flattened_mb, note = note }
+end)
+
 local function process_ms(arguments)
   local loop =
     "start=$(date +%%s%%N); for i in $(seq %d); do %s %s >/dev/null || exit; done; echo ns $(($(date +%%s%%N) - start))"
@@ -181,14 +191,16 @@ local function pair(samples, format, first, second)
   return samples[1][first] and format:format(median(samples, first), median(samples, second)) or ""
 end
 
+local FORMATS = { us = "%.2f us", ns = "%.0f ns", ms = "%.0f ms", MB = "%.1f MB" }
+
 print "| Work | Gait | Peer | Result | Tick, ms: median, 99.9% | Distance, m | Grounded, % |"
 print "|---|---|---|---|---|---|---|"
 for _, each in ipairs(rows) do
-  local samples, time = each.samples, each.unit == "us" and "%.2f us" or "%.0f " .. each.unit
+  local samples, amount = each.samples, FORMATS[each.unit]
   local cells = {
     each.name,
-    time:format(median(samples, "own")) .. (samples[1].note and ", " .. samples[1].note or ""),
-    each.peer .. ": " .. time:format(median(samples, "peer")),
+    amount:format(median(samples, "own")) .. (samples[1].note and ", " .. samples[1].note or ""),
+    each.peer .. ": " .. amount:format(median(samples, "peer")),
     each.result(median(samples, "ratio")),
     pair(samples, "%.2f, %.2f", "median", "slowest"),
     pair(samples, "%.1f, %.1f", "distance", "peer_distance"),

@@ -59,6 +59,12 @@ function test_the_costs_count_the_state_and_the_tree()
   lu.assertTrue(plain.rollback_ns > 0 and plain.tree_ms > 0)
 end
 
+function test_a_placing_takes_under_a_kilobyte()
+  local result = json.decode(folder:bench("placings", "--placings", "1k", "--json").stdout)
+  lu.assertTrue(result.instances_mb > 0 and result.instances_mb < 1)
+  lu.assertAlmostEquals(1e6 * result.flattened_mb / (1000 * result.mesh_triangles), 50, 10) -- as in the tree above
+end
+
 function test_an_idle_crowd_stays_on_its_floor()
   local result = figures "--idle"
   lu.assertAlmostEquals(result.mean_distance_cm, 0, 1)
@@ -112,11 +118,11 @@ function test_bad_usage_names_the_cause()
 end
 
 function test_each_program_lists_the_benchmarks_that_it_has()
-  for _, name in ipairs { "costs", "net", "snapshots", "trees" } do
+  for _, name in ipairs { "costs", "net", "placings", "snapshots", "trees" } do
     support.expect(folder:run("bench", name), 2, ("unknown command '%s'"):format(name), "gait bench [-h] movement")
     support.expect(folder:bench(name, "--help"), 0, "Usage: gait-bench " .. name, "--json")
   end
-  support.expect(folder:bench "movement", 2, "unknown command 'movement'", "{costs,net,snapshots,trees}")
+  support.expect(folder:bench "movement", 2, "unknown command 'movement'", "{costs,net,placings,snapshots,trees}")
   support.expect(folder:bench("net", "--runs", "0"), 2, "--runs must be a whole number", "Usage: gait-bench net")
 end
 

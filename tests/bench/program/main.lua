@@ -6,6 +6,7 @@ local native = require "gait.native"
 local BENCHMARKS = {
   "costs",
   "net",
+  "placings",
   "snapshots",
   "trees",
 }

@@ -36,3 +36,10 @@ function native.time_rollbacks(world, repeats) end
 ---@return number seconds
 ---@return integer bytes that the tree and the triangles keep
 function native.time_tree(level) end
+
+---The memory that a level and a world of it keep, with one mesh placed so often.
+---@param placings integer
+---@return integer instance_bytes
+---@return integer flattened_bytes
+---@return integer triangles of the mesh
+function native.measure_placings(placings) end
