@@ -15,9 +15,9 @@ SHIPPED = gait gait-play $(LIBRARIES)
 export GAIT = $(OUTPUT)/bin/gait
 
 # The quick ones come first, to fail early, and then the longest, so that all end at about the same time.
-CHECKS = check-format lint sanitize determinism tidy fuzz races types strict check-docs test-install test-window browser
+CHECKS = check-format lint layers sanitize determinism tidy fuzz races types strict check-docs test-install test-window browser
 
-.PHONY: all library install uninstall package deps demo window play test test-c $(C_TESTS) bench check $(CHECKS) layers pin-hashes docs format clean
+.PHONY: all library install uninstall package deps demo window play test test-c $(C_TESTS) bench check $(CHECKS) pin-hashes docs format clean
 MAKEFLAGS += --silent --no-print-directory
 
 all:

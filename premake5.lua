@@ -312,7 +312,7 @@ local LUA_WRAPS = "-Wl,--wrap=pow,--wrap=strcoll,--wrap=luaS_eqlngstr,--wrap=lua
 
 local function links_lua(libraries)
   uses_lua()
-  linkoptions { LUA_WRAPS, "-Wl,-u,__wrap_strcoll" } -- which takes that file from the archive before Lua needs it
+  linkoptions { LUA_WRAPS, "-Wl,-u,__wrap_strcoll,-u,__wrap_pow" } -- which takes those files from the archive first
   links { libraries, "libgait_lua", ":lib" .. LUA .. ".a", RUNTIME }
   dependson "gait-draco"
 end
@@ -520,7 +520,6 @@ public_library {
   sources = { HOST_STREAMS },
   needs = { "-lm", "-lpthread", "-ldl" },
 }
-linkoptions { LUA_WRAPS, "-Wl,-u,__wrap_strcoll" }
+linkoptions { LUA_WRAPS, "-Wl,-u,__wrap_strcoll,-u,__wrap_pow" }
 linkoptions "-Wl,--wrap=stdin,--wrap=stdout,--wrap=stderr"
 links { "libgait_lua", ":lib" .. LUA .. ".a" }
-links "libgait" -- a private copy, for the bindings that call beneath the public headers

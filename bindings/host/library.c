@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "lua/tables.h"
-#include "sim/host.h"
+#include "sim/simulation.h"
 #include "sim/values.h"
 
 typedef struct boxed_library {
@@ -12,7 +12,7 @@ typedef struct boxed_library {
 } boxed_library;
 
 gait_scripts *gait_check_library(lua_State *L, int index) {
-    return ((boxed_library *)gait_check_object(L, index, GAIT_LUA_LIBRARY))->library->scripts;
+    return gait_library_status(((boxed_library *)gait_check_object(L, index, GAIT_LUA_LIBRARY))->library).attachment;
 }
 
 /* The scripts in the list that is argument 1, after `first` unless that is NULL. It lasts as long as the stack. */
@@ -52,10 +52,8 @@ static int script_errors(lua_State *L) {
     const gait_lua_def def = check_scripts(L, "<errors>");
     gait_error error;
     gait_library *library = push_empty_library(L, &error);
-    if (!library || gait_lua_load(library, &def, &error) || !library->scripts) {
-        return 0;
-    }
-    return gait_ask_loader(L, library->scripts, "errors", NULL);
+    const gait_scripts *scripts = gait_lua_load(library, &def, &error) ? NULL : gait_library_status(library).attachment;
+    return scripts ? gait_ask_loader(L, scripts, "errors", NULL) : 0;
 }
 
 static int collect(lua_State *L) {
@@ -67,16 +65,16 @@ static int params(lua_State *L) {
     static const char *const TYPE_NAMES[] = {
         [GAIT_BOOLEAN] = "boolean", [GAIT_INTEGER] = "integer", [GAIT_NUMBER] = "number",      [GAIT_VEC3] = "vec3",
         [GAIT_CHOICE] = "choice",   [GAIT_ANCHOR] = "anchor",   [GAIT_CHARACTER] = "character"};
-    const gait_table *table = &gait_check_library(L, 1)->library->params;
+    const gait_fields *fields = &gait_check_library(L, 1)->report.params;
     lua_newtable(L);
-    for (uint32_t i = 0; i < table->fields.count; i++) {
-        const gait_field *field = &table->fields.items[i];
+    for (uint32_t i = 0; i < fields->count; i++) {
+        const gait_field *field = &fields->items[i];
         lua_newtable(L);
         lua_pushstring(L, field->name);
         lua_setfield(L, -2, "name");
         lua_pushstring(L, TYPE_NAMES[field->type]);
         lua_setfield(L, -2, "type");
-        gait_push_field(L, 0, field, table->defaults.items);
+        gait_push_field(L, 0, field, fields->defaults);
         lua_setfield(L, -2, "default");
         if (field->choices) {
             gait_push_names(L, field->choices, field->choice_count);
@@ -87,13 +85,13 @@ static int params(lua_State *L) {
     return 1;
 }
 
-static void *read_each_param(lua_State *L, int index, const gait_library *library, gait_error *error) {
-    const gait_table *table = &library->params;
+static void *read_each_param(lua_State *L, int index, const gait_scripts *scripts, gait_error *error) {
+    const gait_fields *fields = &scripts->report.params;
     index = lua_absindex(L, index);
     luaL_checktype(L, index, LUA_TTABLE);
-    void *block = memcpy(lua_newuserdatauv(L, table->defaults.count, 0), table->defaults.items, table->defaults.count);
+    void *block = memcpy(lua_newuserdatauv(L, fields->block_size, 0), fields->defaults, fields->block_size);
     for (lua_pushnil(L); gait_next_name(L, index); lua_pop(L, 1)) {
-        const gait_field *field = gait_table_require(table, luaL_checkstring(L, -2), "parameter", error);
+        const gait_field *field = gait_find_field(*fields, luaL_checkstring(L, -2), "parameter", error);
         gait_error problem;
         if (!field || !(gait_read_field(L, -1, field, block, &problem) ||
                         gait_fail(error, "parameter '%s' %s", field->name, problem.message))) {
@@ -103,18 +101,18 @@ static void *read_each_param(lua_State *L, int index, const gait_library *librar
     return block;
 }
 
-const void *gait_read_params(lua_State *L, int index, const gait_library *library, gait_error *error) {
+const void *gait_read_params(lua_State *L, int index, const gait_scripts *scripts, gait_error *error) {
     index = lua_absindex(L, index);
-    void *block = read_each_param(L, index, library, error);
+    void *block = read_each_param(L, index, scripts, error);
     const bool has_crouched_height = lua_getfield(L, index, "crouched_half_height") != LUA_TNIL;
     lua_pop(L, 1);
-    return block && gait_fit_capsule(block, has_crouched_height, error) ? block : NULL;
+    return block && gait_library_fit_params(scripts->library, block, has_crouched_height, error) ? block : NULL;
 }
 
 static int check_params(lua_State *L) {
-    const gait_library *library = gait_check_library(L, 1)->library;
+    const gait_scripts *scripts = gait_check_library(L, 1);
     gait_error error;
-    if (lua_toboolean(L, 3) ? !gait_read_params(L, 2, library, &error) : !read_each_param(L, 2, library, &error)) {
+    if (lua_toboolean(L, 3) ? !gait_read_params(L, 2, scripts, &error) : !read_each_param(L, 2, scripts, &error)) {
         return gait_return_error(L, &error);
     }
     lua_pushboolean(L, true);
@@ -122,14 +120,14 @@ static int check_params(lua_State *L) {
 }
 
 static int buttons(lua_State *L) {
-    const gait_library *library = gait_check_library(L, 1)->library;
-    gait_push_names(L, library->buttons, library->button_count);
+    const gait_names names = gait_check_library(L, 1)->report.buttons;
+    gait_push_names(L, names.items, names.count);
     return 1;
 }
 
 static int modes(lua_State *L) {
-    const gait_library *library = gait_check_library(L, 1)->library;
-    gait_push_names(L, library->mode_names, library->mode_count);
+    const gait_names names = gait_check_library(L, 1)->report.modes;
+    gait_push_names(L, names.items, names.count);
     return 1;
 }
 

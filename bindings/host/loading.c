@@ -28,6 +28,7 @@ static int write_log(lua_State *L) {
 }
 
 static int open_readers(lua_State *L) {
+    gait_open_native(L);
     gait_open_level(L);
     gait_open_ini(L);
     gait_open_library(L, NULL);

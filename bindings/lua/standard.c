@@ -1,11 +1,9 @@
-/* The parts of Lua's standard library that are replaced in C. scripts/loader/standard.lua has the rest. */
+/* scripts/loader/standard.lua has the rest. */
 #include "lua/standard.h"
 
 #include <math.h>
 
 #include "gait/math.h"
-#include "sim/character.h"
-#include "sim/native.h"
 
 /* The linker sends Lua's `^` here. */
 double __wrap_pow(double base, double exponent); // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
@@ -41,10 +39,8 @@ static int logarithm(lua_State *L) {
     return 1;
 }
 
-/* In a callback it draws on the character's own stream, which is part of the state. */
 static int random_number(lua_State *L) {
-    gait_character *running = gait_running_character(L);
-    double share = gait_random(running ? &running->state->random : &gait_vm_of(L)->random);
+    const double share = gait_vm_of(L)->draw(L);
     if (lua_gettop(L) == 0) {
         lua_pushnumber(L, share);
         return 1;
@@ -72,9 +68,10 @@ static int open_module(lua_State *L) {
     return 1;
 }
 
-void gait_open_standard(lua_State *L) {
+void gait_open_standard(lua_State *L, double (*draw)(lua_State *L)) {
     static const luaL_Reg MATH[] = {
         {"atan", arctangent}, {"log", logarithm}, {"random", random_number}, {"randomseed", seed_random}, {NULL, NULL}};
+    gait_vm_of(L)->draw = draw;
     lua_getglobal(L, "math");
     luaL_setfuncs(L, MATH, 0);
     for (size_t i = 0; i < GAIT_COUNT_OF(UNARY); i++) {

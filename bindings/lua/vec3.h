@@ -9,3 +9,11 @@ bool gait_read_vec3(lua_State *L, int index, gait_vec3 *vector, gait_error *prob
 gait_vec3 gait_check_vec3(lua_State *L, int index);
 /* The same, and no longer than `limit`. `unit` is for the message. */
 gait_vec3 gait_check_bounded_vec3(lua_State *L, int index, double limit, const char *unit);
+
+static inline gait_vec3 gait_check_position(lua_State *L, int index) {
+    return gait_check_bounded_vec3(L, index, GAIT_FARTHEST_PLACE, "cm");
+}
+
+static inline gait_vec3 gait_check_velocity(lua_State *L, int index) {
+    return gait_check_bounded_vec3(L, index, GAIT_MAX_SPEED, "cm/s");
+}

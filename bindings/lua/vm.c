@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "gait/memory.h"
-#include "sim/native.h"
 
 enum { HOOK_PERIOD = 10000, POOL_STEP = 16, POOL_PAGE = 32768, LONG_STRING = 256 };
 enum { MESSAGE_ALLOWANCE = 100000 }; /* instructions for the handler that words a limit's error */
@@ -179,7 +178,6 @@ static int open_libraries(lua_State *L) {
         luaL_requiref(L, LIBRARIES[i].name, LIBRARIES[i].func, 1);
         lua_pop(L, 1);
     }
-    gait_open_native(L);
     return open_more(L);
 }
 

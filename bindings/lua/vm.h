@@ -43,13 +43,14 @@ typedef struct gait_vm {
     gait_budget budget;
     size_t memory_used, memory_limit;
     void *free_blocks[GAIT_POOL_CLASSES], *pool_pages;
+    double (*draw)(lua_State *L);  /* for math.random */
     uint64_t random;               /* for math.random where no character is running */
     struct gait_scripts *scripts;  /* a simulation's VM has these */
     struct gait_host *newest_host; /* and the tools' VM these */
     uint32_t host_count;
 } gait_vm;
 
-/* With the standard library but for io, os and package, `vec3`, and a `require` of embedded modules. */
+/* With the standard library but for io, os and package, and what `open_more` adds. */
 gait_vm *gait_vm_create(const gait_allocator *allocator, size_t memory_limit, lua_CFunction open_more,
                         gait_error *error);
 void gait_vm_destroy(gait_vm *vm);

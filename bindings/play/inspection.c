@@ -1,7 +1,7 @@
 /* What the window asks about characters, beyond what a scenario can. */
-#include "lua/vec3.h"
-#include "sim/character.h"
+#include "lua/tables.h"
 #include "sim/host.h"
+#include "sim/subject.h"
 #include "tools/play.h"
 
 #define CONTACT_GAP 2.0 /* cm; a capsule at rest keeps less than this from what it touches */
@@ -9,37 +9,21 @@
 enum { MOST_CONTACTS = 32 };
 
 static int body_of(lua_State *L) {
-    const gait_character *character = gait_check_reader(L, 1);
-    lua_pushnumber(L, character->collider.radius);
-    lua_pushnumber(L, character->collider.half_height);
-    lua_pushnumber(L, character->state->base_turn);
+    const gait_character_report report = gait_character_status(gait_check_reader(L, 1));
+    lua_pushnumber(L, report.radius);
+    lua_pushnumber(L, report.half_height);
+    lua_pushnumber(L, report.base_turn);
     return 3;
 }
 
-typedef struct contact_list {
-    gait_contact items[MOST_CONTACTS];
-    int count;
-} contact_list;
-
-static void add_contact(void *context, const gait_triangle *triangle, const gait_contact *contact) {
-    (void)triangle;
-    contact_list *list = context;
-    if (list->count < MOST_CONTACTS) {
-        list->items[list->count++] = *contact;
-    }
-}
-
 static int contacts_of(lua_State *L) {
-    gait_character *character = gait_check_reader(L, 1);
-    contact_list list = {.count = 0};
-    gait_visit_contacts(&character->collider, character->state->position, CONTACT_GAP, add_contact, &list);
+    gait_surface_hit hits[MOST_CONTACTS];
+    const uint32_t count = gait_character_contacts(gait_check_reader(L, 1), CONTACT_GAP, hits, MOST_CONTACTS);
     lua_newtable(L);
-    for (int i = 0; i < list.count; i++) {
+    for (uint32_t i = 0; i < count && i < MOST_CONTACTS; i++) {
         lua_newtable(L);
-        gait_push_vec3(L, list.items[i].point);
-        lua_setfield(L, -2, "point");
-        gait_push_vec3(L, list.items[i].normal);
-        lua_setfield(L, -2, "normal");
+        gait_set_vec3(L, "point", hits[i].point);
+        gait_set_vec3(L, "normal", hits[i].normal);
         lua_rawseti(L, -2, i + 1);
     }
     return 1;

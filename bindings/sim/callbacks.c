@@ -1,8 +1,8 @@
-/* Calls from the runtime into scripts. */
-#include <string.h>
+#include "sim/callbacks.h"
 
-#include "core/slots.h"
-#include "sim/definitions.h"
+#include <stdio.h>
+
+#include "sim/lists.h"
 #include "sim/values.h"
 #include "sim/view.h"
 
@@ -11,7 +11,6 @@ enum { INSTRUCTION_LIMIT = 1000000 };
 typedef struct gait_script_definition {
     gait_scripts *scripts;
     uint32_t index; /* among its definitions */
-    const gait_scope *scope;
     const char *title;
     int functions[GAIT_CALL_KINDS]; /* registry references, as are the next two */
     int self;
@@ -88,7 +87,8 @@ static void take_answer(lua_State *L, const script_definition *definition, gait_
     const gait_answers *answers = &definition->answers;
     gait_error error;
     const char *name = lua_type(L, result) == LUA_TSTRING ? lua_tostring(L, result) : "";
-    int32_t index = gait_find_name(answers->names, *answers->count, name, answers->what, &error);
+    const gait_names names = answers->names.count ? answers->names : definition->scripts->report.modes;
+    const int32_t index = gait_find_name(names.items, names.count, name, answers->what, &error);
     if (index < 0 && lua_type(L, result) != LUA_TSTRING) {
         const char *given = gait_describe_value(L, result), *choices = strchr(error.message, ';');
         raise_bad_result(
@@ -99,7 +99,7 @@ static void take_answer(lua_State *L, const script_definition *definition, gait_
         raise_bad_result(L, definition, call->kind, result,
                          lua_pushfstring(L, "returned a name, but there is %s", error.message));
     }
-    gait_answer(call, index);
+    call->answer = index + 1;
 }
 
 static void take_result(lua_State *L, const script_definition *definition, gait_call *call) {
@@ -136,42 +136,41 @@ static int invoke(lua_State *L) {
     return 0;
 }
 
-static void report(const script_definition *definition, gait_character *character, gait_call_kind kind, int status) {
+static void report(const script_definition *definition, gait_actor *actor, gait_call_kind kind, int status) {
     lua_State *L = definition->scripts->vm->L;
     if (status != LUA_ERRMEM && lua_type(L, -1) == LUA_TSTRING) {
-        gait_actor_fail(&character->actor, "%s", lua_tostring(L, -1));
+        gait_actor_fail(actor, "%s", lua_tostring(L, -1));
         return;
     }
     lua_Debug function;
     lua_rawgeti(L, LUA_REGISTRYINDEX, definition->functions[kind]);
     lua_getinfo(L, ">S", &function);
-    gait_actor_fail(&character->actor, "%s:%d: %s of %s is over the limit of %d MiB of memory", function.source + 1,
+    gait_actor_fail(actor, "%s:%d: %s of %s is over the limit of %d MiB of memory", function.source + 1,
                     function.linedefined, KINDS[kind].name, definition->title,
                     (int)(definition->scripts->vm->memory_limit >> 20));
 }
 
 /* After an error the character is as it was before the call. */
-static void call_script(void *user, gait_character *character, gait_call *call) {
+static void call_script(void *user, gait_actor *actor, gait_call *call) {
     const script_definition *definition = user;
-    if (character->worker > 0) {
-        definition = definition->scripts->twins.items[character->worker - 1]->definitions.items[definition->index];
+    const uint32_t thread = gait_actor_thread(actor);
+    if (thread > 0) {
+        definition = definition->scripts->twins.items[thread - 1]->definitions.items[definition->index];
     }
     gait_scripts *scripts = definition->scripts;
     lua_State *L = scripts->vm->L;
     const gait_frame outer = scripts->frame;
     if (outer.depth == GAIT_DEEPEST_CALLBACK || !lua_checkstack(L, 8)) {
-        gait_actor_fail(&character->actor, "%s of %s: callbacks call each other over %d deep", KINDS[call->kind].name,
+        gait_actor_fail(actor, "%s of %s: callbacks call each other over %d deep", KINDS[call->kind].name,
                         definition->title, GAIT_DEEPEST_CALLBACK);
         return;
     }
     const bool is_read_only = KINDS[call->kind].is_read_only;
-    const gait_table *table = &character->library->state;
-    uint8_t *backup = scripts->backups + (size_t)outer.depth * table->defaults.count;
-    if (!is_read_only) {
-        gait_store_block(table, backup, character->state);
-    }
-    const uint32_t event_count = character->actor.events.records.count, letter_count = character->outbox.records.count;
-    scripts->frame = (gait_frame){character, is_read_only ? KINDS[call->kind].name : NULL, call->task, outer.depth + 1};
+    void *backup = is_read_only ? NULL : scripts->backups + (size_t)outer.depth * scripts->report.state.block_size;
+    const gait_checkpoint checkpoint = gait_actor_checkpoint(actor, backup);
+    gait_character *character = gait_actor_character(actor);
+    scripts->frame = (gait_frame){character, gait_character_sight(character),
+                                  is_read_only ? KINDS[call->kind].name : NULL, call->task, outer.depth + 1};
     gait_budget outer_budget =
         outer.depth == 0 ? gait_begin_budget(scripts->vm, INSTRUCTION_LIMIT, 0) : (gait_budget){0};
 
@@ -182,15 +181,10 @@ static void call_script(void *user, gait_character *character, gait_call *call) 
     lua_pushlightuserdata(L, &(invocation){definition, call});
     int status = lua_pcall(L, 1, 0, top + 1);
     if (status != LUA_OK) {
-        report(definition, character, call->kind, status);
-        if (!is_read_only) {
-            gait_load_block(table, character->state, backup);
-        }
-        gait_keep_first_events(&character->actor.events, event_count);
-        gait_character_refresh(character);
+        report(definition, actor, call->kind, status);
+        gait_actor_rewind(actor, checkpoint, backup);
         call->verdict = GAIT_NO;
         call->has_failed = true;
-        gait_keep_first_events(&character->outbox, letter_count);
     }
     lua_settop(L, top);
     if (outer.depth == 0) {
@@ -200,53 +194,47 @@ static void call_script(void *user, gait_character *character, gait_call *call) 
     scripts->frame = outer;
 }
 
-gait_handler gait_check_handler(lua_State *L, int index, const gait_scope *scope, const gait_answers *answers) {
+gait_callbacks gait_check_callbacks(lua_State *L, int index, const gait_scope *scope, const gait_answers *answers) {
     gait_scripts *scripts = gait_vm_of(L)->scripts;
-    script_definition *definition = gait_arena_allocate(&scripts->library->arena, 1, sizeof *definition);
-    if (!definition || !GAIT_PUSH(&scripts->library->allocator, scripts->definitions, definition)) {
+    script_definition *definition = gait_arena_allocate(&scripts->arena, 1, sizeof *definition);
+    if (!definition || !GAIT_PUSH(&scripts->lists, scripts->definitions, definition)) {
         gait_raise_text(L, "out of memory");
     }
     *definition = (script_definition){.scripts = scripts,
                                       .index = scripts->definitions.count - 1,
-                                      .scope = scope,
                                       .title = scope->last_title ? scope->last_title : scope->title,
-                                      .answers = answers ? *answers : (gait_answers){0}};
+                                      .answers = answers ? *answers : (gait_answers){.kinds = 0}};
     gait_push_self(L, scope);
     definition->self = luaL_ref(L, LUA_REGISTRYINDEX);
     lua_pushboolean(L, false);
     definition->handed_on = luaL_ref(L, LUA_REGISTRYINDEX);
-    gait_handler handler = {.user = definition};
+    gait_callbacks callbacks = {.call = call_script, .context = definition, .title = definition->title};
     for (int kind = 0; kind < GAIT_CALL_KINDS; kind++) {
         if (lua_getfield(L, index, KINDS[kind].name) == LUA_TFUNCTION) {
             definition->functions[kind] = luaL_ref(L, LUA_REGISTRYINDEX);
-            handler.callbacks[kind] = call_script;
-            scripts->library->has_script_callbacks = true;
+            callbacks.kinds |= 1U << kind;
         } else {
             lua_pop(L, 1);
         }
     }
     if (lua_getfield(L, index, "listens_for") == LUA_TTABLE) {
-        handler.event_names = gait_keep_names(L, index, "listens_for", &handler.event_name_count);
+        callbacks.listens_for = gait_get_names(L, index, "listens_for");
     }
     lua_pop(L, 1);
-    return handler;
+    return callbacks;
 }
 
 const char *gait_call_name(gait_call_kind kind) {
     return KINDS[kind].name;
 }
 
-const char *gait_locate_callback(const gait_handler *handler, gait_call_kind kind, char *place, size_t size) {
-    if (handler->callbacks[kind] != call_script) {
-        return NULL;
-    }
-    const script_definition *definition = handler->user;
+void gait_locate_callback(const gait_call_site *site, char *place, size_t size) {
+    const script_definition *definition = site->context;
     lua_State *L = definition->scripts->vm->L;
     lua_Debug function;
     if (lua_checkstack(L, 1)) {
-        lua_rawgeti(L, LUA_REGISTRYINDEX, definition->functions[kind]);
+        lua_rawgeti(L, LUA_REGISTRYINDEX, definition->functions[site->kind]);
         lua_getinfo(L, ">S", &function);
         (void)snprintf(place, size, "%s:%d", function.source + 1, function.linedefined);
     }
-    return definition->title;
 }

@@ -1,37 +1,42 @@
 /* Reading a character's input, and working its controls from a scenario or a task. */
-#include "sim/character.h"
 #include "sim/host.h"
+#include "sim/members.h"
 #include "sim/values.h"
-#include "world/task_input.h"
 
-static uint64_t check_button(lua_State *L, const gait_library *library) {
-    return UINT64_C(1) << gait_check_name(L, 2, library->buttons, library->button_count, "button");
+static uint64_t check_button(lua_State *L, const gait_subject *subject) {
+    const gait_names buttons = subject->scripts->report.buttons;
+    return UINT64_C(1) << gait_check_listed(L, 2, buttons.items, buttons.count, "button");
 }
 
-static int test_button(lua_State *L, bool (*test)(const gait_state *, uint64_t)) {
-    gait_subject subject = gait_resolve(L, gait_check_reference(L, 1));
-    lua_pushboolean(L, test(subject.state, check_button(L, subject.character->library)));
-    return 1;
+/* With only the button of argument 2. */
+static gait_wide_buttons check_buttons(lua_State *L) {
+    const gait_subject subject = gait_check_subject(L, 1);
+    const uint64_t button = check_button(L, &subject);
+    const gait_wide_buttons all = gait_sight_buttons(&subject.sight);
+    return (gait_wide_buttons){all.held & button, all.pressed & button, all.released & button};
 }
 
 static int held(lua_State *L) {
-    return test_button(L, gait_held);
+    lua_pushboolean(L, check_buttons(L).held != 0);
+    return 1;
 }
 
 static int pressed(lua_State *L) {
-    return test_button(L, gait_pressed);
+    lua_pushboolean(L, check_buttons(L).pressed != 0);
+    return 1;
 }
 
 static int released(lua_State *L) {
-    return test_button(L, gait_released);
+    lua_pushboolean(L, check_buttons(L).released != 0);
+    return 1;
 }
 
 static gait_controller *check_controller(lua_State *L) {
-    gait_subject subject = gait_resolve(L, gait_check_reference(L, 1));
+    const gait_subject subject = gait_check_subject(L, 1);
     if (!subject.host) {
         gait_raise_text(L, "only a scenario has keys and a stick; a task uses steer");
     }
-    return &gait_find_host(L, subject.host)->controllers.items[subject.character->id - 1];
+    return &gait_find_host(L, subject.host)->controllers.items[gait_character_id_of(subject.character).number - 1];
 }
 
 /* NULL for a scenario's hero. */
@@ -51,10 +56,11 @@ static int steer(lua_State *L) {
     const gait_task_context *task = check_task(L);
     const double forward = gait_check_finite(L, 2), right = opt_finite(L, 3, 0);
     if (task) {
-        gait_task_steer(gait_check_writer(L), task, forward, right);
-    } else {
-        gait_controller_steer(check_controller(L), forward, right);
+        gait_character *character = gait_check_writer(L);
+        gait_error error;
+        return gait_check_change(L, character, gait_character_steer(character, task, forward, right, &error), &error);
     }
+    gait_controller_steer(check_controller(L), forward, right);
     return 0;
 }
 
@@ -66,7 +72,7 @@ static int keys(lua_State *L) {
         {"snap", GAIT_BOOLEAN, .offset = offsetof(gait_key_smoothing, snap)},
     };
     gait_controller *controller = check_controller(L);
-    gait_key_smoothing smoothing = controller->smooths ? controller->smoothing : GAIT_DEFAULT_KEY_SMOOTHING;
+    gait_key_smoothing smoothing = controller->smooths ? controller->smoothing : gait_default_key_smoothing();
     gait_check_options(L, 4, OPTIONS, GAIT_COUNT_OF(OPTIONS), &smoothing);
     gait_controller_keys(controller, gait_check_finite(L, 2), opt_finite(L, 3, 0), smoothing);
     return 0;
@@ -85,25 +91,27 @@ static int look(lua_State *L) {
     if (fabs(pitch) > 90) {
         gait_raise_text(L, "the pitch must be from -90 to 90, not %g", pitch);
     }
-    if (check_task(L)) {
-        gait_task_look(gait_check_writer(L), yaw, pitch);
-    } else {
-        check_controller(L)->yaw = yaw;
-        check_controller(L)->pitch = pitch;
+    const gait_task_context *task = check_task(L);
+    if (task) {
+        gait_character *character = gait_check_writer(L);
+        gait_error error;
+        return gait_check_change(L, character, gait_character_look(character, task, yaw, pitch, &error), &error);
     }
+    check_controller(L)->yaw = yaw;
+    check_controller(L)->pitch = pitch;
     return 0;
 }
 
 static int work_button(lua_State *L, bool goes_down, bool stays_down) {
     const gait_task_context *task = check_task(L);
-    const uint64_t button = check_button(L, gait_resolve(L, gait_check_reference(L, 1)).character->library);
-    if (task && goes_down == stays_down) {
-        gait_task_hold(gait_check_writer(L), task, button, stays_down);
-        return 0;
-    }
+    const gait_subject subject = gait_check_subject(L, 1);
+    const uint64_t button = check_button(L, &subject);
     if (task) {
-        gait_task_tap(gait_check_writer(L), button);
-        return 0;
+        gait_character *character = gait_check_writer(L);
+        gait_error error;
+        const bool ok = goes_down == stays_down ? gait_character_hold(character, task, button, stays_down, &error)
+                                                : gait_character_tap(character, task, button, &error);
+        return gait_check_change(L, character, ok, &error);
     }
     gait_controller *controller = check_controller(L);
     controller->tapped |= goes_down ? button & ~controller->held : 0;

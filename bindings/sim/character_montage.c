@@ -1,184 +1,122 @@
 #include "gait/math.h"
-#include "logic/root_motion.h"
-#include "lua/vec3.h"
-#include "movement/frame.h"
-#include "sim/character.h"
 #include "sim/hit.h"
+#include "sim/members.h"
 #include "sim/values.h"
 
-#define FASTEST_RATE 100.0
-
-static const gait_montage *check_playing(lua_State *L, const gait_character *character) {
-    const gait_montage *montage = gait_playing(&character->actor);
-    if (!montage) {
-        gait_raise_text(L, "no montage is playing");
-    }
-    return montage;
-}
-
-/* Unlike other names these are few, so an error lists them all. */
-static int32_t check_part(lua_State *L, int index, const gait_montage *montage, const char *what,
-                          const char *const *names, uint32_t count) {
-    gait_error error;
-    int32_t found = gait_find_name(names, count, gait_check_text(L, index), what, &error);
-    if (found < 0) {
-        gait_fail(&error, "no %s '%s' in montage '%s', which has", what, lua_tostring(L, index), montage->name);
-        for (uint32_t i = 0; i < count; i++) {
-            gait_error_append(&error, "%s '%s'", i ? "," : "", names[i]);
-        }
-        gait_raise_text(L, "%s%s", error.message, count ? "" : " none");
-    }
-    return found;
-}
-
-static int32_t check_section(lua_State *L, int index, const gait_montage *montage) {
-    return check_part(L, index, montage, "section", montage->section_names, montage->section_count);
-}
-
-static int32_t check_target_name(lua_State *L, int index, const gait_montage *montage) {
-    return check_part(L, index, montage, "warp target", montage->target_names, montage->target_count);
-}
-
-/* A point, a hit, an anchor, or { at = one of those, offset = vec3, yaw = degrees, facing = vec3 }. */
-static gait_warp_target check_target(lua_State *L, int index, const gait_character *character) {
-    typedef struct target_options {
-        gait_warp_target target;
-        gait_vec3 offset, facing;
-    } target_options;
+/* A point, a hit, an anchor, or { at = one of those, offset = vec3, yaw = degrees, facing = vec3 }. The name is before
+ * it. */
+static gait_warp_goal check_goal(lua_State *L, int index) {
+    typedef struct goal_options {
+        gait_warp_goal goal;
+        gait_vec3 facing;
+    } goal_options;
     enum { HAS_YAW = 1, HAS_FACING = 2 };
     static const gait_field OPTIONS[] = {
-        {"yaw", GAIT_NUMBER, .offset = offsetof(target_options, target.yaw)},
-        {"facing", GAIT_VEC3, .offset = offsetof(target_options, facing)},
-        {"at", GAIT_ANCHOR, .offset = offsetof(target_options, target.anchor)},
-        {"offset", GAIT_VEC3, .offset = offsetof(target_options, offset)},
+        {"yaw", GAIT_NUMBER, .offset = offsetof(goal_options, goal.yaw)},
+        {"facing", GAIT_VEC3, .offset = offsetof(goal_options, facing)},
+        {"at", GAIT_ANCHOR, .offset = offsetof(goal_options, goal.at)},
+        {"offset", GAIT_VEC3, .offset = offsetof(goal_options, goal.offset)},
     };
-    target_options options = {0};
+    if (lua_type(L, index - 1) != LUA_TSTRING) {
+        gait_raise_text(L, "no warp target '%s'; targets go by their names", luaL_tolstring(L, index - 1, NULL));
+    }
+    goal_options options = {.goal.name = gait_to_text(L, index - 1)};
     unsigned given = 0;
     if (lua_istable(L, index) && luaL_len(L, index) == 0) {
         given = gait_check_options(L, index, OPTIONS, GAIT_COUNT_OF(OPTIONS), &options);
     } else {
-        gait_to_anchor(L, index, &options.target.anchor);
+        gait_to_anchor(L, index, &options.goal.at);
     }
-    gait_vec3 point = v3_add(gait_anchor_point(character->scene, options.target.anchor), options.offset);
-    if (!options.target.anchor.is_set || !(v3_length(point) <= 1e7)) {
-        gait_raise_text(L, "a warp target is a point within 100 km, a hit, an anchor, or { at = one of those }");
-    }
-    const gait_placement place = {point, given & HAS_FACING ? gait_yaw_of(options.facing) : options.target.yaw};
-    const gait_owner owner = gait_anchor_goal(character, options.target.anchor).owner;
-    return gait_warp_target_at(character->scene, owner, place, given & (HAS_YAW | HAS_FACING));
+    options.goal.yaw = given & HAS_FACING ? gait_yaw_of(options.facing) : options.goal.yaw;
+    options.goal.has_yaw = given & (HAS_YAW | HAS_FACING);
+    return options.goal;
 }
 
 static double check_rate(lua_State *L, int index) {
-    double rate = lua_tonumber(L, index);
-    if (lua_type(L, index) != LUA_TNUMBER || !(rate >= 0 && rate <= FASTEST_RATE)) {
-        gait_raise_text(L, "a play rate must be from 0 to %g, not %s", FASTEST_RATE, gait_describe_value(L, index));
+    if (lua_type(L, index) != LUA_TNUMBER) {
+        gait_raise_text(L, "a play rate must be from 0 to %d, not %s", GAIT_FASTEST_PLAY_RATE,
+                        gait_describe_value(L, index));
     }
-    return rate;
+    return lua_tonumber(L, index);
 }
 
-static void read_play_options(lua_State *L, const gait_character *character, const gait_montage *montage,
-                              gait_play_options *options) {
+enum { MOST_GOALS = GAIT_MAX_WARP_TARGETS + 1 }; /* one of so many is sure to be refused */
+
+static void read_play_options(lua_State *L, gait_play_def *def, gait_warp_goal goals[MOST_GOALS]) {
     static const char *const KEYS[] = {"rate", "section", "targets"};
     const int table = gait_push_contents(L, 3), key = table + 1, value = table + 2;
     for (lua_pushnil(L); gait_next_name(L, table); lua_settop(L, key)) {
-        int32_t option = gait_check_name(L, key, KEYS, GAIT_COUNT_OF(KEYS), "option");
+        int32_t option = gait_check_listed(L, key, KEYS, GAIT_COUNT_OF(KEYS), "option");
         if (option == 0) {
-            options->rate = check_rate(L, value);
+            def->rate = check_rate(L, value);
         } else if (option == 1) {
-            options->section = check_section(L, value, montage);
+            def->section = gait_check_name(L, value, "section");
         } else {
             const int targets = gait_push_contents(L, value);
-            for (lua_pushnil(L); gait_next_name(L, targets); lua_settop(L, targets + 1)) {
-                int32_t slot = check_target_name(L, targets + 1, montage);
-                options->targets[slot] = check_target(L, targets + 2, character);
+            for (lua_pushnil(L); def->goal_count < MOST_GOALS && gait_next_name(L, targets);
+                 lua_settop(L, targets + 1)) {
+                goals[def->goal_count++] = check_goal(L, targets + 2);
             }
         }
     }
+    def->goals = goals;
 }
 
 static int play_montage(lua_State *L) {
     gait_character *character = gait_check_writer(L);
-    const gait_montages *montages = &character->library->montages;
-    const int32_t index = gait_check_name(L, 2, montages->names.items, montages->names.count, "montage");
-    gait_play_options options = GAIT_DEFAULT_PLAY;
+    gait_play_def def = gait_default_play_def();
+    def.montage = gait_check_name(L, 2, "montage");
+    gait_warp_goal goals[MOST_GOALS];
     if (!lua_isnoneornil(L, 3)) {
-        read_play_options(L, character, &montages->all.items[index], &options);
+        read_play_options(L, &def, goals);
     }
-    gait_play_montage(&character->actor, index, &options);
-    return gait_changed(L, character, 0);
+    gait_error error;
+    return gait_check_change(L, character, gait_character_play(character, &def, &error), &error);
 }
 
 static int stop_montage(lua_State *L) {
     gait_character *character = gait_check_writer(L);
-    gait_stop_montage(&character->actor);
-    return gait_changed(L, character, 0);
+    gait_error error;
+    return gait_check_change(L, character, gait_character_stop_montage(character, &error), &error);
 }
 
 static int jump_to_section(lua_State *L) {
     gait_character *character = gait_check_writer(L);
-    gait_jump_to_section(&character->actor, check_section(L, 2, check_playing(L, character)));
-    return gait_changed(L, character, 0);
+    const char *section = gait_check_text(L, 2);
+    gait_error error;
+    return gait_check_change(L, character, gait_character_jump_to_section(character, section, &error), &error);
 }
 
 static int link_section(lua_State *L) {
     gait_character *character = gait_check_writer(L);
-    const gait_montage *montage = check_playing(L, character);
-    const int32_t section = check_section(L, 2, montage);
-    gait_link_section(&character->actor, section, lua_toboolean(L, 3) ? check_section(L, 3, montage) : -1);
-    return gait_changed(L, character, 0);
+    const char *section = gait_check_text(L, 2), *next = lua_toboolean(L, 3) ? gait_check_text(L, 3) : NULL;
+    gait_error error;
+    return gait_check_change(L, character, gait_character_link_section(character, section, next, &error), &error);
 }
 
 static int set_play_rate(lua_State *L) {
     gait_character *character = gait_check_writer(L);
-    const double own_rate = check_playing(L, character)->rate;
-    gait_playback_in(character->actor.montages, character->state)->rate = own_rate * check_rate(L, 2);
-    return gait_changed(L, character, 0);
+    gait_error error;
+    return gait_check_change(L, character, gait_character_set_play_rate(character, check_rate(L, 2), &error), &error);
 }
 
 static int set_warp_target(lua_State *L) {
     gait_character *character = gait_check_writer(L);
-    const int32_t slot = check_target_name(L, 2, check_playing(L, character));
-    gait_warp_targets(&character->actor)[slot] = check_target(L, 3, character);
-    return gait_changed(L, character, 0);
+    const gait_warp_goal goal = check_goal(L, 3);
+    gait_error error;
+    return gait_check_change(L, character, gait_character_set_warp_target(character, &goal, &error), &error);
 }
 
 static int montage_point(lua_State *L) {
     const gait_character *character = gait_check_reader(L, 1);
-    const gait_montage *montage = check_playing(L, character);
-    const int32_t track = check_part(L, 2, montage, "point track", montage->point_names, montage->point_count);
-    gait_push_vec3(L, gait_montage_point(&character->actor, (uint32_t)track,
-                                         (gait_placement){character->state->position, character->state->yaw}));
+    gait_vec3 point;
+    gait_error error;
+    if (!gait_character_montage_point(character, gait_check_text(L, 2), &point, &error)) {
+        gait_raise(L, &error);
+    }
+    gait_push_vec3(L, point);
     return 1;
 }
-
-static const gait_montage *montage_of(const gait_subject *subject) {
-    return gait_montage_in(&subject->character->library->montages, subject->state);
-}
-
-static const gait_playback *playback_of(const gait_subject *subject) {
-    return gait_playback_in(&subject->character->library->montages, subject->state);
-}
-
-static void get_montage(lua_State *L, const gait_subject *subject) {
-    lua_pushstring(L, montage_of(subject) ? montage_of(subject)->name : NULL);
-}
-
-static void get_section(lua_State *L, const gait_subject *subject) {
-    lua_pushstring(L, montage_of(subject) ? montage_of(subject)->section_names[playback_of(subject)->section] : NULL);
-}
-
-static void get_frame(lua_State *L, const gait_subject *subject) {
-    if (montage_of(subject)) {
-        lua_pushnumber(L, playback_of(subject)->frame);
-    } else {
-        lua_pushnil(L);
-    }
-}
-
-const gait_property gait_montage_properties[] = {{"montage", get_montage, NULL},
-                                                 {"montage_section", get_section, NULL},
-                                                 {"montage_frame", get_frame, NULL},
-                                                 {NULL, NULL, NULL}};
 
 const luaL_Reg gait_montage_methods[] = {
     {"play_montage", play_montage},       {"stop_montage", stop_montage},

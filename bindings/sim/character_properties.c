@@ -1,75 +1,28 @@
-#include "gait/math.h"
-#include "lua/vec3.h"
-#include "movement/floor.h"
-#include "movement/frame.h"
-#include "scene/volumes.h"
-#include "sim/character.h"
+#include "lua/tables.h"
 #include "sim/hit.h"
+#include "sim/members.h"
+#include "sim/values.h"
 #include "sim/view.h"
 
-/* X(name, how to push it, its value), with `state` and `params` in scope. */
-#define PLAIN_PROPERTIES(X)                                                                                            \
-    X(id, lua_pushinteger, subject->character->id)                                                                     \
-    X(name, lua_pushstring, subject->character->name)                                                                  \
-    X(tick, lua_pushinteger, state->tick)                                                                              \
-    X(dt, lua_pushnumber, subject->character->dt)                                                                      \
-    X(mode, lua_pushstring, subject->character->library->mode_names[state->mode])                                      \
-    X(mode_time, lua_pushnumber, state->mode_ticks * subject->character->dt)                                           \
-    X(position, gait_push_vec3, state->position)                                                                       \
-    X(center, gait_push_vec3, gait_center(state, params))                                                              \
-    X(eye, gait_push_vec3, gait_eye(state, params))                                                                    \
-    X(forward, gait_push_vec3, gait_heading(state->yaw))                                                               \
-    X(right, gait_push_vec3, gait_heading(state->yaw + 90))                                                            \
-    X(up, gait_push_vec3, gait_up(state))                                                                              \
-    X(grounded, lua_pushboolean, state->grounded)                                                                      \
-    X(crouched, lua_pushboolean, state->crouched)                                                                      \
-    X(crushed, lua_pushboolean, state->crusher != 0)                                                                   \
-    X(gravity, gait_push_vec3, v3(0, 0, gait_gravity(params)))                                                         \
-    X(immersion, lua_pushnumber,                                                                                       \
-      gait_immersion_at(subject->character->scene, state->position, gait_half_height(params, state->crouched)).share)  \
-    X(move_input, gait_push_vec3, state->move_input)                                                                   \
-    X(input_forward, lua_pushnumber, state->input_forward)                                                             \
-    X(input_right, lua_pushnumber, state->input_right)                                                                 \
-    X(look_yaw, lua_pushnumber, state->look_yaw)                                                                       \
-    X(look_pitch, lua_pushnumber, state->look_pitch)                                                                   \
-    X(aim, gait_push_vec3, gait_aim(state))
-
-#define DEFINE_GETTER(property, push, value)                                                                           \
-    static void get_##property(lua_State *L, const gait_subject *subject) {                                            \
-        const gait_state *state = subject->state;                                                                      \
-        const gait_params *params = subject->params;                                                                   \
-        (void)state, (void)params;                                                                                     \
-        push(L, value);                                                                                                \
-    }
-
-PLAIN_PROPERTIES(DEFINE_GETTER)
-DEFINE_GETTER(velocity, gait_push_vec3, subject->host ? gait_outside_velocity(state) : state->velocity)
-DEFINE_GETTER(yaw, lua_pushnumber, state->yaw)
-
-static void set_velocity(lua_State *L, gait_character *character) {
+static bool set_velocity(lua_State *L, gait_character *character, gait_error *error) {
     gait_vec3 velocity;
-    gait_error problem;
-    if (!gait_read_vec3(L, 3, &velocity, &problem)) {
-        gait_raise_text(L, "velocity %s", problem.message);
+    if (!gait_read_vec3(L, 3, &velocity, error)) {
+        gait_raise_text(L, "velocity %s", error->message);
     }
     velocity = v3_length_squared(velocity) < GAIT_MAX_SPEED * GAIT_MAX_SPEED ? velocity : gait_check_velocity(L, 3);
-    character->state->velocity = velocity;
-    if (!v3_is_zero(character->state->drift) && gait_check_reference(L, 1).host) {
-        gait_set_outside_velocity(character->state, velocity);
-    }
+    return gait_character_set_velocity(character, velocity, error);
 }
 
-static void set_yaw(lua_State *L, gait_character *character) {
+static bool set_yaw(lua_State *L, gait_character *character, gait_error *error) {
     if (lua_type(L, 3) != LUA_TNUMBER || !isfinite(lua_tonumber(L, 3))) {
         gait_raise_text(L, "yaw must be a finite number, not %s", gait_describe_value(L, 3));
     }
-    gait_set_yaw(character, lua_tonumber(L, 3));
+    return gait_character_set_yaw(character, lua_tonumber(L, 3), error);
 }
 
 static void get_floor(lua_State *L, const gait_subject *subject) {
-    gait_floor floor = gait_current_floor(subject->state);
-    gait_hit hit = gait_floor_hit(&floor);
-    gait_push_hit(L, subject->host, subject->state->grounded ? &hit : NULL, 0, true);
+    const gait_surface_hit floor = gait_sight_floor(&subject->sight);
+    gait_push_hit(L, subject->host, &floor);
 }
 
 static void get_params(lua_State *L, const gait_subject *subject) {
@@ -82,13 +35,36 @@ static void get_state(lua_State *L, const gait_subject *subject) {
     gait_push_root_view(L, gait_check_reference(L, 1), GAIT_VIEW_STATE);
 }
 
-#define LIST_GETTER(property, push, value) {#property, get_##property, NULL},
+static void get_tags(lua_State *L, const gait_subject *subject) {
+    const char *names[GAIT_MAX_TAG_NODES + 1];
+    gait_push_names(L, names, gait_sight_tags(&subject->sight, names));
+}
 
-const gait_property gait_character_properties[] = {
-    {"velocity", get_velocity, set_velocity},
-    {"yaw", get_yaw, set_yaw},
-    {"floor", get_floor, NULL},
-    {"params", get_params, NULL},
-    {"state", get_state, NULL},
-    PLAIN_PROPERTIES(LIST_GETTER){NULL, NULL, NULL},
+static void get_active_states(lua_State *L, const gait_subject *subject) {
+    const char *names[GAIT_DEEPEST_TREE];
+    gait_push_names(L, names, gait_sight_active_states(&subject->sight, names));
+}
+
+static void get_server(lua_State *L, const gait_subject *subject) {
+    if (subject->host && lua_getiuservalue(L, 1, 1) == LUA_TTABLE) {
+        lua_getfield(L, -1, "server");
+    } else {
+        lua_pushnil(L);
+    }
+}
+
+#define LIST_PROPERTY(NAME, lua_name) {.name = #lua_name, .property = GAIT_PROPERTY_##NAME},
+
+/* A later entry replaces an earlier one. */
+const gait_accessor gait_character_accessors[] = {
+    GAIT_PROPERTIES(LIST_PROPERTY) //
+    {"velocity", GAIT_PROPERTY_VELOCITY, .set = set_velocity},
+    {"yaw", GAIT_PROPERTY_YAW, .set = set_yaw},
+    {"floor", .get = get_floor},
+    {"params", .get = get_params},
+    {"state", .get = get_state},
+    {"tags", .get = get_tags},
+    {"active_states", .get = get_active_states},
+    {"server", .get = get_server},
+    {0},
 };

@@ -8,24 +8,16 @@ static const char *const TYPE_NAMES[] = {"boolean", "integer", "number", "vec3",
 static const gait_type TYPES[] = {GAIT_BOOLEAN, GAIT_INTEGER, GAIT_NUMBER,   GAIT_VEC3,
                                   GAIT_CHOICE,  GAIT_ANCHOR,  GAIT_CHARACTER};
 
-int gait_finish_definition(lua_State *L, bool ok, gait_error *error) {
-    if (gait_library_of(L)->arena.failed) {
-        ok = gait_fail_memory(error);
-    }
-    lua_pushboolean(L, true);
-    return ok ? 1 : gait_return_error(L, error);
-}
-
 /* scope(name, title) */
 static int scope(lua_State *L) {
     gait_scripts *scripts = gait_vm_of(L)->scripts;
-    gait_arena *arena = &scripts->library->arena;
+    gait_arena *arena = &scripts->arena;
     gait_scope *found = (gait_scope *)gait_find_scope(scripts, luaL_checkstring(L, 1));
     const char *title = gait_arena_format(arena, "%s", luaL_checkstring(L, 2));
     if (!found && (found = gait_arena_allocate(arena, 1, sizeof *found))) {
         found->name = gait_arena_format(arena, "%s", lua_tostring(L, 1));
         found->title = title;
-        (void)GAIT_PUSH(&scripts->library->allocator, scripts->scopes, found);
+        (void)GAIT_PUSH(&scripts->lists, scripts->scopes, found);
     }
     if (!found || arena->failed) {
         gait_raise_text(L, "out of memory");
@@ -35,38 +27,47 @@ static int scope(lua_State *L) {
     return 1;
 }
 
-/* declare(scope, { name, type, length, choices, default, is_param }) */
-static int declare(lua_State *L) {
-    gait_library *library = gait_library_of(L);
-    gait_scope *owner = lua_touserdata(L, 1);
-    gait_error error;
-    gait_member member = {.name = gait_arena_format(&library->arena, "%s", gait_get_text(L, 2, "name")),
-                          .is_param = gait_get_flag(L, 2, "is_param", false)};
-    for (uint32_t i = 0; member.name && i < owner->members.count; i++) {
-        if (strcmp(owner->members.items[i].name, member.name) == 0) {
-            return gait_finish_definition(
-                L, gait_fail(&error, "'%s' is declared twice in %s", member.name, owner->title), &error);
+static bool check_new_member(const gait_scope *owner, const char *name, gait_error *error) {
+    for (uint32_t i = 0; i < owner->members.count; i++) {
+        if (strcmp(owner->members.items[i].name, name) == 0) {
+            return gait_fail(error, "'%s' is declared twice in %s", name, owner->title);
         }
     }
-    lua_getfield(L, 2, "type");
-    member.field =
-        (gait_field){.name = gait_arena_format(&library->arena, "%s.%s", owner->name, gait_get_text(L, 2, "name")),
-                     .type = TYPES[luaL_checkoption(L, -1, NULL, TYPE_NAMES)],
-                     .length = (uint32_t)gait_get_integer(L, 2, "length", 0)};
-    if (member.field.type == GAIT_CHOICE) {
-        member.field.choices = gait_keep_names(L, 2, "choices", &member.field.choice_count);
+    return true;
+}
+
+/* Gives every element the default that is on top of the stack. A field that is too big is the library's to refuse. */
+static bool read_default(lua_State *L, gait_field_def *def, gait_error *error) {
+    const gait_field field = {def->name, def->type, 0, def->length, def->choices.items, def->choices.count, 0, 0};
+    const size_t size = gait_field_size(&field) <= GAIT_MAX_STATE_BYTES ? gait_field_size(&field) : 0;
+    uint8_t *initial = gait_scratch(L, size, 1);
+    bool ok = true;
+    for (size_t at = 0; ok && at < size; at += gait_type_size(def->type)) {
+        ok = gait_read_value(L, -1, &field, initial + at, error);
     }
-    gait_table *table = owner->task_memory ? owner->task_memory : member.is_param ? &library->params : &library->state;
-    if (table->defaults.count + gait_field_size(&member.field) > GAIT_MAX_STATE_BYTES) {
-        return gait_finish_definition(
-            L, gait_fail(&error, "'%s' takes a character over the limit of 64 KiB", member.name), &error);
+    def->initial = size ? initial : NULL;
+    return ok;
+}
+
+/* declare(scope, { name, type, length, choices, default, is_param }) */
+static int declare(lua_State *L) {
+    gait_scripts *scripts = gait_vm_of(L)->scripts;
+    gait_scope *owner = lua_touserdata(L, 1);
+    const char *name = gait_get_text(L, 2, "name");
+    gait_field_def def = {.name = lua_pushfstring(L, "%s.%s", owner->name, name),
+                          .type = TYPES[gait_get_choice(L, 2, "type", TYPE_NAMES)],
+                          .length = (uint32_t)gait_get_integer(L, 2, "length", 0),
+                          .is_param = gait_get_flag(L, 2, "is_param", false),
+                          .task = owner->task};
+    if (def.type == GAIT_CHOICE) {
+        def.choices = gait_get_names(L, 2, "choices");
     }
-    member.field.offset = gait_table_add(table, member.field);
-    bool ok = GAIT_PUSH(&library->allocator, owner->members, member) && !library->arena.failed;
     lua_getfield(L, 2, "default");
-    for (size_t at = 0; ok && at < gait_field_size(&member.field); at += gait_type_size(member.field.type)) {
-        ok = gait_read_value(L, -1, &member.field, &table->defaults.items[member.field.offset + at], &error);
-    }
+    gait_member member = {.name = gait_arena_text(&scripts->arena, name), .is_param = def.is_param};
+    gait_error error;
+    const bool ok = check_new_member(owner, name, &error) && read_default(L, &def, &error) &&
+                    gait_library_declare(scripts->library, &def, &member.field, &error) &&
+                    GAIT_PUSH(&scripts->lists, owner->members, member);
     return gait_finish_definition(L, ok, &error);
 }
 
@@ -78,80 +79,62 @@ static int add_button(lua_State *L) {
 }
 
 static int mode_names(lua_State *L) {
-    gait_push_names(L, gait_library_of(L)->mode_names, gait_library_of(L)->mode_count);
+    const gait_names modes = gait_library_status(gait_library_of(L)).modes;
+    gait_push_names(L, modes.items, modes.count);
     return 1;
-}
-
-static gait_handler check_mode_handler(lua_State *L) {
-    const gait_library *library = gait_library_of(L);
-    const gait_answers modes = {library->mode_names, &library->mode_count, "mode", 1U << GAIT_TICK};
-    return gait_check_handler(L, 2, lua_touserdata(L, 1), &modes);
 }
 
 static int button_names(lua_State *L) {
-    gait_push_names(L, gait_library_of(L)->buttons, gait_library_of(L)->button_count);
+    const gait_names buttons = gait_library_status(gait_library_of(L)).buttons;
+    gait_push_names(L, buttons.items, buttons.count);
     return 1;
 }
 
-/* From a list of indices, counted from 1. */
-static gait_mode_set get_mode_set(lua_State *L, int table, const char *key) {
-    gait_mode_set set = {0};
-    lua_getfield(L, table, key);
-    for (lua_Integer i = 1; lua_rawgeti(L, -1, i) != LUA_TNIL; i++) {
-        if (lua_tointeger(L, -1) <= GAIT_MAX_MODES) { /* a later one is refused when its turn comes */
-            gait_add_to_modes(&set, (uint32_t)lua_tointeger(L, -1) - 1, true);
-        }
-        lua_pop(L, 1);
-    }
-    lua_pop(L, 2);
-    return set;
+static gait_callbacks check_mode_callbacks(lua_State *L) {
+    return gait_check_callbacks(L, 2, lua_touserdata(L, 1), &(gait_answers){.what = "mode", .kinds = 1U << GAIT_TICK});
+}
+
+static void read_index(lua_State *L, int item, void *into, void *context) {
+    (void)context;
+    *(int32_t *)into = (int32_t)lua_tointeger(L, item) - 1;
 }
 
 /* add_mode(scope, callbacks, { from, button, near, near_wall, priority, crouch, turn }) */
 static int add_mode(lua_State *L) {
     const gait_scope *owner = lua_touserdata(L, 1);
     bool always_crouches = gait_get_flag(L, 3, "crouch", false), may_crouch = gait_get_flag(L, 3, "crouch", true);
-    gait_mode mode = {.name = owner->name,
-                      .from = get_mode_set(L, 3, "from"),
-                      .button = (uint64_t)gait_get_integer(L, 3, "button", 0),
-                      .near_wall = gait_get_flag(L, 3, "near_wall", false),
-                      .priority = gait_get_number(L, 3, "priority", 0),
-                      .stance = always_crouches ? GAIT_STANCE_CROUCHED
-                                : may_crouch    ? GAIT_STANCE_BY_BUTTON
-                                                : GAIT_STANCE_STANDING,
-                      .keeps_yaw = !gait_get_flag(L, 3, "turn", true)};
-    const char *near = gait_get_text(L, 3, "near");
-    mode.near = near ? gait_arena_format(&gait_library_of(L)->arena, "%s", near) : NULL;
+    gait_gated_mode_def mode = {.name = owner->name,
+                                .near = gait_get_text(L, 3, "near"),
+                                .button = (uint64_t)gait_get_integer(L, 3, "button", 0),
+                                .near_wall = gait_get_flag(L, 3, "near_wall", false),
+                                .priority = gait_get_number(L, 3, "priority", 0),
+                                .stance = always_crouches ? GAIT_STANCE_CROUCHED
+                                          : may_crouch    ? GAIT_STANCE_BY_BUTTON
+                                                          : GAIT_STANCE_STANDING,
+                                .keeps_yaw = !gait_get_flag(L, 3, "turn", true),
+                                .callbacks = check_mode_callbacks(L)};
+    mode.from = gait_get_list(L, 3, "from", sizeof(int32_t), read_index, NULL, &mode.from_count);
     gait_error error;
-    return gait_finish_definition(
-        L, gait_library_add_mode(gait_library_of(L), mode, check_mode_handler(L), &error) >= 0, &error);
+    return gait_finish_definition(L, gait_library_define_gated_mode(gait_library_of(L), &mode, &error), &error);
 }
 
 /* hook_mode(scope, callbacks, index) */
 static int hook_mode(lua_State *L) {
-    gait_library *library = gait_library_of(L);
-    gait_handlers *handlers = &library->modes[luaL_checkinteger(L, 3) - 1].handlers;
+    const uint32_t mode = (uint32_t)luaL_checkinteger(L, 3) - 1;
+    const gait_callbacks callbacks = check_mode_callbacks(L);
     gait_error error;
-    return gait_finish_definition(L, gait_library_add_handler(library, handlers, check_mode_handler(L), &error),
-                                  &error);
+    return gait_finish_definition(L, gait_library_hook_mode(gait_library_of(L), mode, &callbacks, &error), &error);
 }
 
 /* add_behavior(scope, callbacks, button, waits_for_input) */
 static int add_behavior(lua_State *L) {
-    gait_behavior behavior = {.button = (uint64_t)luaL_optinteger(L, 3, 0), .waits_for_input = lua_toboolean(L, 4)};
-    behavior.handler = gait_check_handler(L, 2, lua_touserdata(L, 1), NULL);
+    gait_behavior_def behavior = {.button = (uint64_t)luaL_optinteger(L, 3, 0), .waits_for_input = lua_toboolean(L, 4)};
+    behavior.callbacks = gait_check_callbacks(L, 2, lua_touserdata(L, 1), NULL);
     gait_error error;
-    return gait_finish_definition(L, gait_library_add_behavior(gait_library_of(L), behavior, &error), &error);
+    return gait_finish_definition(L, gait_library_define_behavior(gait_library_of(L), &behavior, &error), &error);
 }
 
-void gait_open_definitions(lua_State *L) {
-    static const luaL_Reg FUNCTIONS[] = {
-        {"scope", scope},           {"declare", declare},           {"add_button", add_button},
-        {"mode_names", mode_names}, {"button_names", button_names}, {"add_mode", add_mode},
-        {"hook_mode", hook_mode},   {"add_behavior", add_behavior}, {NULL, NULL}};
-    const luaL_Reg *const lists[] = {FUNCTIONS, gait_montage_definitions, gait_logic_definitions,
-                                     gait_tree_definitions};
-    for (size_t i = 0; i < GAIT_COUNT_OF(lists); i++) {
-        luaL_setfuncs(L, lists[i], 0);
-    }
-}
+const luaL_Reg gait_mode_definitions[] = {
+    {"scope", scope},           {"declare", declare},           {"add_button", add_button},
+    {"mode_names", mode_names}, {"button_names", button_names}, {"add_mode", add_mode},
+    {"hook_mode", hook_mode},   {"add_behavior", add_behavior}, {NULL, NULL}};

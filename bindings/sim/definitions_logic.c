@@ -1,50 +1,42 @@
 /* Tags, abilities and machines. */
-#include "logic/abilities.h"
-#include "logic/machines.h"
-#include "logic/tags.h"
 #include "sim/definitions.h"
 
 /* tag_hash(text) */
 static int tag_hash(lua_State *L) {
-    gait_tag tag;
+    uint32_t hash;
     gait_error error;
-    if (!gait_parse_tag(luaL_checkstring(L, 1), &tag, &error)) {
+    if (!gait_hash_tag(luaL_checkstring(L, 1), &hash, &error)) {
         return gait_return_error(L, &error);
     }
-    lua_pushinteger(L, gait_tag_name(&tag));
+    lua_pushinteger(L, hash);
     return 1;
 }
 
 /* gate_mode(index, query) */
 static int gate_mode(lua_State *L) {
-    gait_library *library = gait_library_of(L);
-    gait_tag_query query = gait_keep_query(L, 2);
+    const uint32_t mode = (uint32_t)luaL_checkinteger(L, 1) - 1;
+    const gait_tag_filter filter = gait_get_filter(L, 2);
     gait_error error;
-    return gait_finish_definition(
-        L, GAIT_PUSH(&library->allocator, library->modes[luaL_checkinteger(L, 1) - 1].tag_gates, query), &error);
+    return gait_finish_definition(L, gait_library_gate_mode(gait_library_of(L), mode, &filter, &error), &error);
 }
 
 /* add_ability(scope, body, { montage, button }) */
 static int add_ability(lua_State *L) {
-    gait_library *library = gait_library_of(L);
     const gait_scope *scope = lua_touserdata(L, 1);
-    gait_ability ability = {.name = scope->name,
-                            .tags = gait_keep_tags(L, 2, "tags"),
-                            .required = gait_keep_tags(L, 2, "requires"),
-                            .blocked_by = gait_keep_tags(L, 2, "blocked_by"),
-                            .grants = gait_keep_tags(L, 2, "grants"),
-                            .cancels = gait_keep_tags(L, 2, "cancels"),
-                            .blocks = gait_keep_tags(L, 2, "blocks"),
-                            .cooldown = gait_get_number(L, 2, "cooldown", 0),
-                            .duration = gait_get_number(L, 2, "duration", 0),
-                            .montage = gait_get_index(L, 3, "montage"),
-                            .button = (uint64_t)gait_get_integer(L, 3, "button", 0),
-                            .handler = gait_check_handler(L, 2, scope, NULL)};
+    const gait_ability_def ability = {.name = scope->name,
+                                      .tags = gait_get_names(L, 2, "tags"),
+                                      .required = gait_get_names(L, 2, "requires"),
+                                      .blocked_by = gait_get_names(L, 2, "blocked_by"),
+                                      .grants = gait_get_names(L, 2, "grants"),
+                                      .cancels = gait_get_names(L, 2, "cancels"),
+                                      .blocks = gait_get_names(L, 2, "blocks"),
+                                      .cooldown = gait_get_number(L, 2, "cooldown", 0),
+                                      .duration = gait_get_number(L, 2, "duration", 0),
+                                      .montage = gait_get_index(L, 3, "montage"),
+                                      .button = (uint64_t)gait_get_integer(L, 3, "button", 0),
+                                      .callbacks = gait_check_callbacks(L, 2, scope, NULL)};
     gait_error error;
-    bool ok = gait_library_add_handler(library, NULL, ability.handler, &error) &&
-              GAIT_PUSH(&library->allocator, library->logic.abilities, ability) &&
-              GAIT_PUSH(&library->allocator, library->logic.ability_names, ability.name);
-    return gait_finish_definition(L, ok, &error);
+    return gait_finish_definition(L, gait_library_define_ability(gait_library_of(L), &ability, &error), &error);
 }
 
 static void read_flag(lua_State *L, int item, void *into, void *context) {
@@ -55,33 +47,27 @@ static void read_flag(lua_State *L, int item, void *into, void *context) {
 static void read_machine_state(lua_State *L, int item, void *into, void *answers) {
     lua_getfield(L, item, "body");
     const int body = item + 1;
-    *(gait_machine_state *)into =
-        (gait_machine_state){.to = gait_keep_list(L, item, "to", sizeof(bool), read_flag, NULL, &(uint32_t){0}),
-                             .is_final = gait_get_flag(L, body, "final", false),
-                             .montage = gait_get_index(L, item, "montage"),
-                             .after = gait_get_index(L, item, "after"),
-                             .duration = gait_get_number(L, body, "duration", 0),
-                             .grants = gait_keep_tags(L, body, "grants"),
-                             .handler = gait_check_handler(L, body, lua_touserdata(L, 1), answers)};
+    *(gait_machine_state_def *)into =
+        (gait_machine_state_def){.to = gait_get_list(L, item, "to", sizeof(bool), read_flag, NULL, NULL),
+                                 .is_final = gait_get_flag(L, body, "final", false),
+                                 .montage = gait_get_index(L, item, "montage"),
+                                 .after = gait_get_index(L, item, "after"),
+                                 .duration = gait_get_number(L, body, "duration", 0),
+                                 .grants = gait_get_names(L, body, "grants"),
+                                 .callbacks = gait_check_callbacks(L, body, lua_touserdata(L, 1), answers)};
 }
 
 /* add_machine(scope, callbacks, { names, states, initial }) */
 static int add_machine(lua_State *L) {
-    gait_library *library = gait_library_of(L);
     const gait_scope *scope = lua_touserdata(L, 1);
-    uint32_t *count = gait_keep(L, 1, sizeof *count);
-    gait_machine machine = {.name = scope->name,
-                            .state_names = gait_keep_names(L, 3, "names", count),
-                            .initial = gait_get_index(L, 3, "initial")};
-    gait_answers answers = {machine.state_names, count, "state", 1U << GAIT_TICK};
-    machine.states =
-        gait_keep_list(L, 3, "states", sizeof(gait_machine_state), read_machine_state, &answers, &machine.state_count);
-    machine.handler = gait_check_handler(L, 2, scope, &answers);
+    gait_machine_def machine = {
+        .name = scope->name, .state_names = gait_get_names(L, 3, "names"), .initial = gait_get_index(L, 3, "initial")};
+    gait_answers answers = {gait_arena_names(&gait_vm_of(L)->scripts->arena, machine.state_names), "state",
+                            1U << GAIT_TICK};
+    machine.states = gait_get_list(L, 3, "states", sizeof *machine.states, read_machine_state, &answers, NULL);
+    machine.callbacks = gait_check_callbacks(L, 2, scope, &answers);
     gait_error error;
-    bool ok = gait_library_add_handler(library, NULL, machine.handler, &error) &&
-              GAIT_PUSH(&library->allocator, library->logic.machines, machine) &&
-              GAIT_PUSH(&library->allocator, library->logic.machine_names, machine.name);
-    return gait_finish_definition(L, ok, &error);
+    return gait_finish_definition(L, gait_library_define_machine(gait_library_of(L), &machine, &error), &error);
 }
 
 const luaL_Reg gait_logic_definitions[] = {{"tag_hash", tag_hash},

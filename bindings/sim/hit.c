@@ -1,13 +1,12 @@
 #include "sim/hit.h"
 
 #include "lua/vec3.h"
-#include "sim/character.h"
-#include "world/world.h"
+#include "sim/subject.h"
 
 typedef struct boxed_hit {
     gait_lua_tag tag;
     uint32_t host;
-    gait_hit hit;
+    gait_vec3 point, normal, surface_normal;
     gait_anchor anchor;
     double distance;
     bool is_walkable;
@@ -37,14 +36,14 @@ typedef enum member {
 static const char *const MEMBER_NAMES[] = {"point",  "name",      "normal", "surface_normal", "distance", "walkable",
                                            "anchor", "character", "center", "from",           "to"};
 
-void gait_push_hit(lua_State *L, uint32_t host, const gait_hit *hit, double distance, bool is_walkable) {
-    if (!hit) {
+void gait_push_hit(lua_State *L, uint32_t host, const gait_surface_hit *hit) {
+    if (!hit->found) {
         lua_pushnil(L);
         return;
     }
-    gait_anchor anchor = gait_anchor_at(gait_scene_of(L, host), hit->owner, hit->point);
     boxed_hit *boxed = gait_new_object(L, GAIT_LUA_HIT, sizeof *boxed, 0);
-    *boxed = (boxed_hit){boxed->tag, host, *hit, anchor, distance, is_walkable};
+    *boxed = (boxed_hit){boxed->tag,         host,          hit->point,   hit->normal, hit->detail.surface_normal,
+                         hit->detail.anchor, hit->distance, hit->walkable};
 }
 
 void gait_push_anchor(lua_State *L, uint32_t host, gait_anchor anchor) {
@@ -74,7 +73,8 @@ bool gait_to_anchor(lua_State *L, int index, gait_anchor *anchor) {
 
 static int has_tag(lua_State *L) {
     const boxed_hit *boxed = gait_check_object(L, 1, GAIT_LUA_HIT);
-    lua_pushboolean(L, gait_solid_has_tag(gait_scene_of(L, boxed->host), boxed->hit.owner, gait_check_text(L, 2)));
+    const gait_names tags = gait_world_solid(gait_world_of(L, boxed->host), boxed->anchor.owner).tags;
+    lua_pushboolean(L, gait_tags_include(tags, gait_check_text(L, 2)));
     return 1;
 }
 
@@ -88,41 +88,34 @@ static int look_up(lua_State *L, const char *where) {
     return type == LUA_TFUNCTION ? -1 : (int)lua_tointeger(L, -1);
 }
 
-static void push_solid_member(lua_State *L, uint32_t host, const gait_anchor *anchor, member wanted) {
-    const gait_owner owner = anchor->owner;
-    const gait_scene *scene = gait_scene_of(L, host);
-    const gait_solid *solid = gait_solid_of(scene, owner);
-    if (solid && wanted == NAME) {
-        lua_pushstring(L, gait_name_at(scene, owner, anchor->local));
-    } else if (solid && wanted == CENTER) {
-        gait_push_vec3(L, gait_anchor_point(scene, (gait_anchor){box_center(solid->bounds), owner, 1}));
-    } else if (solid && solid->is_line) {
-        gait_push_vec3(L, gait_anchor_point(scene, (gait_anchor){solid->line[wanted == TO], owner, 1}));
-    } else if (owner < 0 && wanted == NAME) {
-        const gait_world *world = gait_world_of(L, host);
-        lua_pushstring(L,
-                       (uint32_t)-owner <= world->characters.count ? world->characters.items[-owner - 1]->name : NULL);
+static void push_solid_point(lua_State *L, const boxed_hit *hit, member wanted) {
+    const gait_world *world = gait_world_of(L, hit->host);
+    const gait_solid_report solid = gait_world_solid(world, hit->anchor.owner);
+    if (solid.chunk && (wanted == CENTER || solid.is_line)) {
+        const gait_vec3 local = wanted == CENTER ? box_center(solid.bounds) : solid.line[wanted == TO];
+        gait_push_vec3(L, gait_world_anchor_point(world, (gait_anchor){local, hit->anchor.owner, 1}));
     } else {
         lua_pushnil(L);
     }
 }
 
 static int get_of_hit(lua_State *L) {
-    const boxed_hit *boxed = lua_touserdata(L, 1);
-    const gait_hit *hit = &boxed->hit;
+    const boxed_hit *hit = lua_touserdata(L, 1);
     const int wanted = look_up(L, "a hit");
     if (wanted == POINT || wanted == NORMAL || wanted == SURFACE_NORMAL) {
         gait_push_vec3(L, wanted == POINT ? hit->point : wanted == NORMAL ? hit->normal : hit->surface_normal);
     } else if (wanted == DISTANCE) {
-        lua_pushnumber(L, boxed->distance);
+        lua_pushnumber(L, hit->distance);
     } else if (wanted == WALKABLE) {
-        lua_pushboolean(L, boxed->is_walkable);
+        lua_pushboolean(L, hit->is_walkable);
     } else if (wanted == ANCHOR) {
-        gait_push_anchor(L, boxed->host, boxed->anchor);
+        gait_push_anchor(L, hit->host, hit->anchor);
     } else if (wanted == CHARACTER) {
-        gait_push_character(L, boxed->host, hit->owner < 0 ? -hit->owner : 0);
+        gait_push_character(L, hit->host, hit->anchor.owner < 0 ? -hit->anchor.owner : 0);
+    } else if (wanted == NAME) {
+        lua_pushstring(L, gait_world_name_at(gait_world_of(L, hit->host), hit->anchor));
     } else if (wanted >= 0) {
-        push_solid_member(L, boxed->host, &boxed->anchor, (member)wanted);
+        push_solid_point(L, hit, (member)wanted);
     }
     return 1;
 }
@@ -130,9 +123,9 @@ static int get_of_hit(lua_State *L) {
 static int get_of_anchor(lua_State *L) {
     const boxed_anchor *boxed = lua_touserdata(L, 1);
     if (look_up(L, "an anchor") == POINT) {
-        gait_push_vec3(L, gait_anchor_point(gait_scene_of(L, boxed->host), boxed->anchor));
+        gait_push_vec3(L, gait_world_anchor_point(gait_world_of(L, boxed->host), boxed->anchor));
     } else {
-        push_solid_member(L, boxed->host, &boxed->anchor, NAME);
+        lua_pushstring(L, gait_world_name_at(gait_world_of(L, boxed->host), boxed->anchor));
     }
     return 1;
 }
@@ -147,10 +140,10 @@ static int anchors_are_equal(lua_State *L) {
 /* anchor + offset: another point that moves with the same solid. */
 static int move_anchor(lua_State *L) {
     const boxed_anchor *boxed = gait_check_object(L, 1, GAIT_LUA_ANCHOR);
-    const gait_scene *scene = gait_scene_of(L, boxed->host);
-    const gait_vec3 point = v3_add(gait_anchor_point(scene, boxed->anchor), gait_check_place(L, 2));
+    const gait_world *world = gait_world_of(L, boxed->host);
+    const gait_vec3 point = v3_add(gait_world_anchor_point(world, boxed->anchor), gait_check_position(L, 2));
     luaL_argcheck(L, v3_length(point) <= GAIT_FARTHEST_PLACE, 2, "an anchor must be within 100 km");
-    gait_push_anchor(L, boxed->host, gait_anchor_at(scene, boxed->anchor.owner, point));
+    gait_push_anchor(L, boxed->host, gait_world_anchor(world, boxed->anchor.owner, point));
     return 1;
 }
 

@@ -1,12 +1,11 @@
-/* Hits and anchors in Lua. `host` is as in values.h. */
+/* Hits and anchors in Lua. `host` is as in subject.h. */
 #pragma once
 
 #include "lua/vm.h"
-#include "scene/collider.h"
 
 void gait_open_hit(lua_State *L);
-/* nil for a NULL hit. */
-void gait_push_hit(lua_State *L, uint32_t host, const gait_hit *hit, double distance, bool is_walkable);
+/* nil for one that was not found. */
+void gait_push_hit(lua_State *L, uint32_t host, const gait_surface_hit *hit);
 /* nil for an anchor that is not set. */
 void gait_push_anchor(lua_State *L, uint32_t host, gait_anchor anchor);
 /* Takes an anchor, a hit, a fixed point or nil. */

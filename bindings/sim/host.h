@@ -1,9 +1,7 @@
 /* A world as the tools' VM holds it, with the controllers that drive its characters. */
 #pragma once
 
-#include "gait/connection.h"
 #include "sim/scripts.h"
-#include "world/world.h"
 
 typedef struct gait_host {
     gait_lua_tag tag;
@@ -12,6 +10,8 @@ typedef struct gait_host {
     gait_world *world; /* NULL once closed */
     gait_scripts *scripts;
     GAIT_ARRAY(gait_controller) controllers; /* by character id - 1 */
+    GAIT_ARRAY(gait_input) inputs;           /* likewise, for one tick */
+    double dt;
     gait_smoother *smoother;
     gait_connection *connection; /* or NULL */
     uint32_t client_host;        /* of a simulated server: the world whose connection refers to this one */
@@ -19,15 +19,12 @@ typedef struct gait_host {
     bool checks_rollback, has_warned;
 } gait_host;
 
-/* Adds to the module table on top of the stack. */
-void gait_open_world(lua_State *L);
-
-gait_scripts *gait_check_library(lua_State *L, int index);
-/* Pushes a userdata that holds a parameter block: the defaults, changed by the table at `index`. */
-const void *gait_read_params(lua_State *L, int index, const gait_library *library, gait_error *error);
 /* The open world at this index. */
 gait_host *gait_check_host(lua_State *L, int index);
 /* Raises if that world is closed. */
 gait_host *gait_find_host(lua_State *L, uint32_t id);
-/* Samples the controllers and runs one tick. */
-bool gait_host_step(gait_host *host, gait_error *error);
+
+/* NULL if none has that number now. */
+static inline gait_character *gait_numbered_character(gait_world *world, uint32_t number) {
+    return gait_world_character(world, gait_world_character_id(world, number));
+}

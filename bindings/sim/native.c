@@ -3,12 +3,15 @@
 #include <string.h>
 
 #include "files/clip.h"
+#include "gait/math.h"
 #include "gait/system.h"
 #include "lua/embedded.h"
+#include "lua/standard.h"
 #include "lua/vec3.h"
 #include "sim/character.h"
 #include "sim/hit.h"
 #include "sim/script_text.h"
+#include "sim/subject.h"
 #include "sim/view.h"
 
 static const gait_embedded_file *find_embedded(const char *path) {
@@ -184,6 +187,13 @@ static int file_kind(lua_State *L) {
     return 1;
 }
 
+/* In a callback it draws on the character's own stream, which is part of the state. */
+static double draw_share(lua_State *L) {
+    gait_character *running = gait_running_character(L);
+    double share = 0;
+    return running && gait_character_random(running, &share, NULL) ? share : gait_random(&gait_vm_of(L)->random);
+}
+
 void gait_open_native(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {{"sandbox", sandbox},         {"shipped_scripts", shipped_scripts},
                                          {"read_script", read_script}, {"load_script", load_script},
@@ -191,7 +201,7 @@ void gait_open_native(lua_State *L) {
                                          {"limited", limited},         {"pcall", protected_call},
                                          {"file_kind", file_kind},     {NULL, NULL}};
     lua_register(L, "require", require_embedded);
-    gait_open_standard(L);
+    gait_open_standard(L, draw_share);
     gait_open_vec3(L);
     gait_open_hit(L);
     gait_open_view(L);

@@ -5,7 +5,5 @@
 /* Sets up `require`, `vec3`, the portable `math` and the character's types, and pushes the module "gait.native" with
  * the functions that every VM has. */
 void gait_open_native(lua_State *L);
-/* Replaces what differs between machines in `math`, and bounds the standard functions that could run for ever. */
-void gait_open_standard(lua_State *L);
 /* Pushes the module; raises if it fails to load. */
 void gait_require(lua_State *L, const char *module);

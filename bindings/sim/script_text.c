@@ -15,16 +15,15 @@ static const gait_bytes *find_kept(const gait_scripts *scripts, const char *path
 
 /* Once the original has loaded, only what it kept exists. So its twins load the same, whatever has been saved since. */
 static bool is_settled(const gait_scripts *scripts) {
-    return scripts && scripts->original->library->sealed;
+    return scripts && scripts->original->report.is_finished;
 }
 
 static void keep(lua_State *L, gait_scripts *scripts, const char *path) {
-    gait_library *library = scripts->library;
     size_t size;
     const char *text = lua_tolstring(L, -1, &size);
-    const gait_script_text kept = {gait_arena_copy(&library->arena, path, strlen(path) + 1, 1),
-                                   {gait_arena_copy(&library->arena, text, size, 1), (uint32_t)size}};
-    if (library->arena.failed || !GAIT_PUSH(&library->allocator, scripts->texts, kept)) {
+    const gait_script_text kept = {gait_arena_text(&scripts->arena, path),
+                                   {gait_arena_copy(&scripts->arena, text, size, 1), (uint32_t)size}};
+    if (scripts->arena.failed || !GAIT_PUSH(&scripts->lists, scripts->texts, kept)) {
         gait_raise_text(L, "out of memory");
     }
 }

@@ -1,9 +1,10 @@
 /* Simulation scripts: a frozen VM, and the library of definitions that they made. */
 #pragma once
 
+#include <string.h>
+
 #include "gait_lua.h"
 #include "lua/vm.h"
-#include "movement/character.h"
 
 enum { GAIT_DEEPEST_CALLBACK = 16 };
 
@@ -18,14 +19,15 @@ typedef struct gait_scope {
     const char *name, *title; /* "glide", "mode 'glide'" */
     const char *last_title;   /* of the definition that is being built in it, such as "hook 'glide'" */
     GAIT_ARRAY(gait_member) members;
-    gait_table *task_memory; /* a task's fields lie there, and not in the character's blocks */
+    gait_task_type *task; /* its fields lie in that one's memory, and not in the character's blocks */
 } gait_scope;
 
 /* A callback that is running. */
 typedef struct gait_frame {
     gait_character *character;
+    gait_sight sight;
     const char *read_only; /* the name of the callback, if it may not write */
-    const struct gait_task_context *task;
+    const gait_task_context *task;
     int depth;
 } gait_frame;
 
@@ -51,6 +53,10 @@ typedef struct gait_scripts {
     GAIT_ARRAY(struct gait_script_definition *) definitions; /* in the order of loading */
     gait_vm *vm;
     gait_library *library;
+    gait_library_report report; /* once the library is finished */
+    gait_arena arena;           /* owns all that they point to */
+    gait_allocator lists;       /* of that arena */
+    gait_arena scratch;         /* for definitions on their way into the library */
     GAIT_ARRAY(gait_scope *) scopes;
     gait_scope native_params;
     gait_frame frame;
@@ -61,22 +67,11 @@ typedef struct gait_scripts {
     uint32_t line_count;
 } gait_scripts;
 
-/* Makes sure that this many threads can run the scripts at once. */
-bool gait_scripts_allow_threads(gait_scripts *scripts, uint32_t threads, gait_error *error);
-const gait_scope *gait_find_scope(const gait_scripts *scripts, const char *name);
-
-/* The names that some callbacks may return. */
-typedef struct gait_answers {
-    const char *const *names;
-    const uint32_t *count; /* it may still grow while scripts load */
-    const char *what;
-    unsigned kinds; /* a bit for each kind of call that answers */
-} gait_answers;
-
-/* Makes a handler of the callbacks in the table at `index`, whose `self` is the scope. `answers` may be NULL. */
-gait_handler gait_check_handler(lua_State *L, int index, const gait_scope *scope, const gait_answers *answers);
-const char *gait_call_name(gait_call_kind kind);
-/* Writes "file:line" and returns the title of the callback's definition; NULL for one that is not a script's. */
-const char *gait_locate_callback(const gait_handler *handler, gait_call_kind kind, char *place, size_t size);
-/* Calls a function of the loader that reports on the library, and pushes the string that it returns onto `L`. */
-int gait_ask_loader(lua_State *L, const gait_scripts *scripts, const char *question, const char *argument);
+static inline const gait_scope *gait_find_scope(const gait_scripts *scripts, const char *name) {
+    for (uint32_t i = 0; i < scripts->scopes.count; i++) {
+        if (strcmp(scripts->scopes.items[i]->name, name) == 0) {
+            return scripts->scopes.items[i];
+        }
+    }
+    return NULL;
+}

@@ -4,12 +4,25 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/text.h"
-#include "lua/vec3.h"
-#include "sim/character.h"
 #include "sim/hit.h"
 
 enum { DEEPEST_PAYLOAD = 8, MOST_PAYLOAD_KEYS = 128 };
+
+const char *gait_check_name(lua_State *L, int index, const char *what) {
+    if (lua_type(L, index) != LUA_TSTRING) {
+        gait_raise_text(L, "the name of a %s must be a string, not %s", what, gait_describe_value(L, index));
+    }
+    return gait_to_text(L, index);
+}
+
+int32_t gait_check_listed(lua_State *L, int index, const char *const *names, uint32_t count, const char *what) {
+    gait_error error;
+    const int32_t found = gait_find_name(names, count, gait_check_name(L, index, what), what, &error);
+    if (found < 0) {
+        gait_raise(L, &error);
+    }
+    return found;
+}
 
 void gait_push_value(lua_State *L, uint32_t host, const gait_field *field, const void *stored) {
     switch (field->type) {
@@ -61,20 +74,9 @@ static bool read_number(lua_State *L, int index, const gait_field *field, void *
 }
 
 static bool read_choice(lua_State *L, int index, const gait_field *field, int32_t *stored, gait_error *problem) {
-    gait_suggestion suggestion = {.wrong = gait_to_text(L, index)};
-    for (uint32_t i = 0; i < field->choice_count; i++) {
-        bool is_native = field->low < field->high; /* Unreal's names, which its ini files spell in any case */
-        if (is_native ? gait_same_ignoring_case(field->choices[i], suggestion.wrong)
-                      : strcmp(field->choices[i], suggestion.wrong) == 0) {
-            *stored = (int32_t)i;
-            return true;
-        }
-    }
-    for (uint32_t i = 0; i < field->choice_count; i++) {
-        gait_suggestion_offer(&suggestion, field->choices[i]);
-    }
-    gait_fail(problem, "cannot be '%s'", suggestion.wrong);
-    return gait_suggestion_append(&suggestion, problem);
+    const int32_t choice = gait_field_choice(field, gait_to_text(L, index), problem);
+    *stored = choice >= 0 ? choice : *stored;
+    return choice >= 0;
 }
 
 bool gait_read_value(lua_State *L, int index, const gait_field *field, void *stored, gait_error *problem) {
@@ -88,13 +90,13 @@ bool gait_read_value(lua_State *L, int index, const gait_field *field, void *sto
         return gait_read_vec3(L, index, &vector, problem) && memcpy(stored, &vector, sizeof vector);
     case GAIT_CHOICE:
         return is_text ? read_choice(L, index, field, stored, problem) : refuse(L, index, "a string", problem);
-    case GAIT_BITS:
-        return is_text ? (*(gait_name *)stored = gait_name_of(gait_to_text(L, index)), true)
+    case GAIT_TEXT_OPTION:
+        return is_text ? (*(const char **)stored = gait_to_text(L, index), true)
                        : refuse(L, index, "a string", problem);
     case GAIT_ANCHOR:
         return gait_to_anchor(L, index, stored) || refuse(L, index, "an anchor or nil", problem);
     case GAIT_CHARACTER:
-        return gait_to_character_id(L, index, stored) || refuse(L, index, "a character or nil", problem);
+        return gait_to_character_number(L, index, stored) || refuse(L, index, "a character or nil", problem);
     default:
         return read_number(L, index, field, stored, problem);
     }
@@ -113,27 +115,35 @@ void gait_push_field(lua_State *L, uint32_t host, const gait_field *field, const
     }
 }
 
+void *gait_read_elements(lua_State *L, int index, const gait_field *field, gait_error *problem) {
+    index = lua_absindex(L, index);
+    bool is_list = lua_istable(L, index) || gait_test_object(L, index, GAIT_LUA_VIEW);
+    if (!is_list || luaL_len(L, index) != field->length) {
+        gait_fail(problem, "must be a list of %u values, not %s", field->length, gait_describe_value(L, index));
+        return NULL;
+    }
+    uint8_t *items = memset(lua_newuserdatauv(L, gait_field_size(field), 0), 0, gait_field_size(field));
+    for (uint32_t i = 0; i < field->length; i++) {
+        lua_geti(L, index, i + 1);
+        if (!gait_read_value(L, -1, field, items + i * gait_type_size(field->type), problem)) {
+            return NULL;
+        }
+        lua_pop(L, 1);
+    }
+    return items;
+}
+
 bool gait_read_field(lua_State *L, int index, const gait_field *field, void *block, gait_error *problem) {
     uint8_t *stored = (uint8_t *)block + field->offset;
     if (!field->length) {
         return gait_read_value(L, index, field, stored, problem);
     }
-    index = lua_absindex(L, index);
-    bool is_list = lua_istable(L, index) || gait_test_object(L, index, GAIT_LUA_VIEW);
-    if (!is_list || luaL_len(L, index) != field->length) {
-        return gait_fail(problem, "must be a list of %u values, not %s", field->length, gait_describe_value(L, index));
-    }
-    uint8_t *items = lua_newuserdatauv(L, gait_field_size(field), 0); /* so that a bad item changes nothing */
-    for (uint32_t i = 0; i < field->length; i++) {
-        lua_geti(L, index, i + 1);
-        if (!gait_read_value(L, -1, field, items + i * gait_type_size(field->type), problem)) {
-            return false;
-        }
+    const void *items = gait_read_elements(L, index, field, problem); /* so that a bad item changes nothing */
+    if (items) {
+        memcpy(stored, items, gait_field_size(field));
         lua_pop(L, 1);
     }
-    memcpy(stored, items, gait_field_size(field));
-    lua_pop(L, 1);
-    return true;
+    return items != NULL;
 }
 
 typedef struct option_reader {
@@ -200,34 +210,14 @@ unsigned gait_check_options(lua_State *L, int index, const gait_field *options, 
 
 static void push_from_stream(lua_State *L, uint32_t host, gait_value value, gait_bytes *rest) {
     luaL_checkstack(L, 4, NULL);
-    switch (value.kind) {
-    case GAIT_VALUE_TABLE:
-        lua_newtable(L);
-        for (gait_value key; (key = gait_payload_read(rest)).kind != GAIT_VALUE_END; lua_rawset(L, -3)) {
-            push_from_stream(L, host, key, rest);
-            push_from_stream(L, host, gait_payload_read(rest), rest);
-        }
-        break;
-    case GAIT_VALUE_BOOLEAN:
-        lua_pushboolean(L, value.integer != 0);
-        break;
-    case GAIT_VALUE_INTEGER:
-        lua_pushinteger(L, value.integer);
-        break;
-    case GAIT_VALUE_NUMBER:
-        lua_pushnumber(L, value.number);
-        break;
-    case GAIT_VALUE_VEC3:
-        gait_push_vec3(L, value.vector);
-        break;
-    case GAIT_VALUE_TEXT:
-        lua_pushstring(L, value.text);
-        break;
-    case GAIT_VALUE_CHARACTER:
-        gait_push_character(L, host, (int32_t)value.integer);
-        break;
-    default:
-        lua_pushnil(L);
+    if (value.kind != GAIT_VALUE_TABLE) {
+        gait_push_plain(L, host, value);
+        return;
+    }
+    lua_newtable(L);
+    for (gait_value key; (key = gait_payload_read(rest)).kind != GAIT_VALUE_END; lua_rawset(L, -3)) {
+        push_from_stream(L, host, key, rest);
+        push_from_stream(L, host, gait_payload_read(rest), rest);
     }
 }
 
@@ -258,7 +248,7 @@ static gait_value plain_value(lua_State *L, int index) {
         }
         return (gait_value){GAIT_VALUE_VEC3, .vector = vector};
     }
-    if (gait_to_character_id(L, index, &id)) {
+    if (gait_to_character_number(L, index, &id)) {
         return (gait_value){GAIT_VALUE_CHARACTER, .integer = id};
     }
     gait_raise_text(L, "a payload holds booleans, finite numbers, strings, vectors, characters and tables, not %s",
@@ -298,7 +288,7 @@ static void write_value(lua_State *L, int index, gait_payload *payload, int dept
     gait_payload_write(payload, (gait_value){.kind = GAIT_VALUE_TABLE});
     for (size_t i = 0; i < count; i++) {
         gait_payload_write(payload, keys[i]);
-        push_from_stream(L, 0, keys[i], &(gait_bytes){0});
+        gait_push_plain(L, 0, keys[i]);
         lua_rawget(L, table);
         write_value(L, lua_gettop(L), payload, depth + 1);
         lua_pop(L, 1);

@@ -1,10 +1,40 @@
-/* Between Lua values and the runtime's fields and payloads. `host` is the id of the world that the values are about, or
- * 0 in a simulation's VM, where that is the running character's. */
+/* Between Lua values and the runtime's fields and payloads. `host` is as in subject.h. */
 #pragma once
 
-#include "core/fields.h"
-#include "core/payload.h"
-#include "lua/vm.h"
+#include "lua/vec3.h"
+#include "sim/subject.h"
+
+enum { GAIT_EVENT_COST = 100 }; /* in Lua instructions, which bounds the events of one callback */
+
+/* `what` is "mode" or the like. The second finds the name in a list, and raises with a suggestion. */
+const char *gait_check_name(lua_State *L, int index, const char *what);
+int32_t gait_check_listed(lua_State *L, int index, const char *const *names, uint32_t count, const char *what);
+
+/* nil for END and for a table. */
+static inline void gait_push_plain(lua_State *L, uint32_t host, gait_value value) {
+    switch (value.kind) {
+    case GAIT_VALUE_BOOLEAN:
+        lua_pushboolean(L, value.integer != 0);
+        break;
+    case GAIT_VALUE_INTEGER:
+        lua_pushinteger(L, value.integer);
+        break;
+    case GAIT_VALUE_NUMBER:
+        lua_pushnumber(L, value.number);
+        break;
+    case GAIT_VALUE_VEC3:
+        gait_push_vec3(L, value.vector);
+        break;
+    case GAIT_VALUE_TEXT:
+        lua_pushstring(L, value.text);
+        break;
+    case GAIT_VALUE_CHARACTER:
+        gait_push_character(L, host, (int32_t)value.integer);
+        break;
+    default:
+        lua_pushnil(L);
+    }
+}
 
 /* One element, whatever the field's length. */
 void gait_push_value(lua_State *L, uint32_t host, const gait_field *field, const void *stored);
@@ -13,13 +43,17 @@ bool gait_read_value(lua_State *L, int index, const gait_field *field, void *sto
 /* The whole field: a list, for an array. */
 void gait_push_field(lua_State *L, uint32_t host, const gait_field *field, const void *block);
 bool gait_read_field(lua_State *L, int index, const gait_field *field, void *block, gait_error *problem);
+/* For an array: pushes a userdata with its elements, and returns those; or NULL. */
+void *gait_read_elements(lua_State *L, int index, const gait_field *field, gait_error *problem);
 
 /* A frozen table is empty, and its metatable has its contents. Pushes what lua_next can go through, and returns where.
  */
 int gait_push_contents(lua_State *L, int index);
 
-/* Reads an optional table of options into a struct, and returns a bit for each that was given. A BITS option is a
- * name, stored as its hash. */
+/* No declared field has this type, so it stands for an option that is a `const char *`. The table holds the text. */
+#define GAIT_TEXT_OPTION GAIT_BITS
+
+/* Reads an optional table of options into a struct, and returns a bit for each that was given. */
 unsigned gait_check_options(lua_State *L, int index, const gait_field *options, size_t count, void *values);
 
 /* Always a table. */

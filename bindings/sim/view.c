@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "logic/tree.h"
 #include "sim/values.h"
 
 typedef struct view {
@@ -46,6 +45,11 @@ static const gait_member *find_member(const view *seen, const gait_subject *subj
     return NULL;
 }
 
+static bool is_character_member(lua_State *L, const char *name) {
+    lua_getfield(L, LUA_REGISTRYINDEX, GAIT_CHARACTER_MEMBERS);
+    return lua_getfield(L, -1, name) != LUA_TNIL;
+}
+
 static _Noreturn void raise_no_member(lua_State *L, const view *seen, const gait_subject *subject, const char *name) {
     const gait_scope *scope = members_of(seen, subject);
     gait_suggestion suggestion = {.wrong = name};
@@ -60,18 +64,18 @@ static _Noreturn void raise_no_member(lua_State *L, const view *seen, const gait
     gait_error error;
     gait_fail(&error, "no field '%s' in %s", name,
               seen->scope || seen->shows == GAIT_VIEW_PARAMS ? scope->title : "the state");
-    if (!suggestion.nearest && seen->shows == (GAIT_VIEW_PARAMS | GAIT_VIEW_STATE) && gait_is_character_member(name)) {
+    if (!suggestion.nearest && seen->shows == (GAIT_VIEW_PARAMS | GAIT_VIEW_STATE) && is_character_member(L, name)) {
         gait_raise_text(L, "%s; that is the character's, and a callback's arguments are (self, c, ...)", error.message);
     }
     gait_suggestion_append(&suggestion, &error);
     gait_raise(L, &error);
 }
 
-static uint8_t *block_of(const view *seen, const gait_subject *subject, const gait_member *member) {
-    if (seen->scope && seen->scope->task_memory) {
-        return subject->scripts->frame.task->memory;
+static const uint8_t *block_of(const view *seen, const gait_subject *subject, const gait_member *member) {
+    if (seen->scope && seen->scope->task) {
+        return gait_task_memory(subject->scripts->frame.task);
     }
-    return member->is_param ? (uint8_t *)subject->params : (uint8_t *)subject->state;
+    return member->is_param ? subject->sight.params : subject->sight.state;
 }
 
 static const char *check_key(lua_State *L) {
@@ -81,15 +85,14 @@ static const char *check_key(lua_State *L) {
     return gait_to_text(L, 2);
 }
 
-static uint8_t *check_element(lua_State *L, const view *seen, const gait_subject *subject) {
-    const gait_member *array = seen->array;
+/* Counted from 0. */
+static uint32_t check_element(lua_State *L, const gait_member *array) {
     lua_Integer index = lua_type(L, 2) == LUA_TNUMBER ? lua_tointeger(L, 2) : 0;
     if (index < 1 || index > array->field.length) {
         gait_raise_text(L, "an index of '%s' must be from 1 to %u, not %s", array->name, array->field.length,
                         gait_describe_value(L, 2));
     }
-    return block_of(seen, subject, array) + array->field.offset +
-           (size_t)(index - 1) * gait_type_size(array->field.type);
+    return (uint32_t)index - 1;
 }
 
 static int get(lua_State *L) {
@@ -99,7 +102,9 @@ static int get(lua_State *L) {
         if (lua_tointeger(L, 2) == seen->array->field.length + 1) {
             return 0; /* ends ipairs */
         }
-        gait_push_value(L, subject.host, &seen->array->field, check_element(L, seen, &subject));
+        const gait_field *field = &seen->array->field;
+        const size_t offset = field->offset + check_element(L, seen->array) * gait_type_size(field->type);
+        gait_push_value(L, subject.host, field, block_of(seen, &subject, seen->array) + offset);
         return 1;
     }
     const char *name = check_key(L);
@@ -119,6 +124,30 @@ static int get(lua_State *L) {
     return 1;
 }
 
+/* Argument 3 is one element, or a list for a whole array. */
+static int write_member(lua_State *L, const view *seen, const gait_subject *subject, const gait_member *member) {
+    const gait_field *field = &member->field;
+    const uint32_t first = seen->array ? check_element(L, member) : 0;
+    const bool is_list = field->length && !seen->array;
+    gait_anchor single = {0}; /* the largest type */
+    gait_error error;
+    const void *elements = is_list                                         ? gait_read_elements(L, 3, field, &error)
+                           : gait_read_value(L, 3, field, &single, &error) ? &single
+                                                                           : NULL;
+    if (!elements) {
+        gait_raise_text(L, "'%s' in %s %s", member->name, seen->scope->title, error.message);
+    }
+    const uint32_t count = is_list ? field->length : 1;
+    if (seen->scope->task) {
+        uint8_t *memory = gait_task_memory(subject->scripts->frame.task);
+        memcpy(memory + field->offset + first * gait_type_size(field->type), elements,
+               count * gait_type_size(field->type));
+        return 0;
+    }
+    return gait_check_change(L, subject->character,
+                             gait_character_write(subject->character, field, first, count, elements, &error), &error);
+}
+
 static int set(lua_State *L) {
     const view *seen = lua_touserdata(L, 1);
     const gait_subject subject = gait_resolve(L, seen->reference);
@@ -134,12 +163,7 @@ static int set(lua_State *L) {
                         subject.host ? "give it in the spawn's 'params' or with --set" : "declare it under 'state'");
     }
     gait_require_writable(L, &subject);
-    gait_error problem;
-    if (!(seen->array ? gait_read_value(L, 3, &member->field, check_element(L, seen, &subject), &problem)
-                      : gait_read_field(L, 3, &member->field, block_of(seen, &subject, member), &problem))) {
-        gait_raise_text(L, "'%s' in %s %s", member->name, seen->scope->title, problem.message);
-    }
-    return gait_changed(L, subject.character, 0);
+    return write_member(L, seen, &subject, member);
 }
 
 static int length(lua_State *L) {

@@ -2,7 +2,7 @@
  * They hold no values, so nothing a script does through them escapes rollback. */
 #pragma once
 
-#include "sim/character.h"
+#include "sim/subject.h"
 
 enum { GAIT_VIEW_PARAMS = 1, GAIT_VIEW_STATE = 2 };
 

@@ -5,8 +5,6 @@
 #include "gait/math.h"
 #include "lua/tables.h"
 #include "lua/vec3.h"
-#include "movement/input.h"
-#include "scene/depenetrate.h"
 #include "tools/bench.h"
 
 enum { TRIES_FOR_EACH_PLACE = 2000 };
@@ -19,17 +17,24 @@ enum { TRIES_FOR_EACH_PLACE = 2000 };
 
 /* Every triangle is as likely as any other, so a level's detailed parts get the crowd and a vast empty plain does not.
  */
-static bool try_place(gait_collider *collider, uint64_t *random, gait_vec3 *place) {
-    const gait_stored_triangles *triangles = &collider->scene->still->triangles;
-    const gait_stored_triangle *triangle = &triangles->items[(uint32_t)(gait_random(random) * triangles->count)];
-    const gait_vec3 a = gait_stored_corner(triangle, 0), b = gait_stored_corner(triangle, 1);
-    const gait_vec3 c = gait_stored_corner(triangle, 2);
+static bool try_place(const gait_level_report *level, const gait_character *probe, uint64_t *random, gait_vec3 *place) {
+    const uint32_t index = (uint32_t)(gait_random(random) * gait_chunk_status(level->still).triangle_count);
+    const gait_face face = gait_chunk_face(level->still, index);
+    const gait_vec3 a = face.corners[0], b = face.corners[1], c = face.corners[2];
     if (fabs(v3_normalized(v3_cross(v3_sub(b, a), v3_sub(c, a))).z) < GENTLE_NORMAL_Z) {
         return false;
     }
     const gait_vec3 on_edge = v3_lerp(b, c, gait_random(random));
     *place = v3_raised(v3_lerp(a, on_edge, sqrt(gait_random(random))), CLEARANCE);
-    return place->z > collider->scene->kill_z && gait_fits(collider, *place);
+    return place->z > level->kill_z && gait_character_fits(probe, *place);
+}
+
+/* A character of the crowd's size, to ask where it fits. NULL without memory. */
+static const gait_character *add_probe(gait_world *world, double radius, double half_height) {
+    const gait_entry params[] = {gait_number_entry("capsule_radius", radius),
+                                 gait_number_entry("capsule_half_height", half_height)};
+    const gait_character_def def = {.params = params, .param_count = GAIT_COUNT_OF(params)};
+    return gait_world_character(world, gait_world_add_character(world, &def, NULL));
 }
 
 static int standing_places(lua_State *L) {
@@ -38,20 +43,21 @@ static int standing_places(lua_State *L) {
     const size_t wanted = (uint16_t)gait_get_integer(L, 2, "count", 1);
     uint64_t random = (uint64_t)gait_get_integer(L, 2, "seed", 1);
     gait_vec3 *places = lua_newuserdatauv(L, wanted * sizeof *places, 0);
-    gait_scene scene;
-    gait_collider collider = {.scene = &scene,
-                              .radius = gait_get_number(L, 2, "radius", 0),
-                              .half_height = gait_get_number(L, 2, "half_height", 0)};
-    const bool has_scene = gait_scene_init(&scene, NULL, level, 1);
+    const double radius = gait_get_number(L, 2, "radius", 0), half_height = gait_get_number(L, 2, "half_height", 0);
+    const gait_level_report report = gait_level_status(level);
+    gait_library *library = gait_library_create(NULL, NULL);
+    gait_library_finish(library, NULL);
+    gait_world *world = gait_world_create(&(gait_world_def){.level = level, .library = library, .tick_rate = 60}, NULL);
+    const gait_character *probe =
+        gait_chunk_status(report.still).triangle_count ? add_probe(world, radius, half_height) : NULL;
     size_t found = 0;
-    for (int tries = 0;
-         has_scene && level->still->triangles.count > 0 && found < wanted && tries < TRIES_FOR_EACH_PLACE;) {
-        const bool fits = try_place(&collider, &random, &places[found]);
+    for (int tries = 0; probe && found < wanted && tries < TRIES_FOR_EACH_PLACE;) {
+        const bool fits = try_place(&report, probe, &random, &places[found]);
         found += fits;
         tries = fits ? 0 : tries + 1;
     }
-    gait_collider_free(&collider);
-    gait_scene_free(&scene);
+    gait_world_destroy(world);
+    gait_library_destroy(library);
     lua_createtable(L, (int)found, 0);
     for (size_t i = 0; i < found; i++) {
         gait_push_vec3(L, places[i]);
@@ -86,12 +92,13 @@ static int wandering_input(lua_State *L) {
 }
 
 static int packed_triangles(lua_State *L) {
-    const gait_stored_triangles *triangles = &gait_check_level(L, 1)->still->triangles;
+    const gait_chunk *still = gait_level_status(gait_check_level(L, 1)).still;
     luaL_Buffer buffer;
     luaL_buffinit(L, &buffer);
-    for (uint32_t i = 0; i < triangles->count; i++) {
+    for (uint32_t i = 0; i < gait_chunk_status(still).triangle_count; i++) {
+        const gait_face face = gait_chunk_face(still, i);
         for (int corner = 0; corner < 3; corner++) {
-            const gait_vec3 point = gait_stored_corner(&triangles->items[i], corner);
+            const gait_vec3 point = face.corners[corner];
             const float floats[3] = {(float)point.x, (float)point.y, (float)point.z};
             luaL_addlstring(&buffer, (const char *)floats, sizeof floats);
         }

@@ -7,7 +7,6 @@
 #include "host/library.h"
 #include "host/loading.h"
 #include "lua/tables.h"
-#include "sim/host.h"
 #include "sim/native.h"
 #include "tools/bench.h"
 #include "tools/bodies.h"
@@ -21,11 +20,15 @@
 #include "tools/soak.h"
 #include "tools/system.h"
 #include "tools/udp.h"
+#include "tools/world.h"
 
 enum { STATUS_CANNOT_RUN = 2 };
 
 static int simd_path(lua_State *L) {
-    lua_pushstring(L, gait_best_kernels()->name);
+    gait_level *level = gait_level_create(NULL, NULL);
+    const char *path = gait_level_status(level).simd_path;
+    gait_level_destroy(level);
+    lua_pushstring(L, path);
     return 1;
 }
 
@@ -47,6 +50,7 @@ static void print_to_stderr(void *context, const char *text) {
 static int open_tools(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {
         {"simd_path", simd_path}, {"seed_random", seed_random}, {"write_warning", write_warning}, {NULL, NULL}};
+    gait_open_native(L);
     luaL_setfuncs(L, FUNCTIONS, 0);
     gait_open_level(L);
     gait_open_ini(L);

@@ -3,8 +3,8 @@
 #include "files/level_tables.h"
 #include "host/policies.h"
 #include "lua/tables.h"
-#include "sim/character.h"
 #include "sim/host.h"
+#include "sim/subject.h"
 #include "tools/bodies.h"
 
 static const char *const FULL_REASONS[GAIT_FULL_REASONS] = {"mode", "no_baseline", "cost_ratio", "safety"};

@@ -4,14 +4,12 @@
 #include <stdio.h>
 
 #include "gait/system.h"
-#include "sim/scripts.h"
-#include "world/stock_tasks.h"
+#include "sim/callbacks.h"
 
 #define PROFILER_TYPE "gait.profiler"
 
 typedef struct row {
-    gait_callback *callback;
-    const void *user;
+    const void *context; /* NULL for one of Gait's own */
     gait_call_kind kind;
     char owner[160], place[512];
     int64_t calls;
@@ -19,48 +17,33 @@ typedef struct row {
 } row;
 
 typedef struct profiler {
-    gait_call_observer observer;
     GAIT_ARRAY(row) rows;
     double nested_seconds; /* within the callback that is running */
 } profiler;
 
-static void name_native(row *named, const gait_library *library) {
-    for (uint32_t i = 0; i < library->mode_count; i++) {
-        if (library->modes[i].handlers.items[0].callbacks[named->kind] == named->callback) {
-            (void)snprintf(named->owner, sizeof named->owner, "mode '%s'", library->mode_names[i]);
-        }
-    }
-    for (const gait_stock_task *task = gait_stock_tasks; task->name; task++) {
-        if (task->handler.callbacks[named->kind] == named->callback) {
-            (void)snprintf(named->owner, sizeof named->owner, "task '%s'", task->name);
-        }
-    }
-}
-
 /* Its index, or -1 without memory. */
-static int64_t find_row(profiler *self, const gait_handler *handler, const gait_actor *actor, gait_call_kind kind) {
+static int64_t find_row(profiler *self, const gait_call_site *site) {
     for (uint32_t i = 0; i < self->rows.count; i++) {
         const row *known = &self->rows.items[i];
-        if (known->user == handler->user && known->kind == kind && known->callback == handler->callbacks[kind]) {
+        if (known->context == site->context && known->kind == site->kind &&
+            (site->context || strcmp(known->owner, site->title) == 0)) {
             return i;
         }
     }
-    row added = {.callback = handler->callbacks[kind], .user = handler->user, .kind = kind, .place = "native"};
-    const char *title = gait_locate_callback(handler, kind, added.place, sizeof added.place);
-    if (title) {
-        (void)snprintf(added.owner, sizeof added.owner, "%s", title);
-    } else {
-        name_native(&added, actor->character->library);
+    row added = {.context = site->context, .kind = site->kind, .place = "native"};
+    (void)snprintf(added.owner, sizeof added.owner, "%s", site->title);
+    if (site->context) {
+        gait_locate_callback(site, added.place, sizeof added.place);
     }
     return GAIT_PUSH(NULL, self->rows, added) ? (int64_t)self->rows.count - 1 : -1;
 }
 
-static void time_call(gait_call_observer *observer, const gait_handler *handler, gait_actor *actor, gait_call *call) {
-    profiler *self = (profiler *)observer;
-    const int64_t index = find_row(self, handler, actor, call->kind);
+static void time_call(void *context, const gait_call_site *site, void (*run)(void *job), void *job) {
+    profiler *self = context;
+    const int64_t index = find_row(self, site);
     const double earlier_nested = self->nested_seconds, start = gait_clock_seconds();
     self->nested_seconds = 0;
-    handler->callbacks[call->kind](handler->user, actor->character, call);
+    run(job);
     const double seconds = gait_clock_seconds() - start;
     if (index >= 0) {
         self->rows.items[index].calls++;
@@ -69,8 +52,9 @@ static void time_call(gait_call_observer *observer, const gait_handler *handler,
     self->nested_seconds = earlier_nested + seconds;
 }
 
-gait_call_observer *gait_opt_profiler(lua_State *L, int index) {
-    return lua_isnil(L, index) ? NULL : &((profiler *)luaL_checkudata(L, index, PROFILER_TYPE))->observer;
+gait_observer gait_opt_profiler(lua_State *L, int index) {
+    return lua_isnil(L, index) ? (gait_observer){0}
+                               : (gait_observer){time_call, luaL_checkudata(L, index, PROFILER_TYPE)};
 }
 
 static int list_rows(lua_State *L) {
@@ -100,7 +84,7 @@ static int collect(lua_State *L) {
 }
 
 static int create(lua_State *L) {
-    *(profiler *)lua_newuserdatauv(L, sizeof(profiler), 0) = (profiler){.observer = {time_call}};
+    *(profiler *)lua_newuserdatauv(L, sizeof(profiler), 0) = (profiler){0};
     luaL_setmetatable(L, PROFILER_TYPE);
     return 1;
 }

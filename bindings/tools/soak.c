@@ -2,9 +2,7 @@
 
 #include "files/level.h"
 #include "lua/vec3.h"
-#include "sim/host.h"
-#include "tools/audit.h"
-#include "tools/spots.h"
+#include "tools/world.h"
 
 #define SURVEY_TYPE "gait.survey"
 #define AUDIT_TYPE "gait.audit"
@@ -12,12 +10,11 @@
 /* Its user value keeps the level alive. */
 typedef struct boxed_survey {
     gait_survey *survey;
-    gait_spots spots;
 } boxed_survey;
 
 /* Its user value keeps the survey alive, and being younger it is finalized first. */
 typedef struct boxed_audit {
-    gait_audit audit;
+    gait_audit *audit;
     uint32_t host;
 } boxed_audit;
 
@@ -34,23 +31,19 @@ static int new_survey(lua_State *L) {
     boxed_survey *boxed = new_holder(L, sizeof *boxed, SURVEY_TYPE);
     gait_error error;
     boxed->survey = gait_survey_create(NULL, level, &error);
-    return boxed->survey && gait_spots_init(&boxed->spots, boxed->survey, &error) ? 1 : gait_return_error(L, &error);
+    return boxed->survey ? 1 : gait_return_error(L, &error);
 }
 
 static int collect_survey(lua_State *L) {
-    boxed_survey *boxed = luaL_checkudata(L, 1, SURVEY_TYPE);
-    if (boxed->survey) {
-        gait_spots_free(&boxed->spots);
-        gait_survey_destroy(boxed->survey);
-    }
+    gait_survey_destroy(((boxed_survey *)luaL_checkudata(L, 1, SURVEY_TYPE))->survey);
     return 0;
 }
 
 static int pick_spot(lua_State *L) {
     const boxed_survey *boxed = luaL_checkudata(L, 1, SURVEY_TYPE);
     gait_vec3 feet;
-    if (!gait_pick_spot(&boxed->spots, gait_check_finite(L, 2), gait_check_finite(L, 3), &gait_vm_of(L)->random,
-                        &feet)) {
+    if (!gait_survey_pick_spot(boxed->survey, gait_check_finite(L, 2), gait_check_finite(L, 3), &gait_vm_of(L)->random,
+                               &feet)) {
         return 0;
     }
     gait_push_vec3(L, feet);
@@ -59,15 +52,18 @@ static int pick_spot(lua_State *L) {
 
 static int new_audit(lua_State *L) {
     const boxed_survey *survey = luaL_checkudata(L, 1, SURVEY_TYPE);
-    const gait_host *host = gait_check_object(L, 2, GAIT_LUA_WORLD);
-    luaL_argcheck(L, host->world && host->world->def.level == survey->survey->level, 2, "not a world of this level");
+    const gait_host *host = gait_check_host(L, 2);
     boxed_audit *boxed = new_holder(L, sizeof *boxed, AUDIT_TYPE);
-    *boxed = (boxed_audit){{.survey = survey->survey}, host->id};
+    gait_error error;
+    *boxed = (boxed_audit){gait_audit_create(survey->survey, host->world, &error), host->id};
+    if (!boxed->audit) {
+        gait_raise(L, &error);
+    }
     return 1;
 }
 
 static int collect_audit(lua_State *L) {
-    gait_audit_free(&((boxed_audit *)luaL_checkudata(L, 1, AUDIT_TYPE))->audit);
+    gait_audit_destroy(((boxed_audit *)luaL_checkudata(L, 1, AUDIT_TYPE))->audit);
     return 0;
 }
 
@@ -79,8 +75,8 @@ static int step(lua_State *L) {
     for (lua_Integer left = luaL_checkinteger(L, 2); left > 0; left--) {
         budget->left += budget->per_tick;
         gait_finding finding;
-        if (!gait_audit_before_tick(&boxed->audit, host->world, &error) || !gait_host_step(host, &error) ||
-            !gait_audit_after_tick(&boxed->audit, host->world, &finding, &error)) {
+        if (!gait_audit_before_tick(boxed->audit, &error) || !gait_host_step(host, &error) ||
+            !gait_audit_after_tick(boxed->audit, &finding, &error)) {
             return gait_return_error(L, &error);
         }
         if (finding.kind) {
@@ -97,16 +93,17 @@ static int step(lua_State *L) {
 
 static int totals(lua_State *L) {
     const boxed_audit *boxed = luaL_checkudata(L, 1, AUDIT_TYPE);
-    const gait_library *library = gait_find_host(L, boxed->host)->scripts->library;
+    const gait_names modes = gait_find_host(L, boxed->host)->scripts->report.modes;
+    const gait_audit_report report = gait_audit_status(boxed->audit);
     lua_newtable(L);
-    lua_pushnumber(L, boxed->audit.deepest);
+    lua_pushnumber(L, report.deepest);
     lua_setfield(L, -2, "deepest");
-    lua_pushinteger(L, boxed->audit.crushed_ticks);
+    lua_pushinteger(L, report.crushed_ticks);
     lua_setfield(L, -2, "crushed_ticks");
     lua_newtable(L);
-    for (uint32_t i = 0; i < library->mode_count; i++) {
-        lua_pushinteger(L, boxed->audit.ticks_in_mode[i]);
-        lua_setfield(L, -2, library->mode_names[i]);
+    for (uint32_t i = 0; i < modes.count; i++) {
+        lua_pushinteger(L, report.ticks_in_mode[i]);
+        lua_setfield(L, -2, modes.items[i]);
     }
     lua_setfield(L, -2, "ticks_in_mode");
     return 1;

@@ -2,9 +2,10 @@
 
 #include "gait/program.h"
 #include "gait/udp.h"
+#include "host/library.h"
 #include "lua/tables.h"
-#include "sim/character.h"
 #include "sim/host.h"
+#include "sim/subject.h"
 #include "tools/net.h"
 
 /* They stay valid while the table holds the string. `data` is NULL if it has none. */
@@ -27,7 +28,7 @@ static bool read_endpoint(lua_State *L, int index, const gait_host *host, gait_u
     def->other_settings = get_bytes(L, index, "other_settings");
     def->settings_list = get_bytes(L, index, "settings_list");
     lua_getfield(L, index, "params");
-    def->param_block = gait_read_params(L, -1, host->scripts->library, error);
+    def->param_block = gait_read_params(L, -1, host->scripts, error);
     return def->param_block != NULL;
 }
 

@@ -1,16 +1,15 @@
+#include "tools/world.h"
+
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "files/level.h"
+#include "host/library.h"
 #include "lua/tables.h"
-#include "lua/vec3.h"
-#include "sim/character.h"
-#include "sim/host.h"
+#include "sim/simulation.h"
 #include "sim/values.h"
 #include "tools/bodies.h"
 #include "tools/profile.h"
-#include "world/rollback.h"
 
 typedef struct boxed_saved {
     gait_lua_tag tag;
@@ -21,7 +20,7 @@ typedef struct boxed_saved {
 
 /* In Lua instructions, so that an endless loop around a slow call still ends soon. */
 static void charge_per_character(lua_State *L, const gait_host *host) {
-    gait_charge(L, 50 * (int64_t)host->world->characters.count);
+    gait_charge(L, 50 * (int64_t)gait_world_highest_number(host->world));
 }
 
 static int create(lua_State *L) {
@@ -39,7 +38,11 @@ static int create(lua_State *L) {
                           .seed = (uint64_t)gait_get_integer(L, 1, "seed", 1),
                           .threads = (uint32_t)gait_get_integer(L, 1, "threads", 1)};
     gait_host *host = gait_new_object(L, GAIT_LUA_WORLD, sizeof *host, 0);
-    *host = (gait_host){.tag = host->tag, .id = ++vm->host_count, .older = vm->newest_host, .scripts = scripts};
+    *host = (gait_host){.tag = host->tag,
+                        .id = ++vm->host_count,
+                        .older = vm->newest_host,
+                        .scripts = scripts,
+                        .dt = 1.0 / def.tick_rate};
     host->checks_rollback = gait_get_flag(L, 1, "check_rollback", false);
     gait_error error;
     host->world = gait_scripts_allow_threads(scripts, def.threads, &error) ? gait_world_create(&def, &error) : NULL;
@@ -51,7 +54,6 @@ static int create(lua_State *L) {
     }
     vm->newest_host = host;
     lua_getfield(L, 1, "profiler");
-    host->world->observer = gait_opt_profiler(L, 6);
     lua_newtable(L);
     const char *const kept[] = {"level", "library", "body_channel", "world", "profiler"};
     for (int i = 0; i < (int)GAIT_COUNT_OF(kept); i++) {
@@ -59,10 +61,14 @@ static int create(lua_State *L) {
         lua_setfield(L, -2, kept[i]);
     }
     host->objects = luaL_ref(L, LUA_REGISTRYINDEX);
+    const gait_observer observer = gait_opt_profiler(L, 6);
     lua_settop(L, 5);
-    const gait_params *defaults = (const void *)def.library->params.defaults.items;
-    const double gravity_z = gait_get_number(L, 1, "gravity_z", defaults->gravity_z);
-    if (!gait_choose_physics(host->world, gait_get_text(L, 1, "physics"), gravity_z, &error)) {
+    const gait_fields params = scripts->report.params;
+    const void *usual_gravity =
+        (const uint8_t *)params.defaults + gait_find_field(params, "gravity_z", "parameter", NULL)->offset;
+    const double gravity_z = gait_get_number(L, 1, "gravity_z", *(const double *)usual_gravity);
+    if (!gait_world_observe_calls(host->world, observer, &error) ||
+        !gait_choose_physics(host->world, gait_get_text(L, 1, "physics"), gravity_z, &error)) {
         return gait_return_error(L, &error);
     }
     return 1;
@@ -89,54 +95,57 @@ static int close_world(lua_State *L) {
     gait_world_destroy(host->world);
     host->world = NULL;
     gait_free(NULL, host->controllers.items);
+    gait_free(NULL, host->inputs.items);
     luaL_unref(L, LUA_REGISTRYINDEX, host->objects);
     return 0;
 }
 
-static bool read_spawn(lua_State *L, const gait_library *library, gait_spawn_def *def, gait_error *error) {
-    *def = (gait_spawn_def){.yaw = gait_get_number(L, 2, "yaw", 0), .name = gait_get_text(L, 2, "name")};
+static gait_character_def read_spawn(lua_State *L) {
+    gait_character_def def = {.name = gait_get_text(L, 2, "name"),
+                              .yaw = gait_get_number(L, 2, "yaw", 0),
+                              .mode = gait_get_text(L, 2, "mode"),
+                              .tree = gait_get_text(L, 2, "tree"),
+                              .extras.takes_new_number = true};
     lua_getfield(L, 2, "at");
-    def->position = gait_check_place(L, lua_gettop(L));
+    def.position = gait_check_position(L, lua_gettop(L));
     if (lua_getfield(L, 2, "velocity") != LUA_TNIL) {
-        def->velocity = gait_check_velocity(L, lua_gettop(L));
+        def.velocity = gait_check_velocity(L, lua_gettop(L));
     }
-    const char *mode = gait_get_text(L, 2, "mode");
-    def->mode = mode ? gait_find_name(library->mode_names, library->mode_count, mode, "mode", error) : GAIT_WALKING;
-    const char *tree = gait_get_text(L, 2, "tree");
-    if (tree && def->mode >= 0) {
-        def->tree =
-            1 + gait_find_name(library->logic.tree_names.items, library->logic.tree_names.count, tree, "tree", error);
-    }
-    lua_getfield(L, 2, "params");
-    return def->mode >= 0 && (!tree || def->tree > 0) && (def->params = gait_read_params(L, -1, library, error));
+    return def;
 }
 
 static int spawn(lua_State *L) {
     gait_host *host = gait_check_host(L, 1);
     luaL_checktype(L, 2, LUA_TTABLE);
-    gait_spawn_def def;
-    host->world->tick = gait_get_integer(L, 2, "tick", host->world->tick); /* a server follows its clients */
-    gait_charge(L, host->world->characters.count / 64);                    /* on one spot, each meets all the others */
+    const uint32_t count = gait_world_highest_number(host->world);
+    gait_charge(L, count / 64); /* on one spot, each meets all the others */
+    gait_character_def def = read_spawn(L);
     gait_error error;
-    bool ok = read_spawn(L, host->scripts->library, &def, &error) &&
-              (GAIT_RESERVE(NULL, host->controllers, host->world->characters.count + 1) || gait_fail_memory(&error));
-    gait_character *character = ok ? gait_world_spawn(host->world, &def, &error) : NULL;
-    if (!character) {
+    lua_getfield(L, 2, "params");
+    def.extras.param_block = gait_read_params(L, -1, host->scripts, &error);
+    const int64_t tick =
+        gait_get_integer(L, 2, "tick", gait_world_tick(host->world)); /* a server follows its clients */
+    const bool ok =
+        def.extras.param_block && gait_world_set_tick(host->world, tick, &error) &&
+        ((GAIT_RESERVE(NULL, host->controllers, count + 1) && GAIT_RESERVE(NULL, host->inputs, count + 1)) ||
+         gait_fail_memory(&error));
+    const gait_character_id id = ok ? gait_world_add_character(host->world, &def, &error) : (gait_character_id){0};
+    if (!id.number) {
         return gait_return_error(L, &error);
     }
-    host->controllers.items[character->id - 1] = (gait_controller){.yaw = def.yaw};
+    host->controllers.items[id.number - 1] = (gait_controller){.yaw = def.yaw};
     lua_rawgeti(L, LUA_REGISTRYINDEX, host->objects);
     lua_getfield(L, 2, "methods");
-    gait_push_new_hero(L, host->id, character);
+    gait_push_new_hero(L, host->id, id);
     lua_pushvalue(L, -1);
-    lua_rawseti(L, -3, character->id);
+    lua_rawseti(L, -3, id.number);
     return 1;
 }
 
 static int remove_character(lua_State *L) {
     const gait_host *host = gait_check_host(L, 1);
     gait_character *character = gait_check_reader(L, 2);
-    luaL_argcheck(L, character->world == host->world, 2, "is of another world");
+    luaL_argcheck(L, gait_character_world(character) == host->world, 2, "is of another world");
     const gait_character_id id = gait_character_id_of(character);
     gait_connection_leave(host->connection, id);
     gait_world_remove_character(host->world, id);
@@ -150,19 +159,20 @@ bool gait_host_step(gait_host *host, gait_error *error) {
         !gait_smoother_before_step(host->smoother, error)) {
         return false;
     }
-    for (uint32_t i = 0; i < world->characters.count; i++) {
-        gait_character *character = world->characters.items[i];
-        character->next_input = gait_controller_sample(&host->controllers.items[i], character->dt);
+    const uint32_t count = gait_world_highest_number(world);
+    for (uint32_t i = 0; i < count; i++) {
+        host->inputs.items[i] = gait_controller_sample(&host->controllers.items[i], host->dt);
     }
+    gait_world_set_inputs(world, host->inputs.items, count);
     bool ok = (host->checks_rollback ? gait_world_step_checked : gait_world_step)(world, error);
     gait_error later; /* the first error is the one to tell */
     ok = (!connection || gait_connection_after_step(connection, ok ? error : &later)) && ok;
     gait_smoother_after_step(host->smoother, connection);
-    for (uint32_t i = 0; i < world->characters.count; i++) {
-        host->controllers.items[i].yaw += world->characters.items[i]->state->base_turn;
+    for (uint32_t i = 0; i < count; i++) {
+        host->controllers.items[i].yaw += gait_character_status(gait_numbered_character(world, i + 1)).base_turn;
     }
-    if (world->fault.warning.message[0] && !host->has_warned) { /* once: a loop would repeat it every tick */
-        (void)fprintf(stderr, "warning: %s\n", world->fault.warning.message);
+    if (gait_world_warning(world) && !host->has_warned) { /* once: a loop would repeat it every tick */
+        (void)fprintf(stderr, "warning: %s\n", gait_world_warning(world));
         host->has_warned = true;
     }
     return ok;
@@ -183,7 +193,7 @@ static int step(lua_State *L) {
 }
 
 static int tick(lua_State *L) {
-    lua_pushinteger(L, gait_check_host(L, 1)->world->tick);
+    lua_pushinteger(L, gait_world_tick(gait_check_host(L, 1)->world));
     return 1;
 }
 
@@ -198,7 +208,7 @@ static int hash(lua_State *L) {
 static int save(lua_State *L) {
     gait_host *host = gait_check_host(L, 1);
     charge_per_character(L, host);
-    const size_t size = gait_world_saved_size(host->world), count = host->world->characters.count;
+    const size_t size = gait_world_saved_size(host->world), count = gait_world_highest_number(host->world);
     boxed_saved *saved = gait_new_object(L, GAIT_LUA_SAVED, sizeof *saved + size + count * sizeof(gait_controller), 0);
     saved->host = host->id;
     saved->controllers = (void *)((uint8_t *)saved->state + size);
@@ -220,39 +230,30 @@ static int restore(lua_State *L) {
     if (!gait_world_restore(host->world, (const void *)saved->state, &error)) {
         return gait_return_error(L, &error);
     }
-    for (uint32_t i = 0; i < host->world->characters.count; i++) {
+    for (uint32_t i = 0; i < gait_world_highest_number(host->world); i++) {
         host->controllers.items[i] = saved->controllers[i];
-        gait_keep_first_events(&host->world->characters.items[i]->actor.events, 0);
     }
+    gait_world_take_events(host->world, NULL, NULL);
     lua_pushboolean(L, true);
     return 1;
 }
 
-static void push_event(lua_State *L, uint32_t host, int32_t id, gait_event event) {
+/* Appends to the list on top of the stack. Argument 1 is the world. */
+static void add_event(void *context, gait_character_id id, const gait_event *event) {
+    lua_State *L = context;
     lua_createtable(L, 0, 4);
-    lua_pushinteger(L, id);
-    lua_setfield(L, -2, "character");
-    lua_pushstring(L, event.name);
-    lua_setfield(L, -2, "name");
-    lua_pushinteger(L, event.tick);
-    lua_setfield(L, -2, "tick");
-    gait_push_payload(L, host, event.payload);
+    gait_set_integer(L, "character", id.number);
+    gait_set_text(L, "name", event->name);
+    gait_set_integer(L, "tick", event->tick);
+    gait_push_payload(L, gait_check_host(L, 1)->id, event->payload);
     lua_setfield(L, -2, "payload");
+    lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
 }
 
 static int take_events(lua_State *L) {
-    gait_host *host = gait_check_host(L, 1);
+    gait_world *world = gait_check_host(L, 1)->world;
     lua_newtable(L);
-    lua_Integer count = 0;
-    for (uint32_t i = 0; i < host->world->characters.count; i++) {
-        gait_character *character = host->world->characters.items[i];
-        gait_event_log *log = &character->actor.events;
-        for (uint32_t index = 0; index < log->records.count; index++) {
-            push_event(L, host->id, character->id, gait_event_at(log, index));
-            lua_rawseti(L, -2, ++count);
-        }
-        gait_keep_first_events(log, 0);
-    }
+    gait_world_take_events(world, add_event, L);
     return 1;
 }
 
@@ -261,9 +262,9 @@ static void push_plain_value(lua_State *L, const gait_host *host, const gait_fie
     const gait_anchor *anchor = stored;
     const int32_t *id = stored;
     if (field->type == GAIT_ANCHOR && anchor->is_set) {
-        gait_push_vec3(L, gait_anchor_point(&host->world->scene, *anchor));
-    } else if (field->type == GAIT_CHARACTER && *id > 0 && (uint32_t)*id <= host->world->characters.count) {
-        lua_pushstring(L, host->world->characters.items[*id - 1]->name);
+        gait_push_vec3(L, gait_world_anchor_point(host->world, *anchor));
+    } else if (field->type == GAIT_CHARACTER && *id > 0 && (uint32_t)*id <= gait_world_highest_number(host->world)) {
+        lua_pushstring(L, gait_world_name_at(host->world, (gait_anchor){.owner = -*id}));
     } else if (field->type == GAIT_ANCHOR || field->type == GAIT_CHARACTER) {
         lua_pushboolean(L, false);
     } else {
@@ -285,14 +286,14 @@ static void push_plain_field(lua_State *L, const gait_host *host, const gait_fie
 
 static int state_of(lua_State *L) {
     gait_host *host = gait_check_host(L, 1);
-    const gait_character *character = gait_check_reader(L, 2);
+    const uint8_t *state = gait_check_subject(L, 2).sight.state;
     lua_newtable(L);
     for (uint32_t i = 0; i < host->scripts->scopes.count; i++) {
         const gait_scope *scope = host->scripts->scopes.items[i];
         for (uint32_t m = 0; m < scope->members.count; m++) {
             if (!scope->members.items[m].is_param) {
                 luaL_getsubtable(L, -1, scope->name);
-                push_plain_field(L, host, &scope->members.items[m].field, character->actor.block);
+                push_plain_field(L, host, &scope->members.items[m].field, state);
                 lua_setfield(L, -2, scope->members.items[m].name);
                 lua_pop(L, 1);
             }

@@ -4,7 +4,26 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/slots.h"
 #include "gait/vectors.h"
+
+enum { MOST_EVENTS_TOLD = 1000 };
+
+typedef struct observed_call {
+    const gait_handler *handler;
+    gait_actor *actor;
+    gait_call *call;
+} observed_call;
+
+static void run_observed(void *job) {
+    const observed_call *own = job;
+    own->handler->callbacks[own->call->kind](own->handler->user, own->actor, own->call);
+}
+
+void gait_call_observed(const gait_handler *handler, gait_actor *actor, gait_call *call) {
+    const gait_call_site site = {call->kind, handler->title ? handler->title : "", handler->site_context};
+    actor->observer->around(actor->observer->context, &site, run_observed, &(observed_call){handler, actor, call});
+}
 
 gait_verdict gait_call_all(const gait_handlers *handlers, gait_actor *actor, gait_call call) {
     gait_verdict verdict = GAIT_NO_OPINION;
@@ -16,17 +35,34 @@ gait_verdict gait_call_all(const gait_handlers *handlers, gait_actor *actor, gai
     return verdict;
 }
 
-bool gait_names_event(const gait_handler *handler, const char *name) {
-    for (uint32_t i = 0; i < handler->event_name_count; i++) {
-        if (strcmp(handler->event_names[i], name) == 0) {
-            return true;
-        }
+uint32_t gait_actor_thread(const gait_actor *actor) {
+    return actor ? actor->thread : 0;
+}
+
+gait_checkpoint gait_actor_checkpoint(const gait_actor *actor, void *block) {
+    if (!actor) {
+        return (gait_checkpoint){0};
     }
-    return false;
+    if (block) {
+        gait_store_block(actor->kind->table, block, actor->block);
+    }
+    return (gait_checkpoint){actor->events.records.count, actor->outbox.records.count};
+}
+
+void gait_actor_rewind(gait_actor *actor, gait_checkpoint checkpoint, const void *block) {
+    if (!actor) {
+        return;
+    }
+    if (block) {
+        gait_load_block(actor->kind->table, actor->block, block);
+    }
+    gait_keep_first_events(&actor->events, checkpoint.event_count);
+    gait_keep_first_events(&actor->outbox, checkpoint.letter_count);
+    gait_refresh_actor(actor);
 }
 
 bool gait_actor_fail(gait_actor *actor, const char *format, ...) {
-    if (!actor->fault->raised) {
+    if (actor && format && !actor->fault->raised) {
         actor->fault->raised = true;
         va_list arguments;
         va_start(arguments, format);
@@ -55,20 +91,6 @@ int32_t gait_ticks_lasting(const gait_actor *actor, double seconds) {
     return ticks > 1 ? ticks : 1;
 }
 
-bool gait_log_event(const gait_allocator *allocator, gait_event_log *log, gait_event event) {
-    size_t name_size = strlen(event.name) + 1, size = name_size + event.payload.size;
-    if (!GAIT_RESERVE(allocator, log->bytes, log->bytes.count + size) ||
-        !GAIT_PUSH(allocator, log->records, (gait_event_record){event.tick, log->bytes.count, (uint32_t)size})) {
-        return false;
-    }
-    memcpy(&log->bytes.items[log->bytes.count], event.name, name_size);
-    if (event.payload.size > 0) {
-        memcpy(&log->bytes.items[log->bytes.count + name_size], event.payload.data, event.payload.size);
-    }
-    log->bytes.count += (uint32_t)size;
-    return true;
-}
-
 void gait_emit_bytes(gait_actor *actor, const char *name, gait_bytes payload) {
     if (!gait_log_event(actor->allocator, &actor->events, (gait_event){*actor->tick, name, payload})) {
         gait_actor_fail(actor, "out of memory for events");
@@ -80,42 +102,35 @@ void gait_emit_entries(gait_actor *actor, const char *name, const gait_entry *en
     gait_emit_bytes(actor, name, gait_payload_of(&payload, entries, count));
 }
 
-gait_event gait_event_at(const gait_event_log *log, uint32_t index) {
-    gait_event_record record = log->records.items[index];
-    const char *name = (const char *)&log->bytes.items[record.start];
-    uint32_t name_size = (uint32_t)strlen(name) + 1;
-    return (gait_event){record.tick, name, {(const uint8_t *)name + name_size, record.size - name_size}};
-}
-
-void gait_keep_first_events(gait_event_log *log, uint32_t count) {
-    if (count < log->records.count) {
-        log->bytes.count = log->records.items[count].start;
-        log->records.count = count;
+bool gait_names_event(const gait_handler *handler, const char *name) {
+    bool listens = false;
+    for (uint32_t i = 0; !listens && i < handler->listens_for.count; i++) {
+        listens = strcmp(handler->listens_for.items[i], name) == 0;
     }
-    log->heard = log->heard < count ? log->heard : count;
-    log->forwarded = log->forwarded < count ? log->forwarded : count;
+    return listens;
 }
 
-void gait_drop_events_until(gait_event_log *log, int64_t tick) {
-    uint32_t kept = 0, size = 0;
-    for (uint32_t i = 0; i < log->records.count; i++) {
-        const gait_event_record record = log->records.items[i];
-        if (record.tick > tick) {
-            memmove(&log->bytes.items[size], &log->bytes.items[record.start], record.size);
-            log->records.items[kept++] = (gait_event_record){record.tick, size, record.size};
-            size += record.size;
+void gait_tell_new_events(gait_actor *actor) {
+    gait_event_log *log = &actor->events;
+    const gait_handlers *listeners = actor->kind->listeners;
+    if (actor->is_telling) {
+        return;
+    }
+    actor->is_telling = true;
+    for (int told = 0; log->heard < log->records.count; told++) {
+        uint32_t index = log->heard++;
+        if (told == MOST_EVENTS_TOLD && listeners->count > 0) {
+            gait_actor_fail(actor, "over the limit of %d events at once, at '%s'; does on_event emit in a loop?",
+                            MOST_EVENTS_TOLD, gait_event_at(log, index).name);
+            log->heard = log->records.count;
+            break;
+        }
+        for (uint32_t i = 0; i < listeners->count; i++) {
+            gait_event event = gait_event_at(log, index);
+            if (!listeners->items[i].listens_for.items || gait_names_event(&listeners->items[i], event.name)) {
+                gait_call_handler(&listeners->items[i], actor, &(gait_call){.kind = GAIT_ON_EVENT, .event = &event});
+            }
         }
     }
-    log->records.count = kept;
-    log->bytes.count = size;
-}
-
-void gait_free_events(const gait_allocator *allocator, gait_event_log *log) {
-    gait_free(allocator, log->records.items);
-    gait_free(allocator, log->bytes.items);
-}
-
-bool gait_same_event(gait_event a, gait_event b) {
-    return strcmp(a.name, b.name) == 0 && a.payload.size == b.payload.size &&
-           memcmp(a.payload.data, b.payload.data, a.payload.size) == 0;
+    actor->is_telling = false;
 }

@@ -1,5 +1,5 @@
 /* A world's rigid bodies, for a host. */
-#include "api/values.h"
+#include "api/character.h"
 #include "world/assemblies.h"
 
 static bool check_pose(const gait_transform *pose, gait_error *error) {

@@ -42,3 +42,23 @@ gait_net_def gait_default_net_def(void) {
     memcpy(def.tiers, settings.tiers, sizeof def.tiers);
     return def;
 }
+
+gait_move_def gait_default_move_def(void) {
+    return (gait_move_def){.exit_speed = GAIT_MAX_SPEED};
+}
+
+gait_modifier_def gait_default_modifier_def(void) {
+    return (gait_modifier_def){.multiply = 1};
+}
+
+gait_montage_def gait_default_montage_def(void) {
+    return (gait_montage_def){.fps = 30, .rate = 1};
+}
+
+gait_play_def gait_default_play_def(void) {
+    return (gait_play_def){.rate = 1};
+}
+
+gait_ability_def gait_default_ability_def(void) {
+    return (gait_ability_def){.montage = -1};
+}

@@ -1,8 +1,7 @@
 /* Modes that a host writes in C. */
 #include <string.h>
 
-#include "gait/base.h"
-#include "movement/character.h"
+#include "world/world.h"
 
 typedef struct host_mode {
     gait_mode_def def; /* only its callbacks and context are still valid */
@@ -21,11 +20,12 @@ static void take_answer(const host_mode *mode, gait_character *character, const 
     gait_answer(call, index);
 }
 
-static void call_host(void *user, gait_character *character, gait_call *call) {
+static void call_host(void *user, gait_actor *actor, gait_call *call) {
+    gait_character *character = gait_character_of(actor);
     const host_mode *mode = user;
     const gait_mode_def *def = &mode->def;
     void *state = character->actor.block + mode->state_offset;
-    character->host_callback_depth++;
+    const gait_callback_scope outer = gait_enter_callback(character, true);
     if (call->kind == GAIT_CAN_ENTER) {
         call->verdict = def->can_enter(def->context, character, state) ? GAIT_YES : GAIT_NO;
     } else if (call->kind == GAIT_TICK) {
@@ -36,7 +36,7 @@ static void call_host(void *user, gait_character *character, gait_call *call) {
     } else {
         (call->kind == GAIT_ENTER ? def->enter : def->exit)(def->context, character, state);
     }
-    character->host_callback_depth--;
+    gait_leave_callback(character, outer);
 }
 
 static bool describe_member(const gait_mode_def *def, uint32_t index, gait_field *field, gait_error *error) {
@@ -60,10 +60,13 @@ static bool describe_member(const gait_mode_def *def, uint32_t index, gait_field
 }
 
 static bool check_def(const gait_library *library, const gait_mode_def *def, gait_error *error) {
-    if (library->sealed) {
-        return gait_fail(error, "a finished library cannot change");
+    if (!gait_check_definable(library, error)) {
+        return false;
     }
-    if (!def->name || !def->name[0] || !def->tick || !isfinite(def->priority)) {
+    if (def && ((def->member_count && !def->members) || (def->from_count && !def->from))) {
+        return gait_fail(error, "a mode's `members` or `from` is missing");
+    }
+    if (!def || !def->name || !def->name[0] || !def->tick || !isfinite(def->priority)) {
         return gait_fail(error, "a mode needs a name, a tick and a finite priority");
     }
     if (def->state_size > GAIT_MAX_STATE_BYTES - library->state.defaults.count) {
@@ -108,8 +111,11 @@ static bool declare_state(gait_library *library, const gait_mode_def *def, host_
 }
 
 bool gait_library_define_mode(gait_library *library, const gait_mode_def *def, gait_error *error) {
+    if (!check_def(library, def, error)) {
+        return false;
+    }
     gait_mode gates = {.name = def->name, .priority = def->priority, .stance = GAIT_STANCE_BY_BUTTON};
-    if (!check_def(library, def, error) || !read_gates(library, def, &gates, error)) {
+    if (!read_gates(library, def, &gates, error)) {
         return false;
     }
     host_mode *mode = gait_arena_copy(&library->arena, &(host_mode){.def = *def}, 1, sizeof *mode);

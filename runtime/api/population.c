@@ -1,39 +1,49 @@
 /* Adding, finding and removing a world's characters, and taking their events. */
 #include <string.h>
 
+#include "api/character.h"
 #include "api/server.h"
 #include "api/values.h"
 #include "gait/base.h"
 
-gait_character_id gait_character_id_of(const gait_character *character) {
-    return (gait_character_id){(uint32_t)character->id, (uint32_t)character->serial};
-}
+#define LATEST_TICK ((int64_t)1 << 48)
 
 gait_character *gait_world_character(gait_world *world, gait_character_id id) {
-    if (id.number == 0 || id.number > world->characters.count) {
-        return NULL;
-    }
-    gait_character *character = world->characters.items[id.number - 1];
-    return (uint32_t)character->serial == id.generation && !gait_is_vacated(character) ? character : NULL;
+    gait_actor *actor = world ? gait_find_actor(&world->characters, id.number, id.generation) : NULL;
+    return actor ? gait_character_of(actor) : NULL;
 }
 
 gait_character_id gait_world_character_id(const gait_world *world, uint32_t number) {
-    const bool is_there =
-        number > 0 && number <= world->characters.count && !gait_is_vacated(world->characters.items[number - 1]);
-    return is_there ? gait_character_id_of(world->characters.items[number - 1]) : (gait_character_id){0};
+    const bool is_there = number > 0 && number <= gait_world_highest_number(world) &&
+                          !gait_is_vacated(gait_character_at(world, number - 1));
+    return is_there ? gait_character_id_of(gait_character_at(world, number - 1)) : (gait_character_id){0};
 }
 
 uint32_t gait_world_highest_number(const gait_world *world) {
-    return world->characters.count;
+    return world ? world->characters.count : 0;
 }
 
-static int32_t first_vacant_id(gait_world *world) {
-    for (; world->occupied_below < world->characters.count; world->occupied_below++) {
-        if (gait_is_vacated(world->characters.items[world->occupied_below])) {
-            return (int32_t)world->occupied_below + 1;
-        }
+const char *gait_world_warning(const gait_world *world) {
+    return world && world->fault.warning.message[0] ? world->fault.warning.message : NULL;
+}
+
+bool gait_world_set_tick(gait_world *world, int64_t tick, gait_error *error) {
+    if (!gait_check_between_ticks(world, error) || !gait_check_range((double)tick, 0, LATEST_TICK, "the tick", error)) {
+        return false;
     }
-    return 0;
+    if (world->characters.count > 0 && !world->is_networked && tick != world->tick) {
+        return gait_fail(error, "the tick can be set only in a world that has no characters yet, or has a network");
+    }
+    world->tick = tick;
+    return true;
+}
+
+bool gait_world_observe_calls(gait_world *world, gait_observer observer, gait_error *error) {
+    if (!world || world->characters.spawn_count > 0 || (observer.around && world->def.threads > 1)) {
+        return gait_fail(error, "calls can be observed only in a world that has one thread, and no characters yet");
+    }
+    world->home.observer = observer;
+    return true;
 }
 
 static bool read_names(const gait_library *library, const gait_character_def *def, gait_spawn_def *spawn,
@@ -48,12 +58,20 @@ static bool read_names(const gait_library *library, const gait_character_def *de
     return spawn->mode >= 0 && (!def->tree || spawn->tree > 0);
 }
 
-static bool read_params(const gait_table *table, const gait_character_def *def, void *block, gait_error *error) {
-    memcpy(block, table->defaults.items, table->defaults.count);
+static bool read_params(const gait_library *library, const gait_character_def *def, void *block, gait_error *error) {
+    const gait_table *table = &library->params;
+    const void *given = def->extras.param_block;
+    memcpy(block, given ? given : table->defaults.items, table->defaults.count);
+    if (def->param_count > 0 && !def->params) {
+        return gait_fail(error, "the parameters are missing");
+    }
+    if (given && !gait_library_fit_params(library, block, true, error)) {
+        return false;
+    }
     bool has_crouched_height = false;
     for (uint32_t i = 0; i < def->param_count; i++) {
         const gait_entry *entry = &def->params[i];
-        const gait_field *field = gait_table_require(table, entry->key ? entry->key : "", "parameter", error);
+        const gait_field *field = gait_find_field(gait_fields_of(table), entry->key, "parameter", error);
         if (!field || !gait_store_value(field, block, entry->value, error)) {
             return false;
         }
@@ -63,6 +81,9 @@ static bool read_params(const gait_table *table, const gait_character_def *def, 
 }
 
 gait_character_id gait_world_add_character(gait_world *world, const gait_character_def *def, gait_error *error) {
+    if (!gait_check_between_ticks(world, error) || !(def || gait_fail(error, "a character needs a definition"))) {
+        return (gait_character_id){0};
+    }
     const gait_library *library = world->def.library;
     void *params = gait_resize(&world->allocator, NULL, library->params.defaults.count);
     if (!params) {
@@ -74,18 +95,18 @@ gait_character_id gait_world_add_character(gait_world *world, const gait_charact
                             .yaw = def->yaw,
                             .params = params,
                             .name = def->name,
-                            .vacant_id = first_vacant_id(world)};
-    const bool ok = gait_check_length(def->position, GAIT_FARTHEST_PLACE, "the position", error) &&
+                            .vacant_id = def->extras.takes_new_number ? 0 : gait_first_vacant_id(&world->characters)};
+    const bool ok = gait_check_place(def->position, error) &&
                     gait_check_length(def->velocity, GAIT_MAX_SPEED, "the velocity", error) &&
                     (isfinite(def->yaw) || gait_fail(error, "the yaw must be finite")) &&
-                    read_names(library, def, &spawn, error) && read_params(&library->params, def, params, error);
+                    read_names(library, def, &spawn, error) && read_params(library, def, params, error);
     const gait_character *character = ok ? gait_world_spawn(world, &spawn, error) : NULL;
     gait_free(&world->allocator, params);
     return character ? gait_character_id_of(character) : (gait_character_id){0};
 }
 
 void gait_world_remove_character(gait_world *world, gait_character_id id) {
-    gait_character *character = gait_world_character(world, id);
+    gait_character *character = gait_check_between_ticks(world, NULL) ? gait_world_character(world, id) : NULL;
     if (character && world->server) {
         gait_net_server_forget(world->server, character);
     }
@@ -95,13 +116,14 @@ void gait_world_remove_character(gait_world *world, gait_character_id id) {
 }
 
 void gait_world_take_events(gait_world *world, gait_event_visitor *visit, void *context) {
-    for (uint32_t i = 0; i < world->characters.count; i++) {
-        if (!world->has_events.items[i] && !world->is_networked) {
+    const uint32_t count = gait_check_between_ticks(world, NULL) ? world->characters.count : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!world->characters.has_events.items[i] && !world->is_networked) {
             continue;
         }
-        gait_character *character = world->characters.items[i];
+        gait_character *character = gait_character_at(world, i);
         gait_event_log *log = &character->actor.events;
-        world->has_events.items[i] = false;
+        world->characters.has_events.items[i] = false;
         if (log->records.count == 0) {
             continue;
         }

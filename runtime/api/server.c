@@ -18,11 +18,13 @@ static gait_character *character_of(const gait_net_server *server, gait_characte
 }
 
 static gait_peer *peer_of(const gait_net_server *server, const gait_character *character) {
-    return character && (uint32_t)character->id <= server->peers.count ? server->peers.items[character->id - 1] : NULL;
+    return character && (uint32_t)character->actor.id <= server->peers.count
+               ? server->peers.items[character->actor.id - 1]
+               : NULL;
 }
 
 static gait_sender *sender_of(const gait_net_server *server, const gait_character *character) {
-    return peer_of(server, character) ? server->senders.items[character->id - 1] : NULL;
+    return peer_of(server, character) ? server->senders.items[character->actor.id - 1] : NULL;
 }
 
 const gait_peer *gait_net_server_peer(const gait_net_server *server, const gait_character *character) {
@@ -105,23 +107,24 @@ bool gait_net_server_add_client(gait_net_server *server, gait_character_id id, g
     if (!add_missing_seats(server, error) || !gait_source_capture(&server->source, error)) {
         return false;
     }
-    gait_sender *sender = gait_sender_create(&server->source, character->id, error);
+    gait_sender *sender = gait_sender_create(&server->source, character->actor.id, error);
     gait_peer *peer =
         sender ? gait_peer_create(&(gait_peer_def){.character = character, .needs_state = true}, error) : NULL;
     if (!peer) {
         gait_sender_destroy(sender);
         return false;
     }
-    server->peers.items[character->id - 1] = peer;
-    server->senders.items[character->id - 1] = sender;
+    server->peers.items[character->actor.id - 1] = peer;
+    server->senders.items[character->actor.id - 1] = sender;
     return true;
 }
 
 void gait_net_server_forget(gait_net_server *server, const gait_character *character) {
     if (peer_of(server, character)) {
-        empty_seat(server, (uint32_t)character->id - 1);
+        empty_seat(server, (uint32_t)character->actor.id - 1);
     }
-    gait_set_tier(&server->source, gait_group_of_character(server->world->def.level, character->id), GAIT_TIER_NORMAL);
+    gait_set_tier(&server->source, gait_group_of_character(server->world->def.level, character->actor.id),
+                  GAIT_TIER_NORMAL);
 }
 
 void gait_net_server_keep_news(gait_net_server *server, const gait_character *character) {
@@ -156,7 +159,7 @@ static bool send_all(gait_net_server *server, gait_error *error) {
     bool ok = gait_source_capture(&server->source, error);
     for (uint32_t i = 0; ok && i < server->peers.count; i++) {
         if (server->peers.items[i]) {
-            downlink way = {server, gait_character_id_of(server->world->characters.items[i])};
+            downlink way = {server, gait_character_id_of(gait_character_at(server->world, i))};
             send_down(&way, gait_peer_send(server->peers.items[i]));
             ok = gait_sender_send(server->senders.items[i], send_down, &way) || gait_fail_memory(error);
         }
@@ -179,7 +182,7 @@ bool gait_net_server_step(gait_net_server *server, gait_error *error) {
 /* One that no source has, for a stale id. */
 static uint32_t group_of(const gait_net_server *server, gait_character_id id) {
     const gait_character *character = character_of(server, id);
-    return character ? gait_group_of_character(server->world->def.level, character->id) : UINT32_MAX;
+    return character ? gait_group_of_character(server->world->def.level, character->actor.id) : UINT32_MAX;
 }
 
 void gait_net_server_set_character_tier(gait_net_server *server, gait_character_id id, gait_tier tier) {

@@ -70,16 +70,10 @@ static gait_value converted(gait_value value, gait_type type) {
 }
 
 static bool store_choice(const gait_field *field, int32_t *stored, const char *name, gait_error *error) {
-    gait_suggestion suggestion = {.wrong = name};
-    for (uint32_t i = 0; i < field->choice_count; i++) {
-        if (strcmp(field->choices[i], name) == 0) {
-            *stored = (int32_t)i;
-            return true;
-        }
-        gait_suggestion_offer(&suggestion, field->choices[i]);
-    }
-    gait_fail(error, "'%s' cannot be '%s'", field->name, name);
-    return gait_suggestion_append(&suggestion, error);
+    gait_error problem;
+    const int32_t index = gait_field_choice(field, name, &problem);
+    *stored = index >= 0 ? index : *stored;
+    return index >= 0 || gait_fail(error, "'%s' %s", field->name, problem.message);
 }
 
 bool gait_store_value(const gait_field *field, void *block, gait_value value, gait_error *error) {
@@ -92,7 +86,8 @@ bool gait_store_value(const gait_field *field, void *block, gait_value value, ga
     void *stored = (uint8_t *)block + field->offset;
     value = converted(value, field->type);
     if (kind == GAIT_VALUE_END || kind == GAIT_VALUE_CHARACTER) {
-        return gait_fail(error, "'%s' is an array, an anchor or a character, which only scripts write", field->name);
+        return gait_fail(error, "'%s' is an array, an anchor or a character, which gait_character_write takes",
+                         field->name);
     }
     if (value.kind != kind || !is_sound(value)) {
         return gait_fail(error, "'%s' must be %s", field->name, WANTED[kind]);
@@ -108,10 +103,9 @@ bool gait_store_value(const gait_field *field, void *block, gait_value value, ga
     return true;
 }
 
-bool gait_pack_entries(gait_payload *payload, const gait_entry *entries, uint32_t count, uint32_t most,
-                       gait_error *error) {
+bool gait_pack_entries(gait_payload *payload, const gait_entry *entries, uint32_t count, gait_error *error) {
     for (uint32_t i = 0; i < count; i++) {
-        if (!entries[i].key || !is_sound(entries[i].value)) {
+        if (!entries || !entries[i].key || !is_sound(entries[i].value)) {
             return gait_fail(error, "entry %u of the payload needs a key, and a boolean, finite number, vector or text",
                              i + 1);
         }
@@ -120,9 +114,11 @@ bool gait_pack_entries(gait_payload *payload, const gait_entry *entries, uint32_
     if (count > 0) {
         gait_payload_of(payload, entries, count);
     }
-    return payload->size <= most || gait_fail(error, "the payload is over the limit of %u bytes", most);
+    return payload->size <= GAIT_MAX_PAYLOAD ||
+           gait_fail(error, "the payload is over the limit of %d bytes", GAIT_MAX_PAYLOAD);
 }
 
-bool gait_check_length(gait_vec3 vector, double longest, const char *what, gait_error *error) {
-    return v3_length(vector) <= longest || gait_fail(error, "%s must be finite, and at most %.0f long", what, longest);
+const gait_field *gait_find_declared(const gait_library *library, const char *name) {
+    const gait_field *field = gait_table_find(&library->state, name);
+    return field && gait_is_declared(library, field) ? field : NULL;
 }

@@ -8,6 +8,7 @@
 #include <xxhash.h>
 
 #include "core/slots.h"
+#include "core/text.h"
 #include "gait/base.h"
 #include "gait/vectors.h"
 
@@ -29,7 +30,29 @@ size_t gait_type_size(gait_type type) {
 }
 
 size_t gait_field_size(const gait_field *field) {
-    return gait_type_size(field->type) * (field->length ? field->length : 1);
+    return field ? gait_type_size(field->type) * (field->length ? field->length : 1) : 0;
+}
+
+int32_t gait_field_choice(const gait_field *field, const char *name, gait_error *error) {
+    gait_suggestion suggestion = {.wrong = name ? name : ""};
+    const uint32_t count = field && field->choices ? field->choice_count : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const bool is_native = field->low < field->high; /* Unreal's names, which its ini files spell in any case */
+        if (is_native ? gait_same_ignoring_case(field->choices[i], suggestion.wrong)
+                      : strcmp(field->choices[i], suggestion.wrong) == 0) {
+            return (int32_t)i;
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        gait_suggestion_offer(&suggestion, field->choices[i]);
+    }
+    gait_fail(error, "cannot be '%s'", suggestion.wrong);
+    gait_suggestion_append(&suggestion, error);
+    return -1;
+}
+
+uint32_t gait_hash_name(const char *name) {
+    return name ? gait_name_of(name) : 0;
 }
 
 static uint32_t add_room(gait_table *table, size_t size) {
@@ -92,12 +115,7 @@ void gait_table_mark_optional(gait_table *table, uint32_t offset, uint32_t switc
 }
 
 const gait_field *gait_table_find(const gait_table *table, const char *name) {
-    for (uint32_t i = 0; i < table->fields.count; i++) {
-        if (strcmp(table->fields.items[i].name, name) == 0) {
-            return &table->fields.items[i];
-        }
-    }
-    return NULL;
+    return gait_find_field(gait_fields_of(table), name, NULL, NULL);
 }
 
 void gait_table_name_choices(gait_table *table, const char *field, const char *first, const char *const *names,
@@ -113,17 +131,31 @@ void gait_table_name_choices(gait_table *table, const char *field, const char *f
     named->choice_count = count + (first != NULL);
 }
 
-const gait_field *gait_table_require(const gait_table *table, const char *name, const char *what, gait_error *error) {
-    const gait_field *field = gait_table_find(table, name);
-    if (!field) {
-        gait_suggestion suggestion = {.wrong = name};
-        for (uint32_t i = 0; i < table->fields.count; i++) {
-            gait_suggestion_offer(&suggestion, table->fields.items[i].name);
+const gait_field *gait_find_field(gait_fields fields, const char *name, const char *what, gait_error *error) {
+    gait_suggestion suggestion = {.wrong = name ? name : ""};
+    const gait_field *end = fields.items ? fields.items + fields.count : NULL;
+    for (const gait_field *field = fields.items; field != end; field++) {
+        if (strcmp(field->name, suggestion.wrong) == 0) {
+            return field;
         }
-        gait_fail(error, "no %s '%s'", what, name);
-        gait_suggestion_append(&suggestion, error);
     }
-    return field;
+    for (const gait_field *field = fields.items; error && field != end; field++) {
+        gait_suggestion_offer(&suggestion, field->name);
+    }
+    gait_fail(error, "no %s '%s'", what ? what : "field", suggestion.wrong);
+    gait_suggestion_append(&suggestion, error);
+    return NULL;
+}
+
+bool gait_check_block(const gait_table *table, const void *block, gait_error *error) {
+    for (const gait_field *field = table->fields.items; field < table->fields.items + table->fields.count; field++) {
+        for (size_t at = 0; at < gait_field_size(field); at += gait_type_size(field->type)) {
+            if (!gait_is_storable(field, (const uint8_t *)block + field->offset + at)) {
+                return gait_fail(error, "'%s' holds a value that is not of its type", field->name);
+            }
+        }
+    }
+    return true;
 }
 
 /* Fields that touch are hashed as one run. */
@@ -193,8 +225,9 @@ bool gait_is_storable(const gait_field *field, const void *value) {
     case GAIT_NUMBER:
         return isfinite(*(const double *)value);
     case GAIT_VEC3:
-    case GAIT_ANCHOR:
         return v3_is_finite(*(const gait_vec3 *)value);
+    case GAIT_ANCHOR:
+        return v3_is_finite(*(const gait_vec3 *)value) && ((const gait_anchor *)value)->owner != INT32_MIN;
     case GAIT_CHOICE:
         return *(const uint32_t *)value < field->choice_count;
     default:

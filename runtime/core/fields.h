@@ -3,19 +3,6 @@
 
 #include "gait.h"
 
-typedef enum gait_type {
-    GAIT_BOOLEAN,
-    GAIT_INT32,
-    GAIT_BITS,
-    GAIT_INTEGER,
-    GAIT_BITS64,
-    GAIT_NUMBER,
-    GAIT_VEC3,
-    GAIT_CHOICE,
-    GAIT_ANCHOR,
-    GAIT_CHARACTER,
-} gait_type;
-
 /* How each type is stored. */
 typedef bool gait_stored_BOOLEAN;
 typedef int32_t gait_stored_INT32;
@@ -27,16 +14,6 @@ typedef gait_vec3 gait_stored_VEC3;
 typedef int32_t gait_stored_CHOICE; /* an index into the field's choices */
 typedef gait_anchor gait_stored_ANCHOR;
 typedef int32_t gait_stored_CHARACTER; /* an id, or 0 */
-
-typedef struct gait_field {
-    const char *name; /* dotted, such as "glide.stamina" */
-    gait_type type;
-    uint32_t offset;
-    uint32_t length; /* of an array; 0 for a single value */
-    const char *const *choices;
-    uint32_t choice_count;
-    double low, high; /* the range of a native parameter; both 0 for no limit */
-} gait_field;
 
 /* Native structs list their members once, as X(TYPE, name), and expand the list with each of these. GAIT_DESCRIBE
  * needs GAIT_DESCRIBED defined as the struct's type. */
@@ -65,8 +42,6 @@ typedef struct gait_struct {
 
 #define GAIT_STRUCT(type, members) ((gait_struct){members, GAIT_COUNT_OF(members), sizeof(type)})
 
-size_t gait_type_size(gait_type type);
-size_t gait_field_size(const gait_field *field);
 /* Whether these bytes are a value of the field's type: finite, and within its choices. */
 bool gait_is_storable(const gait_field *field, const void *value);
 
@@ -85,8 +60,13 @@ void gait_table_name_choices(gait_table *table, const char *field, const char *f
                              uint32_t count);
 
 const gait_field *gait_table_find(const gait_table *table, const char *name);
-/* Like gait_table_find, but a miss is an error that suggests a name. `what` is "parameter" or the like. */
-const gait_field *gait_table_require(const gait_table *table, const char *name, const char *what, gait_error *error);
+/* Whether each field of a block from outside is storable. */
+bool gait_check_block(const gait_table *table, const void *block, gait_error *error);
+
+static inline gait_fields gait_fields_of(const gait_table *table) {
+    return (gait_fields){table->fields.items, table->fields.count, table->defaults.count, table->defaults.items};
+}
+
 /* Mixes a block's fields into a hash. Padding between them does not count, nor do unused slots. */
 uint64_t gait_table_hash(const gait_table *table, const void *block, uint64_t seed);
 /* The same, from the field with this index on. It must not lie among slots. */

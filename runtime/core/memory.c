@@ -33,12 +33,15 @@ void *gait_allocate(const gait_allocator *allocator, size_t count, size_t item_s
 }
 
 char *gait_copy_text(const gait_allocator *allocator, const char *text) {
-    size_t size = strlen(text) + 1;
-    char *copy = gait_resize(allocator, NULL, size);
+    size_t size = text ? strlen(text) + 1 : 0;
+    char *copy = text ? gait_resize(allocator, NULL, size) : NULL;
     return copy ? memcpy(copy, text, size) : NULL;
 }
 
 bool gait_grow(const gait_allocator *allocator, void *items, uint32_t *capacity, size_t wanted, size_t item_size) {
+    if (!items || !capacity) {
+        return false;
+    }
     size_t doubled = *capacity ? (size_t)*capacity * 2 : 4;
     size_t grown = wanted > doubled ? wanted : doubled;
     if (grown > UINT32_MAX) {
@@ -62,6 +65,9 @@ typedef struct gait_arena_block {
 } gait_arena_block;
 
 void *gait_arena_allocate(gait_arena *arena, size_t count, size_t item_size) {
+    if (!arena) {
+        return NULL;
+    }
     bool is_sane = item_size == 0 || count < SIZE_MAX / 2 / item_size;
     gait_arena_block *block = is_sane ? gait_allocate(arena->allocator, 1, sizeof *block + count * item_size) : NULL;
     if (!block) {
@@ -76,10 +82,25 @@ void *gait_arena_allocate(gait_arena *arena, size_t count, size_t item_size) {
 
 void *gait_arena_copy(gait_arena *arena, const void *items, size_t count, size_t item_size) {
     void *copy = gait_arena_allocate(arena, count, item_size);
-    return copy && count ? memcpy(copy, items, count * item_size) : copy;
+    return copy && items && count ? memcpy(copy, items, count * item_size) : copy;
+}
+
+const char *gait_arena_text(gait_arena *arena, const char *text) {
+    return text ? gait_arena_copy(arena, text, strlen(text) + 1, 1) : NULL;
+}
+
+gait_names gait_arena_names(gait_arena *arena, gait_names names) {
+    const char **copies = names.items ? (const char **)gait_arena_allocate(arena, names.count, sizeof *copies) : NULL;
+    for (uint32_t i = 0; copies && i < names.count; i++) {
+        copies[i] = gait_arena_text(arena, names.items[i]);
+    }
+    return (gait_names){copies, copies ? names.count : 0};
 }
 
 const char *gait_arena_format(gait_arena *arena, const char *format, ...) {
+    if (!format) {
+        return NULL;
+    }
     char text[512];
     va_list arguments;
     va_start(arguments, format);
@@ -89,7 +110,7 @@ const char *gait_arena_format(gait_arena *arena, const char *format, ...) {
 }
 
 void gait_arena_free(gait_arena *arena) {
-    while (arena->newest) {
+    while (arena && arena->newest) {
         gait_arena_block *block = arena->newest;
         arena->newest = block->older;
         gait_free(arena->allocator, block);

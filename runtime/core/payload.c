@@ -11,9 +11,12 @@ static size_t fixed_size(gait_value_kind kind) {
 }
 
 void gait_payload_write(gait_payload *payload, gait_value value) {
+    if (!payload || (uint32_t)value.kind > GAIT_VALUE_CHARACTER || (value.kind == GAIT_VALUE_TEXT && !value.text)) {
+        return;
+    }
     bool is_text = value.kind == GAIT_VALUE_TEXT;
     size_t size = is_text ? strlen(value.text) + 1 : fixed_size(value.kind);
-    if (payload->size + 1 + size > GAIT_MAX_PAYLOAD) {
+    if ((size_t)payload->size + 1 + size > GAIT_MAX_PAYLOAD) {
         payload->size = GAIT_MAX_PAYLOAD + 1;
         return;
     }
@@ -36,7 +39,7 @@ gait_bytes gait_payload_of(gait_payload *payload, const gait_entry *entries, siz
 }
 
 gait_value gait_payload_read(gait_bytes *bytes) {
-    if (bytes->size == 0 || bytes->data[0] > GAIT_VALUE_CHARACTER) {
+    if (!bytes || !bytes->data || bytes->size == 0 || bytes->data[0] > GAIT_VALUE_CHARACTER) {
         return (gait_value){.kind = GAIT_VALUE_END};
     }
     gait_value value = {.kind = (gait_value_kind)bytes->data[0]};
@@ -72,7 +75,7 @@ gait_value gait_payload_seek(gait_bytes *bytes, const char *key) {
 }
 
 gait_value gait_payload_find(gait_bytes bytes, const char *key) {
-    return gait_payload_seek(&bytes, key);
+    return key ? gait_payload_seek(&bytes, key) : (gait_value){.kind = GAIT_VALUE_END};
 }
 
 gait_value gait_payload_vector(gait_bytes table) {

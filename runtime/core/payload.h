@@ -1,15 +1,7 @@
-/* Writing what an event carries. gait.h declares the reading. */
+/* What an event carries, as the runtime itself writes and reads it. */
 #pragma once
 
 #include "gait.h"
-
-enum { GAIT_MAX_PAYLOAD = 1024, GAIT_LONGEST_EVENT_NAME = 127 };
-
-/* Start with `size` 0. Once `size` passes GAIT_MAX_PAYLOAD the payload is too big, and nothing more is written. */
-typedef struct gait_payload {
-    uint32_t size;
-    uint8_t data[GAIT_MAX_PAYLOAD];
-} gait_payload;
 
 #define GAIT_TEXT(key, value) ((gait_entry){key, {GAIT_VALUE_TEXT, .text = (value)}})
 #define GAIT_FLAG(key, value) ((gait_entry){key, {GAIT_VALUE_BOOLEAN, .integer = (value)}})
@@ -17,7 +9,6 @@ typedef struct gait_payload {
 #define GAIT_AMOUNT(key, value) ((gait_entry){key, {GAIT_VALUE_NUMBER, .number = (value)}})
 #define GAIT_POINT(key, value) ((gait_entry){key, {GAIT_VALUE_VEC3, .vector = (value)}})
 
-void gait_payload_write(gait_payload *payload, gait_value value);
 /* Writes a table. Entries whose text is NULL are left out, and one that is too big is empty. */
 gait_bytes gait_payload_of(gait_payload *payload, const gait_entry *entries, size_t count);
 

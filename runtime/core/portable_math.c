@@ -199,6 +199,9 @@ double gait_turn_toward(double from, double to, double most) {
 }
 
 double gait_random(uint64_t *state) {
+    if (!state) {
+        return 0;
+    }
     uint64_t bits = *state += 0x9E3779B97F4A7C15U;
     bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9U;
     bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EBU;

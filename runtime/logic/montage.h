@@ -4,43 +4,13 @@
 #include "actor/actor.h"
 #include "gait/vectors.h"
 
-enum { GAIT_MAX_SECTIONS = 15, GAIT_MAX_NOTIFIES = 64, GAIT_MAX_WARP_TARGETS = 4 };
-
 /* Frames are summed tick by tick, so one that is this near a mark has reached it. */
 #define GAIT_FRAME_SLACK 1e-6
-
-/* In the character's frame at the start of the montage. */
-typedef struct gait_key {
-    double frame;
-    gait_vec3 at;
-    double yaw;
-} gait_key;
-
-typedef struct gait_track {
-    const gait_key *keys; /* frames rise */
-    uint32_t count;
-} gait_track;
 
 /* How far a track moves, there and back counted alike. */
 typedef struct gait_travel {
     double across, up, turn;
 } gait_travel;
-
-typedef struct gait_notify {
-    const char *name;
-    double frame, to; /* a window when `to` is later */
-} gait_notify;
-
-typedef struct gait_section {
-    double start, end;
-    int32_t next; /* -1 ends the montage */
-} gait_section;
-
-typedef struct gait_warp {
-    double start, end;
-    int32_t target;
-    gait_vec3 point; /* what is on the target at the end, relative to the feet and the facing */
-} gait_warp;
 
 typedef struct gait_montage {
     const char *name;

@@ -100,6 +100,13 @@ static const char *spelling_of(const gait_logic *logic, gait_name tag) {
     return text;
 }
 
+const char *gait_spelling_of(const gait_logic *logic, gait_name tag) {
+    lock(logic->spellings);
+    const char *text = find_spelling(logic, tag);
+    unlock(logic->spellings);
+    return text;
+}
+
 bool gait_learn_tag(const gait_logic *logic, const char *text, gait_tag *tag, gait_error *error) {
     if (!gait_parse_tag(text, tag, error)) {
         return false;

@@ -3,7 +3,7 @@
 
 #include "logic/logic.h"
 
-enum { GAIT_MAX_TAG_NODES = 256, GAIT_MAX_TAG_TIMERS = 64, GAIT_TAG_NODES_SIZE = 16 * GAIT_MAX_TAG_NODES };
+enum { GAIT_MAX_TAG_TIMERS = 64, GAIT_TAG_NODES_SIZE = 16 * GAIT_MAX_TAG_NODES };
 
 #define GAIT_TAG_COUNTS_FIELDS(X) X(INT32, node_count) X(INT32, timer_count)
 
@@ -19,6 +19,9 @@ bool gait_is_tag_letter(char letter);
 bool gait_parse_tag(const char *text, gait_tag *tag, gait_error *error);
 /* The same, and keeps the spelling for display. */
 bool gait_learn_tag(const gait_logic *logic, const char *text, gait_tag *tag, gait_error *error);
+
+/* NULL if nothing has spelled it out. */
+const char *gait_spelling_of(const gait_logic *logic, gait_name tag);
 
 static inline gait_name gait_tag_name(const gait_tag *tag) {
     return tag->path[tag->depth - 1];

@@ -4,13 +4,9 @@
 #include "logic/logic.h"
 
 enum {
-    GAIT_DEEPEST_TREE = 16,
     GAIT_MAX_TREE_CHILDREN = 256,
     GAIT_INBOX_WORDS = 2048, /* of 8 bytes; an event takes one, and its payload */
 };
-
-/* A task's answers, in this order. */
-typedef enum gait_task_status { GAIT_RUNNING, GAIT_SUCCEEDED, GAIT_FAILED } gait_task_status;
 
 typedef struct gait_condition {
     gait_tag_query query;
@@ -38,20 +34,6 @@ typedef struct gait_task_use {
     bool only_listens; /* its tick does nothing but look at the event, so it runs again for each */
 } gait_task_use;
 
-/* Copies a key of an event's payload into the tree's state. */
-typedef struct gait_payload_store {
-    const char *key;
-    gait_field field;
-} gait_payload_store;
-
-typedef enum gait_trigger {
-    GAIT_WHEN_SUCCEEDED,
-    GAIT_WHEN_FAILED,
-    GAIT_WHEN_COMPLETED,
-    GAIT_WHEN_TICK,
-    GAIT_WHEN_EVENT
-} gait_trigger;
-
 typedef struct gait_transition {
     gait_trigger on;
     int32_t event; /* among the tree's */
@@ -62,8 +44,6 @@ typedef struct gait_transition {
     const gait_payload_store *stores;
     uint32_t store_count;
 } gait_transition;
-
-typedef enum gait_selection { GAIT_SELECT_IN_ORDER, GAIT_SELECT_AT_RANDOM, GAIT_SELECT_BY_UTILITY } gait_selection;
 
 typedef struct gait_tree_state {
     const char *name;  /* or NULL */
@@ -121,12 +101,12 @@ typedef struct gait_state_memory {
 } gait_state_memory;
 
 /* What a task's callback gets as `call->task`. */
-typedef struct gait_task_context {
+struct gait_task_context {
     void *memory;
     int32_t depth;
     gait_state_memory *state_memory;
     struct gait_walker *walker;
-} gait_task_context;
+};
 
 /* Whether the event that the tree is hearing is this one of the tree's, or lies under it. If so it is used up by the
  * transition that follows. */

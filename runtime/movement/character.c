@@ -4,8 +4,6 @@
 #include "logic/playback.h"
 #include "movement/modifiers.h"
 
-enum { MOST_EVENTS_TOLD = 1000 };
-
 /* Lets a slope of exactly the walkable angle pass, although its vertices were rounded. About 0.01 degree. */
 #define WALKABLE_TOLERANCE 1e-4
 
@@ -104,31 +102,4 @@ void gait_update_stance(gait_character *character) {
     state->crouched = crouches;
     character->collider.half_height = gait_half_height(character->params, crouches);
     gait_mark_corner(character);
-}
-
-void gait_tell_new_events(gait_character *character) {
-    gait_event_log *log = &character->actor.events;
-    const gait_handlers *listeners = &character->library->listeners;
-    if (character->is_telling) {
-        return;
-    }
-    character->is_telling = true;
-    for (int told = 0; log->heard < log->records.count; told++) {
-        uint32_t index = log->heard++;
-        if (told == MOST_EVENTS_TOLD && listeners->count > 0) {
-            gait_actor_fail(&character->actor,
-                            "over the limit of %d events at once, at '%s'; does on_event emit in a loop?",
-                            MOST_EVENTS_TOLD, gait_event_at(log, index).name);
-            log->heard = log->records.count;
-            break;
-        }
-        for (uint32_t i = 0; i < listeners->count; i++) {
-            gait_event event = gait_event_at(log, index);
-            if (!listeners->items[i].event_names || gait_names_event(&listeners->items[i], event.name)) {
-                gait_call_handler(&listeners->items[i], &character->actor,
-                                  &(gait_call){.kind = GAIT_ON_EVENT, .event = &event});
-            }
-        }
-    }
-    character->is_telling = false;
 }

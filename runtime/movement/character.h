@@ -6,9 +6,6 @@
 #include "movement/state.h"
 #include "scene/collider.h"
 
-#define GAIT_FARTHEST_PLACE 1e7 /* cm: 100 km */
-#define GAIT_LONGEST_STEP 10.0  /* seconds */
-
 /* A velocity that replaces the mode's for this tick: root motion, or an overriding layered move. See drive.h. */
 typedef struct gait_drive {
     gait_vec3 velocity;
@@ -30,14 +27,12 @@ enum { GAIT_WITHOUT_DEPENETRATION = 1, GAIT_WITHOUT_CREASES = 2 };
 
 /* What an ordinary tick touches lies together, from `collider.still` to the end and on into the state block. */
 struct gait_character {
-    uint64_t serial;         /* tells it from an earlier character with the same id */
     uint32_t teleport_count; /* lets an audit tell a teleport from a passage through a wall */
     uint32_t switched_off;
-    char *name;
+    gait_failure last_failure;
     gait_params *base_params, *modified_params; /* whole blocks */
     const gait_params *shared_params;           /* the native ones of `base_params` */
-    gait_event_log outbox;            /* events sent to others this tick; a record's `tick` is the receiver's id */
-    struct gait_trace_record *traces; /* the last of each kind, once one has run */
+    struct gait_trace_record *traces;           /* the last of each kind, once one has run */
 
     /* Derived from the state by gait_character_refresh */
     double walkable_angle; /* from which `walkable_z` and `walkable_slope` were last worked out */
@@ -51,10 +46,9 @@ struct gait_character {
 
     /* Within a tick */
     uint8_t mode_change_depth;
-    uint8_t host_callback_depth; /* of a mode that the host wrote in C */
-    bool is_exiting, is_telling, is_ticking_mode, keeps_path;
+    bool is_exiting, is_ticking_mode, keeps_path;
+    bool is_in_c_mode;       /* in a callback of a gait_mode_def, which has no way to return an error */
     int32_t redirected_mode; /* chosen by an exit callback */
-    uint32_t worker;         /* the index of the thread that has it, which picks a Lua VM; 0 between passes */
     gait_drive drive;
     gait_path path;       /* while `keeps_path` */
     gait_vec3 move_start; /* where its own moving began: after being carried, or teleported */
@@ -66,10 +60,13 @@ struct gait_character {
     gait_world *world;
     double dt;
     const gait_mode_set *possible_modes; /* see gait_allow_modes_near */
-    int32_t id;
-    gait_input next_input; /* set by the host */
+    gait_input next_input;               /* set by the host */
     gait_actor actor;
 };
+
+static inline gait_character *gait_character_of(gait_actor *actor) {
+    return (void *)((uint8_t *)actor - offsetof(gait_character, actor));
+}
 
 /* Call after the state block or the parameters were changed wholesale. */
 void gait_character_refresh(gait_character *character);
@@ -145,12 +142,3 @@ double gait_most_turn(const gait_character *character);
 void gait_turn(gait_character *character);
 /* Crouches or stands as the mode and the button ask. Standing waits for headroom. */
 void gait_update_stance(gait_character *character);
-
-/* Tells the character's own definitions of the events that they have not heard yet. */
-void gait_tell_new_events(gait_character *character);
-
-static inline void gait_tell_events(gait_character *character) {
-    if (character->actor.events.heard < character->actor.events.records.count) {
-        gait_tell_new_events(character);
-    }
-}

@@ -152,16 +152,18 @@ static void move_over_wall(gait_character *character, double dt) {
     }
 }
 
-static void enter(void *user, gait_character *character, gait_call *call) {
+static void enter(void *user, gait_actor *actor, gait_call *call) {
     (void)user, (void)call;
+    gait_character *character = gait_character_of(actor);
     character->state->wall_normal = GAIT_ZERO;
     grip held = feel_for_wall(character);
     gait_attach(character, held.nearest.owner);
     take_hold(character, &held);
 }
 
-static void tick(void *user, gait_character *character, gait_call *call) {
+static void tick(void *user, gait_actor *actor, gait_call *call) {
     (void)user;
+    gait_character *character = gait_character_of(actor);
     gait_state *state = character->state;
     if (gait_pressed(state, GAIT_BUTTON_CLIMB) && state->mode_ticks > 0) {
         gait_answer(call, state->grounded ? GAIT_WALKING : GAIT_FALLING);

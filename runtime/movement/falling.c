@@ -92,8 +92,9 @@ void gait_tick_falling(gait_character *character) {
     }
 }
 
-static void tick(void *user, gait_character *character, gait_call *call) {
+static void tick(void *user, gait_actor *actor, gait_call *call) {
     (void)user, (void)call;
+    gait_character *character = gait_character_of(actor);
     gait_state *state = character->state;
     if (state->velocity.z > 0) {
         gait_leave_floor(character);

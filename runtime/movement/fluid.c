@@ -28,8 +28,9 @@ static gait_pace fluid_pace(const gait_character *character, double max_speed, d
                        .is_fluid = true};
 }
 
-static void fly(void *user, gait_character *character, gait_call *call) {
+static void fly(void *user, gait_actor *actor, gait_call *call) {
     (void)user;
+    gait_character *character = gait_character_of(actor);
     const gait_params *params = character->params;
     gait_pace pace =
         fluid_pace(character, params->max_fly_speed, params->fluid_friction / 2, params->braking_deceleration_flying);
@@ -89,14 +90,16 @@ static bool is_deep_enough(const gait_character *character) {
                     .share >= STOPS_SWIMMING);
 }
 
-static void can_swim(void *user, gait_character *character, gait_call *call) {
+static void can_swim(void *user, gait_actor *actor, gait_call *call) {
     (void)user;
+    gait_character *character = gait_character_of(actor);
     bool is_jumping_out = character->state->mode == GAIT_FALLING && character->state->velocity.z > 0;
     call->verdict = !is_jumping_out && is_deep_enough(character) ? GAIT_YES : GAIT_NO;
 }
 
-static void swim(void *user, gait_character *character, gait_call *call) {
+static void swim(void *user, gait_actor *actor, gait_call *call) {
     (void)user;
+    gait_character *character = gait_character_of(actor);
     gait_state *state = character->state;
     const gait_params *params = character->params;
     const double immersion = immersion_of(character).share;

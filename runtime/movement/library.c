@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "gait/base.h"
+#include "actor/timers.h"
 #include "logic/abilities.h"
 #include "logic/machines.h"
 #include "logic/playback.h"
@@ -57,8 +57,8 @@ gait_library *gait_library_create(const gait_allocator *allocator, gait_error *e
 void gait_library_destroy(gait_library *library) {
     if (library) {
         gait_allocator allocator = library->host_allocator;
-        if (library->scripts) {
-            library->destroy_scripts(library->scripts);
+        if (library->destroy_attachment) {
+            library->destroy_attachment(library->attachment);
         }
         gait_arena_free(&library->arena);
         gait_free(&allocator, library);
@@ -74,7 +74,17 @@ static int32_t index_of(const char *const *names, uint32_t count, const char *na
     return -1;
 }
 
+bool gait_check_definable(const gait_library *library, gait_error *error) {
+    if (!library || library->sealed) {
+        return gait_fail(error, library ? "a finished library cannot change" : "there is no library");
+    }
+    return !library->arena.failed || gait_fail_memory(error);
+}
+
 uint64_t gait_library_add_button(gait_library *library, const char *name, gait_error *error) {
+    if (!gait_check_definable(library, error) || !(name || gait_fail(error, "a button needs a name"))) {
+        return 0;
+    }
     int32_t known = index_of(library->buttons, library->button_count, name);
     if (known >= 0) {
         return UINT64_C(1) << known;
@@ -126,6 +136,8 @@ int32_t gait_library_add_mode(gait_library *library, gait_mode mode, gait_handle
         return -1;
     }
     mode.name = gait_arena_format(&library->arena, "%s", mode.name);
+    handler.title =
+        handler.title ? handler.title : gait_arena_format(&library->arena, "mode '%s'", mode.name ? mode.name : "");
     if (!mode.name || !gait_library_add_handler(library, &mode.handlers, handler, error)) {
         gait_fail_memory(error);
         return -1;
@@ -173,7 +185,17 @@ static void order_entries(gait_library *library) {
     }
 }
 
-gait_library *gait_library_twin(const gait_library *library, gait_library_extent extent, gait_error *error) {
+gait_library_extent gait_library_extent_of(const gait_library *library) {
+    return library ? (gait_library_extent){library->button_count, library->mode_count, library->state.defaults.count}
+                   : (gait_library_extent){0};
+}
+
+gait_library *gait_library_create_twin(const gait_library *library, gait_library_extent extent, gait_error *error) {
+    if (!library || extent.button_count > library->button_count || extent.mode_count > library->mode_count ||
+        extent.state_size > library->state.defaults.count || extent.state_size < library->script_state_start) {
+        gait_fail(error, "a twin needs a library, and an extent that this has had");
+        return NULL;
+    }
     gait_library *twin = gait_library_create(&library->host_allocator, error);
     if (!twin) {
         return NULL;
@@ -194,7 +216,7 @@ gait_library *gait_library_twin(const gait_library *library, gait_library_extent
 }
 
 uint64_t gait_library_wide_button(const gait_library *library, const char *name) {
-    const int32_t index = index_of(library->buttons, library->button_count, name);
+    const int32_t index = library && name ? index_of(library->buttons, library->button_count, name) : -1;
     return index < 0 ? 0 : UINT64_C(1) << index;
 }
 
@@ -203,8 +225,11 @@ uint32_t gait_library_button(const gait_library *library, const char *name) {
 }
 
 bool gait_library_finish(gait_library *library, gait_error *error) {
-    if (library->sealed || library->arena.failed) {
-        return library->sealed || gait_fail_memory(error);
+    if (library && library->sealed) {
+        return true;
+    }
+    if (!gait_check_definable(library, error)) {
+        return false;
     }
     order_entries(library);
     library->script_state_end = library->state.defaults.count;
@@ -217,6 +242,7 @@ bool gait_library_finish(gait_library *library, gait_error *error) {
     gait_declare_tag_slots(&library->logic, &library->state);
     library->modifiers_offset = gait_declare_modifiers(&library->state);
     library->moves_offset = gait_declare_layered_moves(&library->state);
+    library->timers_offset = gait_declare_timers(&library->state);
     gait_declare_warp_targets(&library->montages, &library->state);
     gait_declare_inbox(&library->logic, &library->state);
     library->sealed = !library->arena.failed;

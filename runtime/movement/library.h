@@ -9,14 +9,10 @@
 #include "movement/mode_set.h"
 #include "movement/params.h"
 
-enum { GAIT_MAX_STATE_BYTES = 65536 };
-
 #define GAIT_NEAR 100.0 /* cm between the bounds of a capsule and of a solid */
 
 /* The native modes come first, in this order. */
 enum { GAIT_WALKING, GAIT_FALLING, GAIT_SWIMMING, GAIT_FLYING, GAIT_WALL_RUN, GAIT_CLIMBING };
-
-typedef enum gait_stance { GAIT_STANCE_BY_BUTTON, GAIT_STANCE_CROUCHED, GAIT_STANCE_STANDING } gait_stance;
 
 typedef struct gait_mode {
     const char *name;
@@ -43,16 +39,12 @@ typedef struct gait_behavior {
     bool waits_for_input; /* it ticks only when the move axes or the buttons have changed */
 } gait_behavior;
 
-typedef struct gait_library_extent {
-    uint32_t button_count, mode_count, state_size;
-} gait_library_extent;
-
 struct gait_library {
     gait_allocator host_allocator;
     gait_arena arena;
     gait_allocator allocator; /* the arena's */
     gait_table state, params;
-    uint32_t modifiers_offset, moves_offset;
+    uint32_t modifiers_offset, moves_offset, timers_offset;
     uint32_t script_state_start, script_state_end; /* offsets */
     gait_mode modes[GAIT_MAX_MODES];
     const char *mode_names[GAIT_MAX_MODES];
@@ -72,23 +64,21 @@ struct gait_library {
     gait_tag_list helpless_tags;
     bool has_script_callbacks; /* any of which may look at other characters */
     bool sealed;
-    uint32_t vm_count;            /* how many threads can run its scripts at once; 0 without scripts */
-    struct gait_scripts *scripts; /* or NULL */
-    void (*destroy_scripts)(struct gait_scripts *scripts);
+    uint32_t most_threads; /* that can run its callbacks at once; 0 for any number */
+    void *attachment;
+    void (*destroy_attachment)(void *attachment);
 };
+
+/* Also false if an earlier failure has left it fit only to be destroyed. */
+bool gait_check_definable(const gait_library *library, gait_error *error);
 
 /* The bits of the buttons that it has. */
 static inline uint64_t gait_known_buttons(const gait_library *library) {
     return UINT64_MAX >> (GAIT_MAX_BUTTONS - library->button_count);
 }
 
-/* Declaring a button twice gives the same bit. Returns 0 on failure. */
-uint64_t gait_library_add_button(gait_library *library, const char *name, gait_error *error);
 /* `mode.handlers` must be empty. Returns the mode's index, or -1. */
 int32_t gait_library_add_mode(gait_library *library, gait_mode mode, gait_handler handler, gait_error *error);
 bool gait_library_add_behavior(gait_library *library, gait_behavior behavior, gait_error *error);
 /* Appends to a definition's handlers; that is all a hook is. */
 bool gait_library_add_handler(gait_library *library, gait_handlers *handlers, gait_handler handler, gait_error *error);
-/* A library that has the buttons, modes and room for state of an unfinished one, so that the same scripts load into
- * both alike. `extent` is what that one had at the time. */
-gait_library *gait_library_twin(const gait_library *library, gait_library_extent extent, gait_error *error);

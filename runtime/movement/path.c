@@ -1,5 +1,7 @@
 #include "movement/character.h"
 
+enum { RESERVED_CORNERS = 32 };
+
 void gait_start_path(gait_character *character, gait_vec3 way_start, gait_vec3 tick_start, gait_vec3 move_start,
                      double half_height) {
     gait_waypoint *corners = character->path.corners.items;
@@ -19,4 +21,10 @@ void gait_add_waypoint(gait_character *character, gait_vec3 position, bool is_te
         gait_actor_fail(&character->actor, "out of memory for a character's path");
         character->keeps_path = false;
     }
+}
+
+bool gait_reserve_path(gait_character *character) {
+    const gait_allocator *allocator = character->scene->allocator;
+    return GAIT_RESERVE(allocator, character->path.corners, RESERVED_CORNERS) &&
+           GAIT_RESERVE(allocator, character->path.crossings, RESERVED_CORNERS);
 }

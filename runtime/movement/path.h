@@ -11,8 +11,6 @@ typedef struct gait_waypoint {
     bool is_teleport; /* it got here without passing what lies between */
 } gait_waypoint;
 
-enum { GAIT_RESERVED_CORNERS = 32 }; /* at the spawn */
-
 /* The first corners of a path. Between the first two, a host or a crowd moved the character between ticks. */
 enum { GAIT_WAY_START, GAIT_TICK_START, GAIT_MOVE_START };
 
@@ -22,6 +20,8 @@ typedef struct gait_path {
     GAIT_ARRAY(double) crossings; /* room for the triggers' use */
 } gait_path;
 
+/* Must have been called before a path is kept. False without memory. */
+bool gait_reserve_path(gait_character *character);
 /* Writes the first corners out. */
 void gait_start_path(gait_character *character, gait_vec3 way_start, gait_vec3 tick_start, gait_vec3 move_start,
                      double half_height);

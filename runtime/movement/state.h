@@ -43,10 +43,12 @@
     X(INT32, jump_hold_ticks)                                                                                          \
     X(INT32, jump_buffer_ticks)                                                                                        \
     X(INT32, coyote_ticks)                                                                                             \
+    X(INT32, timer_count)                                                                                              \
     X(INT32, modifier_count)                                                                                           \
     X(INT32, move_count)                                                                                               \
     X(INT32, mode_ticks)    /* done in this mode */                                                                    \
     X(BOOLEAN, yaw_was_set) /* since turning last ran, which then skips a tick */                                      \
+    X(BOOLEAN, is_gone)                                                                                                \
     X(BOOLEAN, fell_out)                                                                                               \
     X(BOOLEAN, holds_base)  /* so a floor does not take its place */                                                   \
     X(BOOLEAN, is_launched) /* until it lands, or something else takes over */                                         \

@@ -3,30 +3,14 @@
 
 #include "movement/character.h"
 
-typedef enum gait_trace_kind {
-    GAIT_TRACE_WALL,
-    GAIT_TRACE_LEDGE,
-    GAIT_TRACE_REACHED_LEDGE,
-    GAIT_TRACE_CLIMB_DOWN,
-    GAIT_TRACE_VAULT,
-    GAIT_TRACE_HOP,
-    GAIT_TRACE_REACHED_FLOOR,
-    GAIT_TRACE_KINDS,
-} gait_trace_kind;
-
 enum { GAIT_MOST_RECORDED_RAYS = 32 };
-
-typedef struct gait_cast {
-    gait_vec3 from, to; /* `to` is where it stopped */
-    bool has_hit, is_capsule;
-} gait_cast;
 
 /* For a designer to look at. It is not state: nothing in the simulation may read an old one. */
 typedef struct gait_trace_record {
     int64_t tick;
     bool has_run;
     const char *refusal; /* NULL when it passed */
-    gait_hit hits[2];    /* what they are is said at each trace */
+    gait_hit hits[2];    /* gait_trace_kind says what they are */
     gait_cast casts[GAIT_MOST_RECORDED_RAYS];
     uint32_t cast_count;
 } gait_trace_record;
@@ -42,17 +26,11 @@ typedef struct gait_probe {
 /* Each returns why it refuses, or NULL. */
 typedef const char *gait_trace_body(gait_probe *probe);
 
-/* hits: the wall at eye height, and the same with `point` where the feet would be against it. */
 gait_trace_body gait_trace_wall;
-/* hits: the spot to stand on, and the lip with the wall's normal. */
 gait_trace_body gait_trace_ledge, gait_trace_reached_ledge;
-/* hits: the lip with the wall's normal, and the wall with `point` where the feet would hang. */
 gait_trace_body gait_trace_climb_down;
-/* hits: the obstacle's top, and the landing. */
 gait_trace_body gait_trace_vault;
-/* hits: the wall to catch, and the same with `point` where the feet would be. */
 gait_trace_body gait_trace_hop_up, gait_trace_hop_down;
-/* hits: the floor, twice. */
 gait_trace_body gait_trace_reached_floor;
 
 /* Runs a trace along `direction`, or with a zero one along the character's facing. NULL without memory. */

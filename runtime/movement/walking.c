@@ -20,8 +20,9 @@ void gait_tick_walking(gait_character *character) {
 }
 
 /* Coming from another mode, it steps down to a floor that is near enough. */
-static void enter(void *user, gait_character *character, gait_call *call) {
+static void enter(void *user, gait_actor *actor, gait_call *call) {
     (void)user, (void)call;
+    gait_character *character = gait_character_of(actor);
     gait_state *state = character->state;
     gait_floor floor;
     if (!state->grounded &&
@@ -34,8 +35,9 @@ static void enter(void *user, gait_character *character, gait_call *call) {
     }
 }
 
-static void tick(void *user, gait_character *character, gait_call *call) {
+static void tick(void *user, gait_actor *actor, gait_call *call) {
     (void)user, (void)call;
+    gait_character *character = gait_character_of(actor);
     (character->state->grounded ? gait_tick_walking : gait_tick_falling)(character);
 }
 

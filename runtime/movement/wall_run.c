@@ -44,8 +44,9 @@ static bool would_gain_height(const gait_character *character, const gait_hit *w
             state->position.z > gait_anchor_point(character->scene, state->spent_wall).z + GAIT_HEIGHT_SLACK);
 }
 
-static void can_enter(void *user, gait_character *character, gait_call *call) {
+static void can_enter(void *user, gait_actor *actor, gait_call *call) {
     (void)user;
+    gait_character *character = gait_character_of(actor);
     gait_hit wall;
     double side;
     const bool can_start =
@@ -53,8 +54,9 @@ static void can_enter(void *user, gait_character *character, gait_call *call) {
     call->verdict = can_start ? GAIT_YES : GAIT_NO;
 }
 
-static void enter(void *user, gait_character *character, gait_call *call) {
+static void enter(void *user, gait_actor *actor, gait_call *call) {
     (void)user, (void)call;
+    gait_character *character = gait_character_of(actor);
     gait_state *state = character->state;
     gait_hit wall;
     if (!find_start(character, &wall, &state->wall_side)) {
@@ -68,8 +70,9 @@ static void enter(void *user, gait_character *character, gait_call *call) {
 }
 
 /* A run that ends by itself has let go by now. */
-static void leave(void *user, gait_character *character, gait_call *call) {
+static void leave(void *user, gait_actor *actor, gait_call *call) {
     (void)user, (void)call;
+    gait_character *character = gait_character_of(actor);
     gait_state *state = character->state;
     if (state->holds_base && !state->grounded) {
         state->spent_wall = gait_anchor_at(character->scene, state->base, state->position);
@@ -94,8 +97,9 @@ static gait_vec3 run_velocity(const gait_character *character, double vertical_s
     return v3_with_z(along, vertical_speed);
 }
 
-static void tick(void *user, gait_character *character, gait_call *call) {
+static void tick(void *user, gait_actor *actor, gait_call *call) {
     (void)user;
+    gait_character *character = gait_character_of(actor);
     gait_state *state = character->state;
     const gait_params *params = character->params;
     double gap;

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "core/slots.h"
+#include "actor/history.h"
 #include "gait/base.h"
 #include "net/predicted_events.h"
-#include "net/sound_state.h"
+#include "world/sound_state.h"
 
 #define HISTORY_SECONDS 4.0
 #define BYTES_A_SECOND 1900.0 /* it sends every tick while this allows, and less often when its input is busy */
@@ -20,61 +20,54 @@ struct gait_client {
     const gait_allocator *allocator; /* its character's, who may be gone before it is destroyed */
     gait_client_counts counts;
     uint64_t correction;
-    int64_t oldest_tick, acknowledged_tick; /* the history holds oldest_tick up to the character's tick */
-    double lead;                            /* seconds ahead of the server's clock, smoothed */
-    double send_credit;                     /* bytes */
+    int64_t acknowledged_tick;
+    double lead;        /* seconds ahead of the server's clock, smoothed */
+    double send_credit; /* bytes */
     int32_t ticks_since_send;
     uint32_t first_predicted_event;
     gait_vec3 shift;
     gait_predicted_events events;
     uint8_t packet[GAIT_LARGEST_MOVES_PACKET];
-    int64_t capacity;
-    uint8_t *states; /* by tick, in a ring; then two more, for decoding */
-    gait_input *inputs;
+    gait_history history;
+    gait_input *inputs; /* by tick, in a ring as long as the history */
+    uint8_t *spares;    /* two blocks, for decoding */
 };
 
 static const gait_table *table_of(const gait_client *client) {
     return &client->def.character->library->state;
 }
 
-static gait_state *slot_at(const gait_client *client, int64_t slot) {
-    return (void *)(client->states + (size_t)slot * table_of(client)->defaults.count);
-}
-
 static gait_state *state_at(const gait_client *client, int64_t tick) {
-    return slot_at(client, tick % client->capacity);
+    return gait_history_at(&client->history, tick);
 }
 
 static bool remembers(const gait_client *client, int64_t tick) {
-    return tick >= client->oldest_tick && tick <= client->def.character->state->tick;
+    return tick >= client->history.oldest && tick <= client->def.character->state->tick;
 }
 
 static void remember(gait_client *client) {
     const gait_character *character = client->def.character;
-    const int64_t tick = character->state->tick;
-    gait_load_block(table_of(client), state_at(client, tick), character->state);
-    client->inputs[tick % client->capacity] = character->next_input;
-    client->oldest_tick =
-        tick - client->oldest_tick >= client->capacity ? tick - client->capacity + 1 : client->oldest_tick;
+    gait_history_record(&client->history, &character->actor);
+    client->inputs[character->state->tick % client->history.capacity] = character->next_input;
 }
 
 gait_client *gait_client_create(const gait_client_def *def, gait_error *error) {
     def->character->world->is_networked = true;
     const gait_actor *actor = &def->character->actor;
     const size_t capacity = (size_t)gait_ticks_in(actor, HISTORY_SECONDS) + 1;
-    const size_t states_size = (capacity + 2) * def->character->library->state.defaults.count;
+    const size_t spares_size = 2 * (size_t)def->character->library->state.defaults.count;
     gait_client *client =
-        gait_allocate(actor->allocator, 1, sizeof *client + states_size + capacity * sizeof(gait_input));
-    if (!client) {
+        gait_allocate(actor->allocator, 1, sizeof *client + spares_size + capacity * sizeof(gait_input));
+    if (!client || !gait_history_init(&client->history, actor, HISTORY_SECONDS)) {
+        gait_free(actor->allocator, client);
         gait_fail_memory(error);
         return NULL;
     }
     client->def = *def;
-    client->capacity = (int64_t)capacity;
     client->events.forgotten_tick = -1;
-    client->states = (uint8_t *)(client + 1);
-    client->inputs = (void *)(client->states + states_size);
-    client->oldest_tick = client->acknowledged_tick = def->character->state->tick;
+    client->spares = (uint8_t *)(client + 1);
+    client->inputs = (void *)(client->spares + spares_size);
+    client->acknowledged_tick = def->character->state->tick;
     remember(client);
     client->allocator = def->character->actor.allocator;
     return client;
@@ -83,6 +76,7 @@ gait_client *gait_client_create(const gait_client_def *def, gait_error *error) {
 void gait_client_destroy(gait_client *client) {
     if (client) {
         const gait_allocator *allocator = client->allocator;
+        gait_history_free(&client->history, allocator);
         gait_free_events(allocator, &client->events.told);
         gait_free_events(allocator, &client->events.truth);
         gait_free(allocator, client);
@@ -112,7 +106,7 @@ void gait_client_prepare(gait_client *client) {
 void gait_client_record(gait_client *client) {
     remember(client);
     gait_note_told_events(&client->events, &client->def.character->actor, client->first_predicted_event,
-                          client->def.character->state->tick - client->capacity);
+                          client->def.character->state->tick - client->history.capacity);
 }
 
 /* The oldest moves come first, since the server cannot go on without them. */
@@ -121,13 +115,13 @@ static gait_bytes write_moves(gait_client *client) {
     gait_moves moves;
     moves.correction = client->correction;
     moves.first_tick =
-        1 + (client->acknowledged_tick > client->oldest_tick ? client->acknowledged_tick : client->oldest_tick);
+        1 + (client->acknowledged_tick > client->history.oldest ? client->acknowledged_tick : client->history.oldest);
     const int64_t unacknowledged = character->state->tick + 1 - moves.first_tick;
     gait_bytes packet = {0};
     for (int64_t count = unacknowledged < GAIT_MOST_MOVES ? unacknowledged : GAIT_MOST_MOVES; count > 0 && !packet.size;
          count /= 2) {
         for (moves.count = 0; moves.count < count; moves.count++) {
-            moves.inputs[moves.count] = client->inputs[(moves.first_tick + moves.count) % client->capacity];
+            moves.inputs[moves.count] = client->inputs[(moves.first_tick + moves.count) % client->history.capacity];
         }
         moves.check = gait_check_state(character->library, state_at(client, moves.first_tick + count - 1));
         packet = gait_write_moves(&moves, client->packet);
@@ -177,14 +171,14 @@ static void note_if_different(const gait_client *client, const gait_state *actua
 /* Decodes it whole before anything is changed. The evidence comes newest first. */
 static bool read_correction(gait_client *client, gait_bits *bits, int64_t tick, correction *found) {
     const gait_table *table = table_of(client);
-    gait_state *state = memcpy(slot_at(client, client->capacity), table->defaults.items, table->defaults.count);
+    gait_state *state = memcpy(client->spares, table->defaults.items, table->defaults.count);
     if (!gait_get_state(bits, table, state) || state->tick != tick ||
         !gait_is_state_sound(client->def.character, state, &(gait_error){""})) {
         return false;
     }
     found->state = state;
     note_if_different(client, state, found);
-    gait_state *earlier = memcpy(slot_at(client, client->capacity + 1), state, table->defaults.count);
+    gait_state *earlier = memcpy(client->spares + table->defaults.count, state, table->defaults.count);
     const uint64_t evidence_count = gait_get_count(bits);
     for (uint64_t i = 0; i < evidence_count; i++) {
         if (i == GAIT_MOST_EVIDENCE || !gait_get_state(bits, table, earlier)) {
@@ -202,7 +196,7 @@ static void run_again(gait_client *client, gait_input input) {
     gait_apply_changes(client->def.changes, character);
     character->next_input = input;
     gait_world_tick_one(character);
-    gait_keep_first_events(&character->outbox, 0); /* what it sent to others went out the first time */
+    gait_keep_first_events(&character->actor.outbox, 0); /* what it sent to others went out the first time */
     remember(client);
 }
 
@@ -228,13 +222,13 @@ static void take_correction(gait_client *client, const correction *found) {
     const gait_input latest = character->next_input;
     const uint32_t first_new_event = character->actor.events.records.count;
     client->correction = found->number;
-    client->oldest_tick = replays ? client->oldest_tick : tick;
+    client->history.oldest = replays ? client->history.oldest : tick;
     client->acknowledged_tick = tick;
     memcpy(character->state, found->state, table_of(client)->defaults.count);
     memcpy(state_at(client, tick), found->state, table_of(client)->defaults.count);
     gait_character_refresh(character);
     while (replays && character->state->tick < now) {
-        run_again(client, client->inputs[(character->state->tick + 1) % client->capacity]);
+        run_again(client, client->inputs[(character->state->tick + 1) % client->history.capacity]);
     }
     character->next_input = latest;
     gait_reconcile_events(&client->events, &character->actor, first_new_event, found->agreed_tick);

@@ -1,4 +1,5 @@
 #include "net/connection.h"
+#include "logic/tags.h"
 
 #include "world/assemblies.h"
 
@@ -186,18 +187,11 @@ bool gait_connection_remote_body(const gait_connection *connection, gait_charact
     return true;
 }
 
-static void spell_tags(gait_tag_spellings *spellings, const uint32_t *hashes, gait_character_snapshot *snapshot) {
-    while (atomic_exchange_explicit(&spellings->is_locked, true, memory_order_acquire)) {
-    }
+static void spell_tags(const gait_logic *logic, const uint32_t *hashes, gait_character_snapshot *snapshot) {
     for (int i = 0; i < GAIT_REPLICATED_TAGS && hashes[i]; i++) {
-        for (uint32_t known = 0; known < spellings->known.count; known++) {
-            if (spellings->known.items[known].hash == hashes[i]) {
-                snapshot->tags[snapshot->tag_count++] = spellings->known.items[known].text;
-                break;
-            }
-        }
+        snapshot->tags[snapshot->tag_count] = gait_spelling_of(logic, hashes[i]);
+        snapshot->tag_count += snapshot->tags[snapshot->tag_count] != NULL;
     }
-    atomic_store_explicit(&spellings->is_locked, false, memory_order_release);
 }
 
 bool gait_connection_remote_character(const gait_connection *connection, gait_character_id client, uint32_t number,
@@ -211,7 +205,7 @@ bool gait_connection_remote_character(const gait_connection *connection, gait_ch
     }
     const gait_library *library = connection->world->def.library;
     *snapshot = (gait_character_snapshot){.tick = tick, .replica = gait_describe_replica(library, &replica)};
-    spell_tags(library->logic.spellings, replica.tags, snapshot);
+    spell_tags(&library->logic, replica.tags, snapshot);
     return true;
 }
 
@@ -220,6 +214,6 @@ bool gait_world_position_seen(const gait_world *world, uint32_t viewer, uint32_t
         other - 1 >= world->characters.count) {
         return false;
     }
-    *position = world->seen_position(world->seen_context, world->characters.items[viewer - 1], (int32_t)other);
+    *position = world->seen_position(world->seen_context, gait_character_at(world, viewer - 1), (int32_t)other);
     return true;
 }

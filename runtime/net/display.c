@@ -94,9 +94,9 @@ void gait_smoother_destroy(gait_smoother *smoother) {
 
 /* NULL for a character that has come since the last step began. */
 static gait_display *display_of(const gait_smoother *smoother, const gait_character *character) {
-    const uint32_t index = (uint32_t)character->id - 1;
+    const uint32_t index = (uint32_t)character->actor.id - 1;
     followed *own = index < smoother->characters.count ? &smoother->characters.items[index] : NULL;
-    return own && own->serial == character->serial ? &own->display : NULL;
+    return own && own->serial == character->actor.serial ? &own->display : NULL;
 }
 
 bool gait_smoother_before_step(gait_smoother *smoother, gait_error *error) {
@@ -108,9 +108,9 @@ bool gait_smoother_before_step(gait_smoother *smoother, gait_error *error) {
         return gait_fail_memory(error);
     }
     for (uint32_t i = 0; i < world->characters.count; i++) {
-        const gait_character *character = world->characters.items[i];
+        const gait_character *character = gait_character_at(world, i);
         if (!display_of(smoother, character)) {
-            smoother->characters.items[i] = (followed){.serial = character->serial};
+            smoother->characters.items[i] = (followed){.serial = character->actor.serial};
         }
         gait_display_begin_tick(&smoother->characters.items[i].display, character);
     }
@@ -120,7 +120,7 @@ bool gait_smoother_before_step(gait_smoother *smoother, gait_error *error) {
 
 void gait_smoother_after_step(gait_smoother *smoother, gait_connection *connection) {
     for (uint32_t i = 0; smoother && i < smoother->world->characters.count; i++) {
-        const gait_character *character = smoother->world->characters.items[i];
+        const gait_character *character = gait_character_at(smoother->world, i);
         gait_display *display = display_of(smoother, character);
         const gait_seat *seat = connection ? gait_seat_of(connection, gait_character_id_of(character)) : NULL;
         if (display) {

@@ -267,13 +267,13 @@ static void run_due_moves(gait_peer *peer) {
 bool gait_serve_tick(gait_world *world, gait_peer *const *peers, size_t count, gait_error *error) {
     gait_world_begin_tick(world);
     for (size_t i = 0; i < count; i++) {
-        if (gait_is_vacated(world->characters.items[i])) {
+        if (gait_is_vacated(gait_character_at(world, i))) {
             continue;
         }
         if (peers[i]) {
             run_due_moves(peers[i]);
         } else {
-            gait_world_tick_one(world->characters.items[i]);
+            gait_world_tick_one(gait_character_at(world, i));
         }
     }
     return gait_world_end_tick(world, error);

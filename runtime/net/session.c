@@ -155,12 +155,12 @@ static gait_seat *seat_numbered(const gait_connection *connection, int32_t numbe
 }
 
 static gait_vec3 seen_on_server(void *context, const gait_character *viewer, int32_t other_id) {
-    gait_seat *seat = seat_numbered(context, viewer->id);
+    gait_seat *seat = seat_numbered(context, viewer->actor.id);
     return gait_position_seen_from(seat ? linked(seat)->sender : NULL, viewer, other_id);
 }
 
 static gait_vec3 seen_on_client(void *context, const gait_character *viewer, int32_t other_id) {
-    const gait_seat *seat = seat_numbered(context, viewer->id);
+    const gait_seat *seat = seat_numbered(context, viewer->actor.id);
     return gait_position_shown(seat ? seat->receiver : NULL, viewer, other_id);
 }
 
@@ -209,7 +209,7 @@ static bool open_ends(linked_seat *own, gait_character *twin, gait_error *error)
     const uint64_t seed = (world->def.seed << 20) + 2 * (uint64_t)own->seat.id.number;
     own->up = (gait_link){.allocator = &world->allocator, .random = seed};
     own->down = (gait_link){.allocator = &world->allocator, .random = seed + 1};
-    own->sender = gait_sender_create(&session->source, twin->id, error);
+    own->sender = gait_sender_create(&session->source, twin->actor.id, error);
     if (!own->sender || !gait_source_capture(&session->source, error)) {
         return false;
     }

@@ -14,7 +14,8 @@ typedef struct saved_guest {
 const gait_solid *gait_guest_solid(const gait_scene *scene, gait_owner owner) {
     static const gait_solid NONE = {.kind = GAIT_SOLID_MARKER};
     const uint32_t index = (uint32_t)owner - scene->level->solids.count - 1;
-    return index < scene->guests.count && scene->guests.items[index] ? &scene->guests.items[index]->solid : &NONE;
+    return index < scene->guests.count && scene->guests.items[index].guest ? &scene->guests.items[index].guest->solid
+                                                                           : &NONE;
 }
 
 gait_instance_id gait_guest_id(const gait_scene *scene, const gait_guest *guest) {
@@ -22,7 +23,7 @@ gait_instance_id gait_guest_id(const gait_scene *scene, const gait_guest *guest)
 }
 
 static gait_guest *guest_numbered(const gait_scene *scene, uint32_t number) {
-    return number > 0 && number <= scene->guests.count ? scene->guests.items[number - 1] : NULL;
+    return number > 0 && number <= scene->guests.count ? scene->guests.items[number - 1].guest : NULL;
 }
 
 gait_guest *gait_find_guest(const gait_scene *scene, gait_instance_id id, gait_error *error) {
@@ -84,9 +85,9 @@ gait_guest *gait_add_guest(gait_scene *scene, const gait_instance_def *def, gait
         return NULL;
     }
     while (scene->guests.count < number) {
-        scene->guests.items[scene->guests.count++] = NULL;
+        scene->guests.items[scene->guests.count++] = (gait_guest_slot){0};
     }
-    scene->guests.items[number - 1] = guest;
+    scene->guests.items[number - 1].guest = guest;
     guest->generation = ++scene->guests_added;
     const gait_owner owner = (gait_owner)(scene->level->solids.count + number);
     gait_complete_solid(&guest->solid, owner, &scene->traits);
@@ -100,7 +101,7 @@ gait_guest *gait_add_guest(gait_scene *scene, const gait_instance_def *def, gait
 void gait_remove_guest(gait_scene *scene, gait_guest *guest) {
     const uint32_t index = gait_guest_id(scene, guest).number - 1;
     gait_withdraw_instance(scene, &guest->instance);
-    scene->guests.items[index] = NULL;
+    scene->guests.items[index] = (gait_guest_slot){NULL, scene->layout};
     scene->taken_below = index < scene->taken_below ? index : scene->taken_below;
     free_guest(scene, guest);
 }
@@ -140,7 +141,6 @@ bool gait_move_guest(gait_scene *scene, gait_guest *guest, int64_t tick, gait_tr
     if (!GAIT_RESERVE(scene->allocator, guest->keys, guest->keys.count + 1)) {
         return gait_fail_memory(error);
     }
-    guest->keys.count = guest->solid.moves ? guest->keys.count : 0; /* those that a restore has undone */
     add_key(scene, guest, (gait_move_key){tick, to});
     set_moves(scene, guest, true);
     gait_cover_guest(scene, guest, scene->tick);
@@ -182,9 +182,9 @@ bool gait_restore_guests(gait_scene *scene, int64_t tick, const void *memory, si
             return false;
         }
     }
-    for (uint32_t i = scene->movers.count; i-- > 0;) {
+    for (uint32_t i = 0; i < scene->movers.count; i++) {
         if (moved_guest(scene, i)) {
-            set_moves(scene, moved_guest(scene, i), false);
+            moved_guest(scene, i)->is_restored = false;
         }
     }
     for (const saved_guest *saved = first; saved < end; saved++) {
@@ -192,6 +192,14 @@ bool gait_restore_guests(gait_scene *scene, int64_t tick, const void *memory, si
         for (int key = 0; guest && key < SAVED_KEYS; key++) {
             add_key(scene, guest, (gait_move_key){tick + FIRST_SAVED_TICK + key, saved->transforms[key]});
             set_moves(scene, guest, true);
+            guest->is_restored = true;
+        }
+    }
+    for (uint32_t i = scene->movers.count; i-- > 0;) {
+        gait_guest *guest = moved_guest(scene, i);
+        if (guest && !guest->is_restored) {
+            guest->keys.count = 0;
+            set_moves(scene, guest, false);
         }
     }
     gait_scene_forget_poses(scene);

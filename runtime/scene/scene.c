@@ -36,11 +36,11 @@ bool gait_scene_init(gait_scene *scene, const gait_allocator *allocator, const g
 void gait_scene_free(gait_scene *scene) {
     scene->movers.count = 0; /* which spares each removal a search */
     for (uint32_t i = 0; i < scene->guests.count; i++) {
-        if (scene->guests.items[i]) {
-            gait_remove_guest(scene, scene->guests.items[i]);
+        if (scene->guests.items[i].guest) {
+            gait_remove_guest(scene, scene->guests.items[i].guest);
         }
     }
-    gait_free(scene->allocator, (void *)scene->guests.items);
+    gait_free(scene->allocator, scene->guests.items);
     gait_free(scene->allocator, (void *)scene->movers.items);
     gait_free(scene->allocator, scene->instances);
     gait_free(scene->allocator, scene->tree.nodes.items);

@@ -8,8 +8,6 @@
 #include "scene/crowd.h"
 #include "scene/level.h"
 
-#define GAIT_MAX_SPEED 1e6 /* cm/s */
-
 /* A solid that has a pose. It is a *mover* if that can change: by a motion, as a rigid body, or by the host's hand. */
 typedef struct gait_instance {
     gait_owner owner;
@@ -31,8 +29,14 @@ typedef struct gait_guest {
     gait_solid solid; /* first, so that the two have one address */
     gait_instance instance;
     uint32_t generation;
+    bool is_restored;               /* within a restore: the saved state has it as a mover */
     GAIT_ARRAY(gait_move_key) keys; /* rising; before the first it is at its placement */
 } gait_guest;
+
+typedef struct gait_guest_slot {
+    gait_guest *guest;   /* or NULL */
+    uint64_t emptied_at; /* the scene's layout after the last removal from here */
+} gait_guest_slot;
 
 /* The rigid bodies' poses by tick, in a ring. With none, the bodies are at rest. */
 typedef struct gait_pose_record {
@@ -51,7 +55,7 @@ typedef struct gait_scene {
     double tick_rate;
     int64_t tick;
     gait_instance *instances;           /* the level's; read them through gait_instance_of */
-    GAIT_ARRAY(gait_guest *) guests;    /* by number - 1; NULL for a free one */
+    GAIT_ARRAY(gait_guest_slot) guests; /* by number - 1 */
     uint32_t taken_below;               /* no guest with a lower index is free */
     uint32_t guests_added;              /* so far; the generation of the last */
     GAIT_ARRAY(gait_instance *) movers; /* in no order that a result may depend on */

@@ -1,10 +1,7 @@
-#include "tools/audit.h"
-
 #include <inttypes.h>
+#include <string.h>
 
-#include "gait/base.h"
-#include "movement/frame.h"
-#include "scene/instances.h"
+#include "gait/math.h"
 #include "tools/passage.h"
 
 #define RESTING_RANGE 2.0 /* cm; a character that stays this near to one place has not moved */
@@ -13,52 +10,110 @@
 #define LEAST_PUSH 50.0    /* cm/s and cm/s^2; with less speed or acceleration a character may well not move */
 #define LONGEST_DETOUR 1.5 /* a path that slides along what it hits, over the straight line */
 
+/* What a report lacks is read from a character's blocks. */
+// clang-format off
+enum { IGNORED_CHANNELS, FELL_OUT, BASE, FIRST_PARAM,
+       STEP_HEIGHT = FIRST_PARAM, FLOOR_ANGLE, WALK_SPEED, CROUCHED_SPEED, ACCELERATION, LEAVES_LEDGES, LEAVES_LEDGES_CROUCHED,
+       FIELD_COUNT };
+// clang-format on
+
+static const char *const FIELD_NAMES[FIELD_COUNT] = {"ignored_channels",
+                                                     "fell_out",
+                                                     "base",
+                                                     "max_step_height",
+                                                     "walkable_floor_angle",
+                                                     "max_walk_speed",
+                                                     "max_walk_speed_crouched",
+                                                     "max_acceleration",
+                                                     "can_walk_off_ledges",
+                                                     "can_walk_off_ledges_when_crouching"};
+
+/* A character as it was before the tick, and how long it has stayed where it is. */
+typedef struct watch {
+    gait_vec3 position, velocity;
+    double radius, half_height;
+    uint32_t teleport_count;
+    bool was_crushed;
+    gait_vec3 resting_place;
+    int64_t last_tick;
+    int32_t hanging_ticks, stuck_ticks;
+} watch;
+
+struct gait_audit {
+    const gait_survey *survey;
+    gait_world *world;
+    uint32_t offsets[FIELD_COUNT];
+    GAIT_ARRAY(watch) watches;          /* by number - 1 */
+    GAIT_ARRAY(gait_solid_poses) poses; /* by piece, for the last tick */
+    GAIT_ARRAY(uint32_t) near;          /* the pieces that may matter to one character */
+    int64_t crushed_ticks;
+    double deepest;
+    int64_t ticks_in_mode[];
+};
+
 /* One character, after a tick. */
 typedef struct subject {
     gait_audit *audit;
-    const gait_world *world;
-    const gait_character *character;
-    gait_watch *watch;
-    double radius, half_height;
+    gait_sight sight;
+    gait_character_report now;
+    watch *watch;
+    uint32_t ignored_channels;
+    double dt;
     gait_finding finding;
 } subject;
 
+static gait_character *numbered(gait_world *world, uint32_t number) {
+    return gait_world_character(world, gait_world_character_id(world, number));
+}
+
+static const void *field_of(const subject *job, int field) {
+    return (const uint8_t *)(field < FIRST_PARAM ? job->sight.state : job->sight.params) + job->audit->offsets[field];
+}
+
+static double number_of(const subject *job, int field) {
+    return *(const double *)field_of(job, field);
+}
+
+static bool flag_of(const subject *job, int field) {
+    return *(const bool *)field_of(job, field);
+}
+
+static bool is_crushed(const gait_sight *sight) {
+    return gait_sight_property(sight, GAIT_PROPERTY_CRUSHED).integer != 0;
+}
+
+static const gait_piece *piece_at(const subject *job, uint32_t piece) {
+    return &job->audit->survey->pieces.items[piece];
+}
+
 /* From the world's coordinates to a piece's, at the end or the start of the tick. */
 static gait_vec3 to_piece(const subject *job, uint32_t piece, bool is_before, gait_vec3 point) {
-    if (piece == 0) {
-        return point;
-    }
-    const gait_instance *mover = gait_instance_of(&job->world->scene, job->audit->survey->pieces[piece].owner);
-    const gait_pose *pose = is_before ? &mover->before : &mover->now;
-    const gait_vec3 offset = v3_sub(point, v3_add(pose->pivot, pose->offset));
-    return v3_add(pose->pivot,
-                  pose->tilts ? quat_turn(quat_inverse(pose->rotation), offset) : v3_unturned(offset, pose->heading));
+    const gait_solid_poses *poses = &job->audit->poses.items[piece];
+    return gait_into_piece(is_before ? poses->before : poses->now, point);
 }
 
 /* `feet` is in the world's coordinates. To a rigid body, the capsule may lean any way. */
 static gait_clearance clearance_at(const subject *job, uint32_t piece, gait_vec3 feet, double limit) {
-    const gait_segment spine = gait_spine(feet, job->radius, job->half_height);
+    const gait_segment spine = gait_spine(feet, job->now.radius, job->now.half_height);
     const gait_segment turned = {to_piece(job, piece, false, spine.from), to_piece(job, piece, false, spine.to)};
-    return gait_piece_clearance(&job->audit->survey->pieces[piece], turned, limit,
-                                job->character->state->ignored_channels);
+    return gait_piece_clearance(piece_at(job, piece), turned, limit, job->ignored_channels);
 }
 
-static void report(subject *job, gait_finding_kind kind, gait_owner solid, double depth) {
+static void report(subject *job, gait_finding_kind kind, int32_t solid, double depth) {
     if (!job->finding.kind) {
-        job->finding = (gait_finding){kind, job->character->id, solid, depth};
+        job->finding = (gait_finding){kind, gait_character_id_of(job->sight.character).number, solid, depth};
     }
 }
 
 static void check_overlap(subject *job, uint32_t piece) {
-    const gait_state *state = job->character->state;
-    const gait_vec3 middle = to_piece(job, piece, false, v3_raised(state->position, job->half_height));
-    const gait_clearance nearest = clearance_at(job, piece, state->position, job->radius);
-    const double depth = job->radius - nearest.distance;
+    const gait_vec3 middle = to_piece(job, piece, false, v3_raised(job->now.position, job->now.half_height));
+    const gait_clearance nearest = clearance_at(job, piece, job->now.position, job->now.radius);
+    const double depth = job->now.radius - nearest.distance;
     job->audit->deepest = gait_max(job->audit->deepest, depth);
     if (depth > GAIT_ALLOWED_DEPTH) {
         report(job, GAIT_FOUND_PENETRATION, nearest.owner, depth);
     }
-    gait_owner around = gait_piece_solid_at(&job->audit->survey->pieces[piece], middle, state->ignored_channels);
+    const int32_t around = gait_piece_solid_at(piece_at(job, piece), middle, job->ignored_channels);
     if (around) {
         report(job, GAIT_FOUND_BURIAL, around, 0);
     }
@@ -66,26 +121,22 @@ static void check_overlap(subject *job, uint32_t piece) {
 
 /* How long the tick's path may have been: its speed's worth, a step up and down, and a change of stance. */
 static double longest_path(const subject *job, const gait_trip *trip) {
-    const gait_character *character = job->character;
-    const gait_watch *watch = job->watch;
-    double speed = gait_max(v3_length(watch->velocity), v3_length(gait_outside_velocity(character->state)));
-    double level = gait_max(speed * character->dt, v3_distance(trip->from, trip->to)) * LONGEST_DETOUR;
-    return level + 2 * character->params->max_step_height + 2 * fabs(watch->half_height - job->half_height);
+    const double speed = gait_max(v3_length(job->watch->velocity), v3_length(job->now.velocity));
+    const double level = gait_max(speed * job->dt, v3_distance(trip->from, trip->to)) * LONGEST_DETOUR;
+    return level + 2 * number_of(job, STEP_HEIGHT) + 2 * fabs(job->watch->half_height - job->now.half_height);
 }
 
 /* Returns false when memory runs out. */
 static bool check_passage(subject *job, uint32_t index) {
-    const gait_piece *piece = &job->audit->survey->pieces[index];
-    const gait_watch *watch = job->watch;
-    gait_trip trip = {.from = to_piece(job, index, true, watch->position),
-                      .to = to_piece(job, index, false, job->character->state->position),
-                      .radius = job->radius,
-                      .half_height = gait_min(watch->half_height, job->half_height),
-                      .ignored_channels = job->character->state->ignored_channels};
-    trip.up =
-        v3_normalized(v3_sub(to_piece(job, index, false, v3_raised(job->character->state->position, 1)), trip.to));
+    const gait_piece *piece = piece_at(job, index);
+    gait_trip trip = {.from = to_piece(job, index, true, job->watch->position),
+                      .to = to_piece(job, index, false, job->now.position),
+                      .radius = job->now.radius,
+                      .half_height = gait_min(job->watch->half_height, job->now.half_height),
+                      .ignored_channels = job->ignored_channels};
+    trip.up = v3_normalized(v3_sub(to_piece(job, index, false, v3_raised(job->now.position, 1)), trip.to));
     trip.longest = longest_path(job, &trip);
-    gait_owner barrier;
+    int32_t barrier;
     if (!gait_find_barrier(&job->audit->survey->allocator, piece, &trip, &barrier)) {
         return false;
     }
@@ -100,13 +151,12 @@ static bool check_passage(subject *job, uint32_t index) {
 
 /* Whether the capsule could go a little way along its input, rising gently to clear its floor. */
 static bool has_room_ahead(const subject *job) {
-    const gait_state *state = job->character->state;
-    const double rise = gait_min(job->character->walkable_slope, 1) / 2;
-    const gait_vec3 ahead = v3_with_z(v3_normalized(state->move_input), rise);
+    const double rise = gait_tan(gait_min(number_of(job, FLOOR_ANGLE), 45) * GAIT_PI / 180) / 2;
+    const gait_vec3 ahead = v3_with_z(v3_normalized(job->now.move_input), rise);
     for (int sample = 1; sample <= 4; sample++) {
-        gait_vec3 feet = v3_add_scaled(state->position, ahead, RESTING_RANGE * sample / 4);
-        for (uint32_t piece = 0; piece < job->audit->survey->piece_count; piece++) {
-            if (clearance_at(job, piece, feet, job->radius + GAIT_ALLOWED_DEPTH).owner) {
+        const gait_vec3 feet = v3_add_scaled(job->now.position, ahead, RESTING_RANGE * sample / 4);
+        for (uint32_t i = 0; i < job->audit->near.count; i++) {
+            if (clearance_at(job, job->audit->near.items[i], feet, job->now.radius + GAIT_ALLOWED_DEPTH).owner) {
                 return false;
             }
         }
@@ -115,65 +165,83 @@ static bool has_room_ahead(const subject *job) {
 }
 
 static bool touches_another(const subject *job) {
-    const gait_character *own = job->character;
-    for (uint32_t i = 0; i < job->world->characters.count; i++) {
-        const gait_character *other = job->world->characters.items[i];
-        double apart = v3_length(v3_flat(v3_sub(other->state->position, own->state->position)));
-        if (other != own && apart < job->radius + other->params->capsule_radius + RESTING_RANGE) {
+    for (uint32_t number = 1; number <= gait_world_highest_number(job->audit->world); number++) {
+        const gait_character *other = numbered(job->audit->world, number);
+        const gait_character_report seen = gait_character_status(other);
+        const double apart = v3_length(v3_flat(v3_sub(seen.position, job->now.position)));
+        if (other && other != job->sight.character && apart < job->now.radius + seen.radius + RESTING_RANGE) {
             return true;
         }
     }
     return false;
 }
 
-static bool tries_to_walk(const gait_character *character) {
-    const gait_state *state = character->state;
-    const gait_params *params = character->params;
-    bool minds_ledges =
-        !params->can_walk_off_ledges || (state->crouched && !params->can_walk_off_ledges_when_crouching);
-    double speed = state->crouched ? params->max_walk_speed_crouched : params->max_walk_speed;
-    return state->mode == GAIT_WALKING && !minds_ledges && !gait_is_mover(character->scene, state->base) &&
-           gait_min(speed, params->max_acceleration) * v3_length(state->move_input) >= LEAST_PUSH;
+static bool tries_to_walk(const subject *job) {
+    const bool minds_ledges =
+        !flag_of(job, LEAVES_LEDGES) || (job->now.crouched && !flag_of(job, LEAVES_LEDGES_CROUCHED));
+    const double speed = number_of(job, job->now.crouched ? CROUCHED_SPEED : WALK_SPEED);
+    return strcmp(job->now.mode, "walking") == 0 && !minds_ledges &&
+           !gait_world_solid(job->audit->world, *(const int32_t *)field_of(job, BASE)).moves &&
+           gait_min(speed, number_of(job, ACCELERATION)) * v3_length(job->now.move_input) >= LEAST_PUSH;
 }
 
 static void check_progress(subject *job) {
-    const gait_character *character = job->character;
-    const gait_state *state = character->state;
-    gait_watch *watch = job->watch;
-    bool is_held = state->fell_out || state->crusher || character->drive.is_spent;
-    if (is_held || watch->last_tick != job->world->tick - 1 ||
-        v3_distance(state->position, watch->resting_place) > RESTING_RANGE) {
-        watch->resting_place = state->position;
-        watch->hanging_ticks = watch->stuck_ticks = 0;
+    const int64_t tick = gait_world_tick(job->audit->world);
+    watch *past = job->watch;
+    const bool is_held =
+        flag_of(job, FELL_OUT) || is_crushed(&job->sight) || gait_character_history_of(job->sight.character).was_driven;
+    if (is_held || past->last_tick != tick - 1 || v3_distance(job->now.position, past->resting_place) > RESTING_RANGE) {
+        past->resting_place = job->now.position;
+        past->hanging_ticks = past->stuck_ticks = 0;
     } else {
-        bool falls = state->mode == GAIT_FALLING && gait_gravity(character->params) <= -LEAST_PUSH;
-        watch->hanging_ticks = falls ? watch->hanging_ticks + 1 : 0;
-        watch->stuck_ticks += tries_to_walk(character) && !touches_another(job) && has_room_ahead(job);
+        const bool falls = strcmp(job->now.mode, "falling") == 0 &&
+                           gait_sight_property(&job->sight, GAIT_PROPERTY_GRAVITY).vector.z <= -LEAST_PUSH;
+        past->hanging_ticks = falls ? past->hanging_ticks + 1 : 0;
+        past->stuck_ticks += tries_to_walk(job) && !touches_another(job) && has_room_ahead(job);
     }
-    watch->last_tick = job->world->tick;
-    if (watch->hanging_ticks * character->dt >= HANGING_SECONDS) {
+    past->last_tick = tick;
+    if (past->hanging_ticks * job->dt >= HANGING_SECONDS) {
         report(job, GAIT_FOUND_HANGING, 0, 0);
-    } else if (watch->stuck_ticks * character->dt >= STUCK_SECONDS) {
+    } else if (past->stuck_ticks * job->dt >= STUCK_SECONDS) {
         report(job, GAIT_FOUND_STUCK, 0, 0);
     }
 }
 
+static void add_near(void *context, uint32_t piece) {
+    gait_audit *audit = context;
+    audit->near.items[audit->near.count++] = piece;
+}
+
+static void find_near_pieces(const subject *job, bool has_traveled) {
+    gait_audit *audit = job->audit;
+    const gait_box path = box_including((gait_box){job->now.position, job->now.position},
+                                        has_traveled ? job->watch->position : job->now.position);
+    audit->near.count = 0;
+    gait_grid_visit(&audit->survey->still_grid, box_grown(path, 2 * job->now.half_height + RESTING_RANGE), add_near,
+                    audit);
+    for (uint32_t piece = audit->survey->still_count; piece < audit->survey->pieces.count; piece++) {
+        add_near(audit, piece);
+    }
+}
+
 static bool check_character(subject *job) {
-    const gait_character *character = job->character;
-    const gait_state *state = character->state;
-    job->audit->ticks_in_mode[state->mode]++;
-    job->audit->crushed_ticks += state->crusher != 0;
-    if (!v3_is_finite(state->position) || !v3_is_finite(state->velocity) || !isfinite(state->yaw)) {
+    gait_audit *audit = job->audit;
+    const gait_names modes = gait_library_status(gait_world_library(audit->world)).modes;
+    audit->ticks_in_mode[gait_find_name(modes.items, modes.count, job->now.mode, "mode", NULL)]++;
+    audit->crushed_ticks += is_crushed(&job->sight);
+    if (!v3_is_finite(job->now.position) || !v3_is_finite(job->now.velocity) || !isfinite(job->now.yaw)) {
         report(job, GAIT_FOUND_NAN, 0, 0);
         return true;
     }
     /* A crush excuses what movers do, but the rest of the level still holds. */
-    const bool is_excused = state->crusher || job->watch->was_crushed || state->fell_out;
-    const bool has_traveled = job->watch->teleport_count == character->teleport_count &&
-                              job->watch->radius == job->radius && v3_is_finite(job->watch->position);
-    for (uint32_t piece = 0; piece < (is_excused ? 1 : job->audit->survey->piece_count); piece++) {
-        check_overlap(job, piece);
-        if (has_traveled && !job->finding.kind && !check_passage(job, piece)) {
+    const bool is_excused = is_crushed(&job->sight) || job->watch->was_crushed || flag_of(job, FELL_OUT);
+    const bool has_traveled =
+        job->watch->teleport_count == gait_character_history_of(job->sight.character).teleport_count &&
+        job->watch->radius == job->now.radius && v3_is_finite(job->watch->position);
+    find_near_pieces(job, has_traveled);
+    for (uint32_t i = 0; i < audit->near.count && !(is_excused && piece_at(job, audit->near.items[i])->moves); i++) {
+        check_overlap(job, audit->near.items[i]);
+        if (has_traveled && !job->finding.kind && !check_passage(job, audit->near.items[i])) {
             return false;
         }
     }
@@ -181,43 +249,93 @@ static bool check_character(subject *job) {
     return true;
 }
 
-void gait_audit_free(gait_audit *audit) {
-    gait_free(&audit->survey->allocator, audit->watches.items);
+gait_audit *gait_audit_create(const gait_survey *survey, gait_world *world, gait_error *error) {
+    if (!survey || gait_world_level(world) != survey->level) {
+        gait_fail(error, "an audit needs a world, and a survey of its level");
+        return NULL;
+    }
+    const gait_allocator *allocator = &survey->allocator;
+    const gait_library_report library = gait_library_status(gait_world_library(world));
+    gait_audit *audit = gait_allocate(allocator, 1, sizeof *audit + library.modes.count * sizeof(int64_t));
+    if (audit) {
+        audit->survey = survey;
+        audit->world = world;
+    }
+    if (!audit || !GAIT_RESERVE(allocator, audit->poses, survey->pieces.count) ||
+        !GAIT_RESERVE(allocator, audit->near, survey->pieces.count)) {
+        gait_audit_destroy(audit);
+        gait_fail_memory(error);
+        return NULL;
+    }
+    for (int i = 0; i < FIELD_COUNT; i++) {
+        audit->offsets[i] =
+            gait_find_field(i < FIRST_PARAM ? library.state : library.params, FIELD_NAMES[i], "field", NULL)->offset;
+    }
+    for (uint32_t i = 0; i < survey->still_count; i++) {
+        audit->poses.items[i] = (gait_solid_poses){survey->pieces.items[i].start, survey->pieces.items[i].start};
+    }
+    return audit;
 }
 
-bool gait_audit_before_tick(gait_audit *audit, const gait_world *world, gait_error *error) {
-    for (uint32_t i = 0; i < world->characters.count; i++) {
-        if (i == audit->watches.count && !GAIT_PUSH(&audit->survey->allocator, audit->watches, (gait_watch){0})) {
+void gait_audit_destroy(gait_audit *audit) {
+    if (audit) {
+        const gait_allocator *allocator = &audit->survey->allocator;
+        gait_free(allocator, audit->watches.items);
+        gait_free(allocator, audit->poses.items);
+        gait_free(allocator, audit->near.items);
+        gait_free(allocator, audit);
+    }
+}
+
+bool gait_audit_before_tick(gait_audit *audit, gait_error *error) {
+    if (!audit) {
+        return gait_fail(error, "there is no audit");
+    }
+    for (uint32_t i = 0; i < gait_world_highest_number(audit->world); i++) {
+        if (i == audit->watches.count && !GAIT_PUSH(&audit->survey->allocator, audit->watches, (watch){.radius = 0})) {
             return gait_fail_memory(error);
         }
-        const gait_character *character = world->characters.items[i];
-        gait_watch *watch = &audit->watches.items[i];
-        watch->position = character->state->position;
-        watch->velocity = gait_outside_velocity(character->state);
-        watch->radius = character->params->capsule_radius;
-        watch->half_height = gait_half_height(character->params, character->state->crouched);
-        watch->teleport_count = character->teleport_count;
-        watch->was_crushed = character->state->crusher != 0;
+        const gait_sight sight = gait_character_sight(numbered(audit->world, i + 1));
+        const gait_character_report before = gait_character_status(sight.character);
+        watch *past = &audit->watches.items[i];
+        past->position = before.position;
+        past->velocity = before.velocity;
+        past->radius = before.radius;
+        past->half_height = before.half_height;
+        past->teleport_count = gait_character_history_of(sight.character).teleport_count;
+        past->was_crushed = is_crushed(&sight);
     }
     return true;
 }
 
-bool gait_audit_after_tick(gait_audit *audit, const gait_world *world, gait_finding *finding, gait_error *error) {
+bool gait_audit_after_tick(gait_audit *audit, gait_finding *finding, gait_error *error) {
+    if (!audit || !finding) {
+        return gait_fail(error, "there is no audit, or nowhere to put a finding");
+    }
     *finding = (gait_finding){0};
-    for (uint32_t i = 0; i < world->characters.count; i++) {
-        const gait_character *character = world->characters.items[i];
-        subject job = {.audit = audit,
-                       .world = world,
-                       .character = character,
-                       .watch = &audit->watches.items[i],
-                       .radius = character->params->capsule_radius,
-                       .half_height = gait_half_height(character->params, character->state->crouched)};
+    for (uint32_t i = audit->survey->still_count; i < audit->survey->pieces.count; i++) {
+        audit->poses.items[i] = gait_world_solid_poses(audit->world, audit->survey->pieces.items[i].owner);
+    }
+    for (uint32_t i = 0; i < audit->watches.count; i++) {
+        const gait_character *character = numbered(audit->world, i + 1);
+        if (!character) {
+            continue;
+        }
+        subject job = {audit, gait_character_sight(character), gait_character_status(character),
+                       .watch = &audit->watches.items[i]};
+        job.ignored_channels = *(const uint32_t *)field_of(&job, IGNORED_CHANNELS);
+        job.dt = gait_sight_property(&job.sight, GAIT_PROPERTY_DT).number;
         if (!check_character(&job)) {
             return gait_fail_memory(error);
         }
         *finding = finding->kind ? *finding : job.finding;
     }
     return true;
+}
+
+gait_audit_report gait_audit_status(const gait_audit *audit) {
+    return audit ? (gait_audit_report){audit->ticks_in_mode, audit->crushed_ticks, audit->deepest}
+                 : (gait_audit_report){0};
 }
 
 static const struct {
@@ -233,17 +351,21 @@ static const struct {
 };
 
 const char *gait_finding_name(gait_finding_kind kind) {
-    return KINDS[kind].name;
+    return (uint32_t)kind < GAIT_COUNT_OF(KINDS) ? KINDS[kind].name : "";
 }
 
-bool gait_describe_finding(const gait_finding *finding, const gait_world *world, gait_error *error) {
-    const gait_character *character = world->characters.items[finding->character - 1];
-    const gait_solid *solid = gait_solid_of(&world->scene, finding->solid);
-    const gait_vec3 at = character->state->position;
-    gait_fail(error, "on tick %" PRId64 ", %s (%s at %.2f, %.2f, %.2f) %s", world->tick, character->name,
-              gait_mode_of(character)->name, at.x, at.y, at.z, KINDS[finding->kind].description);
-    if (solid && solid->name) {
-        gait_error_append(error, " ('%s')", solid->name);
+bool gait_describe_finding(const gait_finding *finding, gait_world *world, gait_error *error) {
+    const gait_sight sight = gait_character_sight(finding ? numbered(world, finding->character) : NULL);
+    if (!finding || !sight.character || (uint32_t)finding->kind >= GAIT_COUNT_OF(KINDS)) {
+        return gait_fail(error, "this is no finding about a character of this world");
+    }
+    const gait_character_report now = gait_character_status(sight.character);
+    const char *solid = gait_world_solid(world, finding->solid).name;
+    gait_fail(error, "on tick %" PRId64 ", %s (%s at %.2f, %.2f, %.2f) %s", gait_world_tick(world),
+              gait_sight_property(&sight, GAIT_PROPERTY_NAME).text, now.mode, now.position.x, now.position.y,
+              now.position.z, KINDS[finding->kind].description);
+    if (solid) {
+        gait_error_append(error, " ('%s')", solid);
     }
     if (finding->depth > 0) {
         gait_error_append(error, " by %.3f cm", finding->depth);

@@ -1,4 +1,5 @@
-/* Distances worked out the long way. Nothing here is shared with collision/, so that one can judge the other. */
+/* Distances worked out the long way. Nothing here is shared with the runtime's own collision, so that one can judge the
+ * other. */
 #pragma once
 
 #include "gait/vectors.h"

@@ -26,10 +26,10 @@ static double thinned_radius(const gait_trip *trip) {
 }
 
 /* Follows points along the spine that are at most a radius apart. */
-static gait_owner met_on_straight_path(const gait_piece *piece, const gait_trip *trip) {
+static int32_t met_on_straight_path(const gait_piece *piece, const gait_trip *trip) {
     const double length = 2 * (trip->half_height - trip->radius);
     const int gaps = (int)(length / trip->radius) + 1;
-    gait_owner met = 0;
+    int32_t met = 0;
     for (int i = 0; i <= gaps && !met; i++) {
         double height = trip->radius + length * i / gaps;
         gait_segment path = {v3_add_scaled(trip->from, trip->up, height), v3_add_scaled(trip->to, trip->up, height)};
@@ -74,7 +74,7 @@ static bool fill(const gait_allocator *allocator, flood *job, bool *has_arrived)
 }
 
 bool gait_find_barrier(const gait_allocator *allocator, const gait_piece *piece, const gait_trip *trip,
-                       gait_owner *barrier) {
+                       int32_t *barrier) {
     /* Two clear capsules that overlap this much have no surface between them. */
     bool is_short = v3_distance(trip->from, trip->to) < 1.5 * trip->radius;
     *barrier = is_short || trip->longest > LONGEST_TRIP * trip->radius ? 0 : met_on_straight_path(piece, trip);

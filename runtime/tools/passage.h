@@ -20,4 +20,4 @@ static inline gait_segment gait_spine_on_trip(const gait_trip *trip, gait_vec3 f
 /* Sets `barrier` to a solid that the straight path runs into if no path leads round it, and otherwise to 0. A trip of
  * over 100 radii is not judged. Returns false when memory runs out. */
 bool gait_find_barrier(const gait_allocator *allocator, const gait_piece *piece, const gait_trip *trip,
-                       gait_owner *barrier);
+                       int32_t *barrier);

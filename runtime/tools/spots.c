@@ -1,52 +1,18 @@
-#include "tools/spots.h"
-
-#include "gait/base.h"
+/* Random places to stand, spread over a level's floors. */
 #include "gait/math.h"
+#include "tools/survey.h"
 
 enum { TRIES_ON_FLOORS = 200, TRIES_IN_THE_AIR = 200 };
 
-#define LEAST_FLOOR_Z 0.7 /* of a unit normal */
-#define SCATTER 150.0     /* cm to either side, so that small floors also send characters to their surroundings */
-
-static bool add_floors(gait_spots *spots, const gait_stored_triangles *triangles, double *total_area) {
-    for (uint32_t i = 0; i < triangles->count; i++) {
-        const gait_stored_triangle *triangle = &triangles->items[i];
-        gait_vec3 corners[3];
-        gait_corners_of(triangle, corners);
-        gait_vec3 area = v3_cross(v3_sub(corners[1], corners[0]), v3_sub(corners[2], corners[0]));
-        if ((triangle->faces_outward ? area.z : fabs(area.z)) < LEAST_FLOOR_Z * v3_length(area)) {
-            continue;
-        }
-        *total_area += fabs(area.z);
-        if (!GAIT_PUSH(&spots->survey->allocator, spots->floors, (gait_floor_triangle){triangle, *total_area})) {
-            return false;
-        }
-    }
-    return true;
-}
-
-bool gait_spots_init(gait_spots *spots, const gait_survey *survey, gait_error *error) {
-    *spots = (gait_spots){.survey = survey};
-    double total_area = 0;
-    for (uint32_t i = 0; i < survey->piece_count; i++) {
-        if (!add_floors(spots, survey->pieces[i].triangles, &total_area)) {
-            return gait_fail_memory(error);
-        }
-    }
-    return true;
-}
-
-void gait_spots_free(gait_spots *spots) {
-    gait_free(&spots->survey->allocator, spots->floors.items);
-}
+#define SCATTER 150.0 /* cm to either side, so that small floors also send characters to their surroundings */
 
 /* Mostly by count, which favors the detailed parts; by area alone, a wide plain would get everybody. */
-static const gait_stored_triangle *pick_floor(const gait_spots *spots, uint64_t *random) {
-    const gait_floor_triangle *floors = spots->floors.items;
+static const gait_floor_face *pick_floor(const gait_survey *survey, uint64_t *random) {
+    const gait_floor_face *floors = survey->floors.items;
     if (gait_random(random) < 0.75) {
-        return floors[(uint32_t)(gait_random(random) * spots->floors.count)].triangle;
+        return &floors[(uint32_t)(gait_random(random) * survey->floors.count)];
     }
-    uint32_t low = 0, high = spots->floors.count - 1;
+    uint32_t low = 0, high = survey->floors.count - 1;
     const double area = gait_random(random) * floors[high].area_so_far;
     while (low < high) {
         uint32_t middle = (low + high) / 2;
@@ -56,7 +22,7 @@ static const gait_stored_triangle *pick_floor(const gait_spots *spots, uint64_t 
             high = middle;
         }
     }
-    return floors[low].triangle;
+    return &floors[low];
 }
 
 static gait_vec3 point_in(gait_box box, uint64_t *random) {
@@ -65,23 +31,46 @@ static gait_vec3 point_in(gait_box box, uint64_t *random) {
     return v3_add(box.min, v3(size.x * x, size.y * y, size.z * z));
 }
 
-static gait_vec3 point_over_floor(const gait_spots *spots, double radius, uint64_t *random) {
-    gait_vec3 corners[3];
-    gait_corners_of(pick_floor(spots, random), corners);
-    gait_vec3 on_edge = v3_lerp(corners[1], corners[2], gait_random(random));
-    gait_vec3 point = v3_lerp(corners[0], on_edge, sqrt(gait_random(random)));
+static gait_vec3 point_over_floor(const gait_survey *survey, double radius, uint64_t *random) {
+    const gait_floor_face *floor = pick_floor(survey, random);
+    const gait_piece *piece = &survey->pieces.items[floor->piece];
+    const gait_face face = gait_chunk_face(piece->index->chunk, floor->face);
+    const gait_vec3 on_edge = v3_lerp(face.corners[1], face.corners[2], gait_random(random));
+    const gait_vec3 point = v3_transformed(v3_lerp(face.corners[0], on_edge, sqrt(gait_random(random))), piece->start);
     double scatter = gait_random(random) < 0.5 ? SCATTER : 0;
     /* On a slope the capsule touches the floor beside its lowest point, which is then up to 0.43 radii higher. */
     return v3_add(point, point_in((gait_box){{-scatter, -scatter, 0.1}, {scatter, scatter, radius}}, random));
 }
 
-bool gait_pick_spot(const gait_spots *spots, double radius, double half_height, uint64_t *random, gait_vec3 *feet) {
-    const gait_piece *still = &spots->survey->pieces[0];
-    for (int i = spots->floors.count ? 0 : TRIES_ON_FLOORS; i < TRIES_ON_FLOORS + TRIES_IN_THE_AIR; i++) {
-        *feet = i < TRIES_ON_FLOORS ? point_over_floor(spots, radius, random)
-                                    : point_in(box_grown(still->level->bounds, 2 * half_height), random);
-        gait_segment spine = gait_spine(*feet, radius, half_height);
-        if (!gait_piece_clearance(still, spine, radius + 0.1, 0).owner && !gait_piece_solid_at(still, spine.from, 0)) {
+typedef struct fitting {
+    const gait_survey *survey;
+    gait_segment spine;
+    double radius;
+    bool is_blocked;
+} fitting;
+
+static void test_piece(void *context, uint32_t index) {
+    fitting *job = context;
+    const gait_piece *piece = &job->survey->pieces.items[index];
+    const gait_segment spine = {gait_into_piece(piece->start, job->spine.from),
+                                gait_into_piece(piece->start, job->spine.to)};
+    job->is_blocked |=
+        gait_piece_clearance(piece, spine, job->radius, 0).owner || gait_piece_solid_at(piece, spine.from, 0);
+}
+
+bool gait_survey_pick_spot(const gait_survey *survey, double radius, double half_height, uint64_t *random,
+                           gait_vec3 *feet) {
+    if (!survey || !random || !feet || !(radius > 0 && radius <= half_height && half_height <= GAIT_FARTHEST_PLACE)) {
+        return false;
+    }
+    for (int i = survey->floors.count ? 0 : TRIES_ON_FLOORS; i < TRIES_ON_FLOORS + TRIES_IN_THE_AIR; i++) {
+        *feet = i < TRIES_ON_FLOORS
+                    ? point_over_floor(survey, radius, random)
+                    : point_in(box_grown(gait_level_status(survey->level).bounds, 2 * half_height), random);
+        fitting job = {survey, gait_spine(*feet, radius, half_height), radius + GAIT_ALLOWED_DEPTH, false};
+        gait_grid_visit(&survey->still_grid, box_grown((gait_box){job.spine.from, job.spine.to}, job.radius),
+                        test_piece, &job);
+        if (!job.is_blocked) {
             return true;
         }
     }

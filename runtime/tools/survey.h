@@ -1,45 +1,54 @@
 /* The checker's own index of a level. It reads the stored triangles and hulls, and nothing else of collision's. */
 #pragma once
 
-#include "scene/level.h"
+#include "gait.h"
 #include "tools/distance.h"
 #include "tools/grid.h"
 
-/* Geometry that moves as one: everything that stands still, or one mover. Its coordinates are those it was built in. */
+typedef struct gait_chunk_index {
+    const gait_chunk *chunk;
+    gait_grid triangles, hulls;
+} gait_chunk_index;
+
+/* Geometry that has one pose: all that was built in place and stands still, or one solid. It has its chunk's
+ * coordinates. */
 typedef struct gait_piece {
     const gait_level *level;
-    gait_owner owner; /* 0 for the still one */
-    const gait_chunk *chunk;
-    const gait_stored_triangles *triangles;
-    gait_grid triangle_grid, hull_grid;
+    int32_t owner; /* 0 for the first */
+    bool moves;
+    gait_transform start; /* its pose when a run begins */
+    const gait_chunk_index *index;
 } gait_piece;
 
-typedef struct gait_survey {
+typedef struct gait_floor_face {
+    uint32_t piece, face;
+    double area_so_far; /* its own and that of those before it */
+} gait_floor_face;
+
+struct gait_survey {
     gait_allocator allocator;
     const gait_level *level;
-    uint32_t piece_count;
-    gait_piece pieces[]; /* the still one, then each mover's */
-} gait_survey;
+    GAIT_ARRAY(gait_piece) pieces; /* those that stand still come first */
+    uint32_t still_count;
+    gait_grid still_grid; /* of their bounds in the world */
+    GAIT_ARRAY(gait_chunk_index) indices;
+    GAIT_ARRAY(gait_floor_face) floors;
+};
 
 typedef struct gait_clearance {
     double distance;
-    gait_owner owner; /* 0 when nothing is within the limit */
+    int32_t owner; /* 0 when nothing is within the limit */
 } gait_clearance;
-
-/* The level must be finished, and outlive the survey. */
-gait_survey *gait_survey_create(const gait_allocator *allocator, const gait_level *level, gait_error *error);
-void gait_survey_destroy(gait_survey *survey);
 
 /* The distance to the nearest surface, or `limit` if that is less. */
 gait_clearance gait_piece_clearance(const gait_piece *piece, gait_segment segment, double limit,
                                     uint32_t ignored_channels);
 /* The solid that the point is inside, or 0. */
-gait_owner gait_piece_solid_at(const gait_piece *piece, gait_vec3 point, uint32_t ignored_channels);
+int32_t gait_piece_solid_at(const gait_piece *piece, gait_vec3 point, uint32_t ignored_channels);
 
-static inline void gait_corners_of(const gait_stored_triangle *triangle, gait_vec3 corners[3]) {
-    for (int i = 0; i < 3; i++) {
-        corners[i] = gait_stored_corner(triangle, i);
-    }
+/* From the world's coordinates to those of a piece with this pose. */
+static inline gait_vec3 gait_into_piece(gait_transform pose, gait_vec3 point) {
+    return quat_turn(quat_inverse(pose.rotation), v3_sub(point, pose.position));
 }
 
 /* The segment that an upright capsule is `radius` around. */

@@ -39,7 +39,7 @@ static gait_vec3 carrying_velocity(const gait_physics *physics, const gait_chara
 static gait_obstacle obstacle_of(const gait_physics *physics, const gait_character *character, bool is_cornered) {
     const gait_state *state = character->state;
     const gait_solid *base = gait_solid_of(character->scene, state->base);
-    return (gait_obstacle){.id = character->id,
+    return (gait_obstacle){.id = character->actor.id,
                            .ridden_body = base ? base->body : 0,
                            .feet = state->position,
                            .velocity = carrying_velocity(physics, character, is_cornered),
@@ -82,7 +82,7 @@ static bool try_tick(const attempt *job) {
     gait_world *world = job->world;
     gait_physics_tick tick = {world->tick - 1, world->def.tick_rate, job->obstacles, 0};
     for (uint32_t i = 0; job->obstacles && i < world->characters.count; i++) {
-        const gait_character *character = world->characters.items[i];
+        const gait_character *character = gait_character_at(world, i);
         if (meets_bodies(character)) {
             job->obstacles[tick.character_count++] = obstacle_of(world->physics, character, job->is_cornered[i]);
         }
@@ -139,7 +139,7 @@ static outlook look_ahead(const attempt *job, bool may_corner) {
     gait_scene_seek(&world->scene, world->tick);
     gait_carry_bodies(world);
     for (uint32_t i = 0; i < world->characters.count; i++) {
-        gait_character *character = world->characters.items[i];
+        gait_character *character = gait_character_at(world, i);
         if (!meets_bodies(character) || character->state->crusher || character->state->tick + 1 != world->tick) {
             continue;
         }
@@ -192,7 +192,7 @@ static bool step_among_characters(gait_world *world) {
 void gait_advance_assemblies(gait_world *world) {
     const bool has_company = world->physics->has_dynamics && world->characters.count > 0;
     for (uint32_t i = 0; has_company && i < world->characters.count; i++) {
-        gait_push_bodies(world->physics, world->characters.items[i]);
+        gait_push_bodies(world->physics, gait_character_at(world, i));
     }
     gait_scene_seek(&world->scene, world->tick - 1); /* so that its tree covers the tick to come */
     gait_pose_record *poses = &world->scene.body_poses;

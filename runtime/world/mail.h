@@ -1,8 +1,8 @@
-/* Events that characters send to each other. They wait until all have ticked. */
+/* Events that actors send to each other. They wait until all have ticked. */
 #pragma once
 
 #include "world/world.h"
 
-void gait_world_post(gait_character *sender, int32_t receiver, const char *tag, gait_bytes payload);
+void gait_world_post(gait_actor *sender, const gait_actor *receiver, const char *tag, gait_bytes payload);
 /* Returns whether there was any. */
 bool gait_deliver_mail(gait_world *world);

@@ -6,7 +6,7 @@
 
 void gait_note_all_bodies(gait_world *world) {
     for (uint32_t i = 0; i < world->characters.count; i++) {
-        gait_note_body(world->characters.items[i]);
+        gait_note_body(gait_character_at(world, i));
     }
 }
 
@@ -34,7 +34,7 @@ void gait_publish_state(gait_character *character, unsigned side) {
 
 void gait_publish_next_states(gait_world *world) {
     for (uint32_t i = 0; world->def.library->has_script_callbacks && i < world->characters.count; i++) {
-        gait_publish_next_state(world->characters.items[i]);
+        gait_publish_next_state(gait_character_at(world, i));
     }
 }
 

@@ -17,8 +17,8 @@ static inline gait_body gait_body_of(const gait_character *character) {
 
 /* Noting a capsule while its character is still in the cache spares a large crowd a pass over all their memory. */
 static inline void gait_note_body(const gait_character *character) {
-    character->world->noted_bodies.items[character->id - 1] = gait_body_of(character);
-    character->world->move_starts.items[character->id - 1] = character->move_start;
+    character->world->noted_bodies.items[character->actor.id - 1] = gait_body_of(character);
+    character->world->move_starts.items[character->actor.id - 1] = character->move_start;
 }
 
 /* Searches for characters work without this, but go through them all. */

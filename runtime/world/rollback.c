@@ -1,18 +1,20 @@
-#include "world/rollback.h"
-
+/* Saving, restoring and hashing a world, and the check that they are complete. */
 #include <inttypes.h>
 #include <string.h>
 
-#include "core/slots.h"
-#include "gait/base.h"
+#include "scene/depenetrate.h"
+#include "scene/guests.h"
 #include "world/assemblies.h"
 
+/* Each roster follows it, then the rigid bodies, then the instances that the host has moved. */
 typedef struct gait_saved {
     const gait_world *world;
     int64_t tick;
-    uint32_t character_count;
-    uint64_t last_serial, spawn_count;
-    uint64_t blocks[]; /* each character's state, and then the rigid bodies' */
+    size_t guests_size;
+    uint64_t layout;       /* the scene's */
+    uint32_t guests_added; /* likewise */
+    bool had_motion;
+    uint64_t parts[];
 } gait_saved;
 
 static size_t block_size(const gait_world *world) {
@@ -20,71 +22,98 @@ static size_t block_size(const gait_world *world) {
 }
 
 size_t gait_world_saved_size(const gait_world *world) {
-    return sizeof(gait_saved) + world->characters.count * block_size(world) + gait_saved_bodies_size(world);
+    if (!world) {
+        return 0;
+    }
+    size_t size = sizeof(gait_saved) + gait_saved_bodies_size(world) + gait_saved_guests_size(&world->scene);
+    for (uint32_t i = 0; i < world->roster_count; i++) {
+        size += gait_saved_roster_size(world->rosters[i], world->rosters[i]->count);
+    }
+    return size;
 }
 
 void gait_world_save(const gait_world *world, void *memory) {
+    if (!world || !memory) {
+        return;
+    }
+    const gait_scene *scene = &world->scene;
     gait_saved *saved = memory;
-    const uint32_t count = world->characters.count;
-    saved->world = world;
-    saved->spawn_count = world->spawn_count;
-    saved->tick = world->tick;
-    saved->character_count = count;
-    saved->last_serial = count ? world->characters.items[count - 1]->serial : 0;
-    for (uint32_t i = 0; i < count; i++) {
-        gait_store_block(&world->def.library->state, (uint8_t *)saved->blocks + i * block_size(world),
-                         world->characters.items[i]->state);
+    *saved = (gait_saved){world,         world->tick,         gait_saved_guests_size(scene),
+                          scene->layout, scene->guests_added, scene->traits.has_motion};
+    uint8_t *part = (uint8_t *)saved->parts;
+    for (uint32_t i = 0; i < world->roster_count; i++) {
+        gait_save_roster(world->rosters[i], (void *)part);
+        part += gait_saved_roster_size(world->rosters[i], world->rosters[i]->count);
     }
     if (world->def.level->bodies.count > 0) {
-        gait_save_bodies(world, (uint8_t *)saved->blocks + count * block_size(world));
+        gait_save_bodies(world, part);
+    }
+    if (saved->guests_size > 0) {
+        gait_save_guests(scene, world->tick, part + gait_saved_bodies_size(world));
     }
 }
 
-static bool has_replacements(const gait_world *world, const gait_saved *saved) {
-    for (uint32_t i = 0; world->last_replacement > saved->spawn_count && i < saved->character_count; i++) {
-        if (world->characters.items[i]->serial > saved->spawn_count) {
-            return true;
+/* The instances have not gone back with the actors, who may now lead to one that is gone, or overlap a newer one. */
+static void meet_present_scene(gait_world *world, const gait_saved *saved) {
+    gait_scene *scene = &world->scene;
+    gait_scene_seek(scene, world->tick);
+    for (uint32_t i = 0; i < scene->guests.count; i++) {
+        if (scene->guests.items[i].emptied_at > saved->layout) {
+            gait_forget_owner(world, (gait_owner)(scene->level->solids.count + i + 1));
         }
     }
-    return false;
+    for (uint32_t i = 0; scene->guests_added > saved->guests_added && i < world->characters.count; i++) {
+        gait_character *character = gait_character_at(world, i);
+        character->state->unsettled |=
+            !gait_is_vacated(character) && !gait_fits(&character->collider, character->state->position);
+    }
+    scene->traits.has_motion = saved->had_motion || scene->movers.count > 0;
 }
 
 bool gait_world_restore(gait_world *world, const void *memory, gait_error *error) {
     const gait_saved *saved = memory;
-    const uint32_t count = saved->character_count, known = world->characters.count + world->retired_count;
-    if (saved->world != world) {
+    if (!gait_check_between_ticks(world, error)) {
+        return false;
+    }
+    if (!saved || saved->world != world) {
         return gait_fail(error, "this state was saved from another world");
     }
-    if (count > known || (count > 0 && world->characters.items[count - 1]->serial != saved->last_serial) ||
-        has_replacements(world, saved)) {
-        return gait_fail(error, "this state has characters that were removed, and that a spawn has replaced");
+    const gait_saved_roster *rosters[GAIT_MOST_KINDS];
+    const uint8_t *part = (const uint8_t *)saved->parts;
+    for (uint32_t i = 0; i < world->roster_count; i++) {
+        rosters[i] = (const void *)part;
+        if (!gait_can_restore_roster(world->rosters[i], rosters[i])) {
+            return gait_fail(error, "this state has characters that were removed, and that a spawn has replaced");
+        }
+        part += gait_saved_roster_size(world->rosters[i], rosters[i]->count);
     }
-    const uint8_t *bodies =
-        world->def.level->bodies.count ? (const uint8_t *)saved->blocks + count * block_size(world) : NULL;
-    if (bodies && !gait_can_restore_bodies(world, bodies)) {
+    const bool has_bodies = world->def.level->bodies.count > 0, has_new_layout = saved->layout != world->scene.layout;
+    if (has_bodies && !gait_can_restore_bodies(world, part)) {
         return gait_fail(error, "this state was saved before the world's bodies were given their physics");
     }
-    world->characters.count = count;
-    world->retired_count = known - count;
-    world->occupied_below = 0;
+    if ((saved->guests_size > 0 || has_new_layout) &&
+        !gait_restore_guests(&world->scene, saved->tick, part + gait_saved_bodies_size(world), saved->guests_size)) {
+        return gait_fail_memory(error);
+    }
     world->tick = saved->tick;
     world->is_published = false;
-    if (bodies) {
-        gait_restore_bodies(world, bodies);
+    if (has_bodies) {
+        gait_restore_bodies(world, part);
     }
-    for (uint32_t i = 0; i < count; i++) {
-        gait_character *character = world->characters.items[i];
-        gait_load_block(&world->def.library->state, character->state,
-                        (const uint8_t *)saved->blocks + i * block_size(world));
-        gait_character_refresh(character);
+    for (uint32_t i = 0; i < world->roster_count; i++) {
+        gait_restore_roster(world->rosters[i], rosters[i]);
+    }
+    if (has_new_layout) {
+        gait_world_open(world);
+        meet_present_scene(world, saved);
     }
     return true;
 }
 
 uint64_t gait_world_hash(const gait_world *world) {
-    uint64_t hash = (uint64_t)world->tick;
-    for (uint32_t i = 0; i < world->characters.count; i++) {
-        hash = gait_table_hash(&world->def.library->state, world->characters.items[i]->state, hash);
+    uint64_t hash = (uint64_t)gait_world_tick(world);
+    for (uint32_t i = 0; world && i < world->roster_count; i++) {
+        hash = gait_hash_roster(world->rosters[i], hash);
     }
     return hash;
 }
@@ -128,13 +157,13 @@ static bool replay(gait_world *world, const gait_saved *before, const uint8_t *f
                    gait_error *error) {
     gait_world_restore(world, before, error);
     for (uint32_t i = 0; i < world->characters.count; i++) {
-        gait_character *character = world->characters.items[i];
+        gait_character *character = gait_character_at(world, i);
         marks[i].after = character->actor.events.records.count;
-        character->collider.still.is_complete = false;
+        character->collider.still.is_complete = character->collider.posed.is_complete = false;
     }
     bool ok = gait_world_step(world, error);
     for (uint32_t i = 0; i < world->characters.count; i++) {
-        gait_character *character = world->characters.items[i];
+        gait_character *character = gait_character_at(world, i);
         gait_difference difference;
         bool same_events = compare_events(&character->actor.events, marks[i], &difference);
         const uint8_t *block = first_blocks + i * block_size(world);
@@ -142,7 +171,7 @@ static bool replay(gait_world *world, const gait_saved *before, const uint8_t *f
             (gait_table_difference(&character->library->state, block, character->state, &difference) || !same_events)) {
             ok = gait_fail(error,
                            "rollback mismatch on tick %" PRId64 ": '%s' of %s in mode '%s' was %s, but %s on replay",
-                           world->tick, difference.field, character->name, gait_mode_of(character)->name,
+                           world->tick, difference.field, character->actor.name, gait_mode_of(character)->name,
                            difference.values[0], difference.values[1]);
         }
     }
@@ -150,6 +179,9 @@ static bool replay(gait_world *world, const gait_saved *before, const uint8_t *f
 }
 
 bool gait_world_step_checked(gait_world *world, gait_error *error) {
+    if (!gait_check_between_ticks(world, error)) {
+        return false;
+    }
     const size_t size = gait_world_saved_size(world);
     uint8_t *room = gait_resize(&world->allocator, NULL, 2 * size + world->characters.count * sizeof(event_marks));
     if (!room) {
@@ -159,12 +191,12 @@ bool gait_world_step_checked(gait_world *world, gait_error *error) {
     uint8_t *first_blocks = room + size;
     event_marks *marks = (void *)(room + 2 * size);
     for (uint32_t i = 0; i < world->characters.count; i++) {
-        marks[i].before = world->characters.items[i]->actor.events.records.count;
+        marks[i].before = gait_character_at(world, i)->actor.events.records.count;
     }
     gait_world_save(world, before);
     bool ok = gait_world_step(world, error);
     for (uint32_t i = 0; i < world->characters.count; i++) {
-        memcpy(first_blocks + i * block_size(world), world->characters.items[i]->state, block_size(world));
+        memcpy(first_blocks + i * block_size(world), gait_character_at(world, i)->state, block_size(world));
     }
     gait_transform *first_poses =
         (void *)(first_blocks + world->characters.count * block_size(world)); /* in the bodies' share of the room */

@@ -92,7 +92,7 @@ static void push_apart(gait_character *character, gait_vec3 push) {
     gait_displace(character, push);
     gait_character_refresh(character);
     gait_match_mode_to_ground(character);
-    gait_finish_changes(character);
+    gait_finish_actor(&character->actor);
 }
 
 static void separate(gait_world *world, gait_worker *worker, uint32_t first, uint32_t end) {
@@ -111,7 +111,7 @@ static void separate(gait_world *world, gait_worker *worker, uint32_t first, uin
         if (job.push[0] || job.push[1] || job.push[2]) {
             gait_vec3 push = v3((double)job.push[0], (double)job.push[1], (double)job.push[2]);
             const double farthest = body->radius + (job.has_crossed ? job.reach : 0);
-            gait_character *character = world->characters.items[id - 1];
+            gait_character *character = gait_character_at(world, id - 1);
             gait_take_up(worker, character);
             push_apart(character, v3_clamp_length(v3_scale(push, 1 / PUSH_STEPS), farthest));
             gait_put_down(worker, character);

@@ -1,4 +1,4 @@
-/* A world's tick: every character's own, then separation, mail and publishing. */
+/* A world's tick: every character's own, then separation, the other actors, mail and publishing. */
 #include "gait/base.h"
 #include "logic/tree.h"
 #include "world/assemblies.h"
@@ -36,6 +36,9 @@ static bool finish_tick(gait_world *world, gait_error *error) {
         gait_place_noted_bodies(world);
         gait_separate_characters(world);
     }
+    for (uint32_t kind = 1; kind < world->roster_count; kind++) {
+        gait_tick_roster(world->rosters[kind]);
+    }
     const bool had_mail = gait_deliver_mail(world);
     if (had_mail) {
         gait_note_all_bodies(world);
@@ -57,8 +60,8 @@ bool gait_world_end_tick(gait_world *world, gait_error *error) {
  * block, and a turn later what this points to. */
 static inline __attribute__((always_inline)) void prefetch_ahead(const gait_world *world, uint32_t index) {
     const gait_logic *logic = &world->def.library->logic;
-    const gait_character *now = world->characters.items[index], *next = world->characters.items[index + 1];
-    const gait_character *after = world->characters.items[index + 2];
+    const gait_character *now = gait_character_at(world, index), *next = gait_character_at(world, index + 1);
+    const gait_character *after = gait_character_at(world, index + 2);
     const size_t busy_size = sizeof *after - offsetof(gait_character, collider.still) + sizeof(gait_state);
     gait_prefetch(&after->collider.still, busy_size + GAIT_CACHE_LINE, GAIT_SECOND_CACHE);
     if (world->def.library->has_script_callbacks) {
@@ -85,7 +88,7 @@ static inline __attribute__((always_inline)) void prefetch_ahead(const gait_worl
 
 static void tick_characters(gait_world *world, gait_worker *worker, uint32_t first, uint32_t end) {
     for (uint32_t index = first; index < end; index++) {
-        gait_character *character = world->characters.items[index];
+        gait_character *character = gait_character_at(world, index);
         if (world->characters.count > GAIT_CACHED_CROWD && index + 2 < end) {
             prefetch_ahead(world, index);
         }
@@ -100,6 +103,9 @@ static void tick_characters(gait_world *world, gait_worker *worker, uint32_t fir
 }
 
 bool gait_world_step(gait_world *world, gait_error *error) {
+    if (!gait_check_between_ticks(world, error)) {
+        return false;
+    }
     if (world->server) {
         return gait_fail(error, "a world that has a server steps with gait_net_server_step");
     }
@@ -114,5 +120,5 @@ bool gait_world_step(gait_world *world, gait_error *error) {
 }
 
 int64_t gait_world_tick(const gait_world *world) {
-    return world->tick;
+    return world ? world->tick : 0;
 }

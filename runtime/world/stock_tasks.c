@@ -56,26 +56,28 @@ static bool is_time_up(const gait_character *character, chore *own) {
     return ++own->progress >= gait_ticks_in(&character->actor, own->seconds);
 }
 
-static void wait_seconds(void *user, gait_character *character, gait_call *call) {
+static void wait_seconds(void *user, gait_actor *actor, gait_call *call) {
     (void)user;
+    gait_character *character = gait_character_of(actor);
     finish_if(is_time_up(character, call->task->memory), call, GAIT_SUCCEEDED);
 }
 
 /* Input is read after the tree has ticked, so these two start on entry and end a tick after their time is up. Without
  * `seconds`, steer goes on until its state ends. */
-static void steer(void *user, gait_character *character, gait_call *call) {
+static void steer(void *user, gait_actor *actor, gait_call *call) {
     (void)user;
+    gait_character *character = gait_character_of(actor);
     chore *own = call->task->memory;
     own->progress = call->kind == GAIT_ENTER ? character->state->tick : own->progress;
     gait_task_steer(character, call->task, own->forward, own->right);
-    finish_if(own->seconds > 0 &&
-                  character->state->tick - own->progress >= gait_ticks_in(&character->actor, own->seconds),
-              call, GAIT_SUCCEEDED);
+    finish_if(own->seconds > 0 && character->state->tick - own->progress >= gait_ticks_in(actor, own->seconds), call,
+              GAIT_SUCCEEDED);
 }
 
 /* A button that is still down is let up for a tick first, so that this is a press. */
-static void press(void *user, gait_character *character, gait_call *call) {
+static void press(void *user, gait_actor *actor, gait_call *call) {
     (void)user;
+    gait_character *character = gait_character_of(actor);
     chore *own = call->task->memory;
     const uint64_t button = UINT64_C(1) << own->subject;
     if (own->progress == 0 && (call->kind != GAIT_ENTER || !(character->state->previous_buttons & button))) {
@@ -83,7 +85,7 @@ static void press(void *user, gait_character *character, gait_call *call) {
         gait_task_hold(character, call->task, button, true);
     }
     const int64_t held_for = own->progress ? character->state->tick - own->progress : 0;
-    finish_if(held_for > 0 && held_for >= gait_ticks_in(&character->actor, own->seconds), call, GAIT_SUCCEEDED);
+    finish_if(held_for > 0 && held_for >= gait_ticks_in(actor, own->seconds), call, GAIT_SUCCEEDED);
 }
 
 static double walking_distance(gait_vec3 way) {
@@ -134,8 +136,9 @@ static void look_along(gait_character *character, gait_vec3 way, double length) 
 }
 
 /* It has arrived within `radius` across and its own height up or down. */
-static void move_to(void *user, gait_character *character, gait_call *call) {
+static void move_to(void *user, gait_actor *actor, gait_call *call) {
     (void)user;
+    gait_character *character = gait_character_of(actor);
     errand *own = call->task->memory;
     gait_vec3 way;
     if (!find_way(character, call, &way)) {
@@ -147,7 +150,7 @@ static void move_to(void *user, gait_character *character, gait_call *call) {
     if (call->kind == GAIT_TICK) {
         own->ticks = distance < own->nearest - LEAST_PROGRESS ? 0 : own->ticks + 1;
         own->nearest = own->ticks == 0 ? distance : own->nearest;
-        finish_if(own->ticks > gait_ticks_in(&character->actor, own->patience), call, GAIT_FAILED);
+        finish_if(own->ticks > gait_ticks_in(actor, own->patience), call, GAIT_FAILED);
         finish_if(has_arrived, call, GAIT_SUCCEEDED);
     }
     if (!has_arrived) {
@@ -157,8 +160,9 @@ static void move_to(void *user, gait_character *character, gait_call *call) {
 }
 
 /* A character that turns toward its movement is turned directly, since no input would turn it on the spot. */
-static void face(void *user, gait_character *character, gait_call *call) {
+static void face(void *user, gait_actor *actor, gait_call *call) {
     (void)user;
+    gait_character *character = gait_character_of(actor);
     gait_vec3 way;
     if (!find_way(character, call, &way)) {
         return;
@@ -171,10 +175,9 @@ static void face(void *user, gait_character *character, gait_call *call) {
     }
 }
 
-static void play_montage(void *user, gait_character *character, gait_call *call) {
+static void play_montage(void *user, gait_actor *actor, gait_call *call) {
     (void)user;
     chore *own = call->task->memory;
-    gait_actor *actor = &character->actor;
     if (call->kind == GAIT_ENTER) {
         own->progress = gait_play_montage(actor, (int32_t)own->subject, &GAIT_DEFAULT_PLAY);
     } else if (!gait_still_plays(actor, (uint32_t)own->progress)) {
@@ -184,10 +187,9 @@ static void play_montage(void *user, gait_character *character, gait_call *call)
     }
 }
 
-static void activate(void *user, gait_character *character, gait_call *call) {
+static void activate(void *user, gait_actor *actor, gait_call *call) {
     (void)user;
     chore *own = call->task->memory;
-    gait_actor *actor = &character->actor;
     if (call->kind == GAIT_ENTER) {
         gait_error refusal;
         own->progress = gait_activate_ability(actor, (int32_t)own->subject, &refusal);
@@ -204,18 +206,20 @@ static bool has_subject_tag(const gait_character *character, const gait_call *ca
                         false);
 }
 
-static void wait_for_tag(void *user, gait_character *character, gait_call *call) {
+static void wait_for_tag(void *user, gait_actor *actor, gait_call *call) {
     (void)user;
+    gait_character *character = gait_character_of(actor);
     finish_if(has_subject_tag(character, call), call, GAIT_SUCCEEDED);
 }
 
-static void wait_while_tag(void *user, gait_character *character, gait_call *call) {
+static void wait_while_tag(void *user, gait_actor *actor, gait_call *call) {
     (void)user;
+    gait_character *character = gait_character_of(actor);
     finish_if(!has_subject_tag(character, call), call, GAIT_SUCCEEDED);
 }
 
-static void wait_for_event(void *user, gait_character *character, gait_call *call) {
-    (void)user, (void)character;
+static void wait_for_event(void *user, gait_actor *actor, gait_call *call) {
+    (void)user, (void)actor;
     finish_if(gait_task_takes_event(call->task, (int32_t)((const chore *)call->task->memory)->subject), call,
               GAIT_SUCCEEDED);
 }
@@ -226,16 +230,17 @@ static void wait_for_event(void *user, gait_character *character, gait_call *cal
 const gait_stock_task gait_stock_tasks[] = {
     {"wait", A_CHORE, .handler = {.callbacks = {[GAIT_TICK] = wait_seconds}}},
     {"steer", A_CHORE, .handler = {.callbacks = {[GAIT_ENTER] = steer, [GAIT_TICK] = steer}}},
-    {"press", A_CHORE, .handler = {.callbacks = {[GAIT_ENTER] = press, [GAIT_TICK] = press}}},
+    {"press", A_CHORE, .subject = GAIT_BUTTON_SUBJECT,
+     .handler = {.callbacks = {[GAIT_ENTER] = press, [GAIT_TICK] = press}}},
     {"move_to", AN_ERRAND, .handler = {.callbacks = {[GAIT_ENTER] = move_to, [GAIT_TICK] = move_to}}},
     {"face", AN_ERRAND, .handler = {.callbacks = {[GAIT_TICK] = face}}},
-    {"play_montage", A_CHORE,
+    {"play_montage", A_CHORE, .subject = GAIT_MONTAGE_SUBJECT,
      .handler = {.callbacks = {[GAIT_ENTER] = play_montage, [GAIT_TICK] = play_montage, [GAIT_EXIT] = play_montage}}},
-    {"activate", A_CHORE,
+    {"activate", A_CHORE, .subject = GAIT_ABILITY_SUBJECT,
      .handler = {.callbacks = {[GAIT_ENTER] = activate, [GAIT_TICK] = activate, [GAIT_EXIT] = activate}}},
     {"wait_for_tag", A_CHORE, .handler = {.callbacks = {[GAIT_TICK] = wait_for_tag}}},
     {"wait_while_tag", A_CHORE, .handler = {.callbacks = {[GAIT_TICK] = wait_while_tag}}},
-    {"wait_for_event", A_CHORE, .handler = {.callbacks = {[GAIT_ENTER] = wait_for_event, [GAIT_TICK] = wait_for_event}},
-     .only_listens = true},
+    {"wait_for_event", A_CHORE, .subject = GAIT_EVENT_SUBJECT,
+     .handler = {.callbacks = {[GAIT_ENTER] = wait_for_event, [GAIT_TICK] = wait_for_event}}, .only_listens = true},
     {0},
 };

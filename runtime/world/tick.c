@@ -1,5 +1,6 @@
 #include "world/tick.h"
 
+#include "actor/timers.h"
 #include "logic/abilities.h"
 #include "logic/machines.h"
 #include "logic/playback.h"
@@ -59,10 +60,10 @@ static void tick_logic(gait_character *character) {
     if (logic->abilities.count > 0) {
         gait_tick_abilities(&character->actor, character->state->buttons & ~character->state->previous_buttons);
     }
-    gait_tell_events(character);
+    gait_tell_events(&character->actor);
     if (gait_is_helpless(character)) {
         gait_withhold_input(character);
-        gait_tell_events(character);
+        gait_tell_events(&character->actor);
     } else if (character->state->is_helpless) {
         gait_allow_input(character->state);
     }
@@ -77,6 +78,9 @@ static void age(gait_character *character) {
     }
     if (gait_has_timed_tags(&character->actor)) {
         gait_age_timed_tags(&character->actor);
+    }
+    if (state->timer_count > 0) {
+        gait_run_timers(&character->actor);
     }
 }
 
@@ -107,7 +111,7 @@ static void move(gait_character *character) {
     gait_enter_modes(character);
     gait_update_stance(character);
     gait_update_jump(character);
-    gait_tell_events(character);
+    gait_tell_events(&character->actor);
     gait_choose_drive(character);
     const int32_t mode = state->mode;
     gait_tick_mode(character);
@@ -130,11 +134,8 @@ static void stop_below_the_level(gait_character *character) {
     }
 }
 
-void gait_finish_changes(gait_character *character) {
-    gait_tell_events(character);
-    if (character->actor.events.records.count > 0) {
-        character->world->has_events.items[character->id - 1] = true;
-    }
+void gait_finish_character(gait_actor *actor) {
+    gait_character *character = gait_character_of(actor);
     gait_collider *collider = &character->collider;
     character->state->unsettled |= collider->found_overlap;
     if (collider->ran_out_of_memory) {
@@ -151,22 +152,22 @@ void gait_tick_character(gait_character *character) {
     if (!gait_is_helpless(character)) {
         gait_turn(character);
     }
-    gait_tell_events(character);
+    gait_tell_events(&character->actor);
     tick_logic(character);
     tick_behaviors(character, state->input_forward != forward || state->input_right != right);
-    gait_tell_events(character);
+    gait_tell_events(&character->actor);
     if (!character->state->fell_out) {
         move(character);
     }
-    gait_tell_events(character);
+    gait_tell_events(&character->actor);
     if (gait_playing(&character->actor)) {
         gait_advance_montage(&character->actor);
-        gait_tell_events(character);
+        gait_tell_events(&character->actor);
     }
     if (character->keeps_path) {
         gait_sense_triggers(character);
     }
     stop_below_the_level(character);
     age(character);
-    gait_finish_changes(character);
+    gait_finish_actor(&character->actor);
 }

@@ -109,7 +109,7 @@ static bool sense_at(gait_character *character, const gait_waypoint *point) {
     gait_visit_volumes(scene, bounds_at(character, point), emit_if_crossed, &job);
     set_sensed(state, point);
     const uint32_t teleports = character->teleport_count;
-    gait_tell_events(character);
+    gait_tell_events(&character->actor);
     return character->teleport_count == teleports;
 }
 

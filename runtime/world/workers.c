@@ -25,9 +25,9 @@ bool gait_start_workers(gait_world *world, gait_error *error) {
     if (!gait_check_thread_count(def->threads, error)) {
         return false;
     }
-    if (def->library->vm_count > 0 && def->threads > def->library->vm_count) {
+    if (def->library->most_threads > 0 && def->threads > def->library->most_threads) {
         return gait_fail(error, "the world has %u threads, but its scripts were loaded for only %u", def->threads,
-                         def->library->vm_count);
+                         def->library->most_threads);
     }
     world->workers = gait_allocate(&world->allocator, def->threads, sizeof *world->workers);
     if (!world->workers) {
@@ -50,13 +50,13 @@ void gait_stop_workers(gait_world *world) {
 }
 
 void gait_put_down(gait_worker *worker, gait_character *character) {
-    character->worker = 0;
+    character->actor.thread = 0;
     character->actor.fault = &character->world->fault;
     if (worker->fault.raised && !worker->faulty_id) {
-        worker->faulty_id = (uint32_t)character->id;
+        worker->faulty_id = (uint32_t)character->actor.id;
     }
     if (worker->fault.warning.message[0] && !worker->warned_id) {
-        worker->warned_id = (uint32_t)character->id;
+        worker->warned_id = (uint32_t)character->actor.id;
     }
 }
 

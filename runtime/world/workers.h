@@ -5,8 +5,6 @@
 #include "core/cache.h"
 #include "movement/character.h"
 
-enum { GAIT_MAX_THREADS = 64 };
-
 typedef struct gait_worker {
     uint32_t index;
     uint32_t faulty_id, warned_id; /* the first characters to fill the two parts of `fault` */
@@ -24,7 +22,7 @@ void gait_run_pass(gait_world *world, gait_pass *pass);
 
 /* These two bracket what a pass does to a character, if that can call a script or fail. */
 static inline void gait_take_up(gait_worker *worker, gait_character *character) {
-    character->worker = worker->index;
+    character->actor.thread = (uint8_t)worker->index;
     character->actor.fault = &worker->fault;
 }
 

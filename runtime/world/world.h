@@ -3,9 +3,10 @@
 
 #include <stdatomic.h>
 
+#include "actor/roster.h"
 #include "world/workers.h"
 
-enum { GAIT_MAX_CHARACTERS = 65535, GAIT_MAX_TICK_RATE = 1000 };
+enum { GAIT_MAX_CHARACTERS = GAIT_MAX_ACTORS, GAIT_MOST_KINDS = 4, GAIT_MAX_TICK_RATE = 1000 };
 
 enum { GAIT_CACHED_CROWD = 256 }; /* so many characters stay in a 1 MB cache from tick to tick */
 
@@ -28,24 +29,22 @@ struct gait_world {
     gait_mode_set possible_modes; /* for its characters */
     struct gait_physics *physics; /* or NULL */
     int64_t tick;
-    GAIT_ARRAY(gait_character *) characters;
-    uint32_t retired_count;  /* characters past the count that a restore removed, and another may bring back */
-    uint32_t occupied_below; /* no character with a lower index is vacated */
-    uint64_t spawn_count;
+    gait_actor_home home;
+    gait_roster characters;
+    gait_roster *rosters[GAIT_MOST_KINDS]; /* the characters' first */
+    uint32_t roster_count;
     struct gait_shared_params *last_params; /* of the last spawn, or NULL */
-    uint64_t last_replacement;              /* the serial of the last character to take a vacated one's place */
     GAIT_ARRAY(gait_body) noted_bodies;     /* by index: the crowd's bodies to come */
     GAIT_ARRAY(gait_vec3) move_starts;      /* likewise */
     GAIT_ARRAY(bool) was_pushed;            /* likewise: separation has noted its body again */
-    GAIT_ARRAY(bool) has_events; /* likewise; spares a host a visit to every character. Not kept for prediction */
-    bool is_published;           /* the crowd and the published states are up to date */
-    unsigned shown_side;         /* which of each character's two published states others read */
-    bool is_networked;           /* its characters may be at ticks of their own, each with the movers elsewhere */
-    bool is_in_step;             /* they are not, and the movers are in place; so threads can share the scene */
+    bool is_published;                      /* the crowd and the published states are up to date */
+    unsigned shown_side;                    /* which of each character's two published states others read */
+    bool is_networked;       /* its characters may be at ticks of their own, each with the movers elsewhere */
+    bool is_in_step;         /* they are not, and the movers are in place; so threads can share the scene */
+    uint32_t callback_depth; /* of a host's callbacks, while it is not in step */
     atomic_bool has_mail;
-    atomic_bool is_searched;      /* for characters, so their grid is worth keeping. No result depends on it */
-    uint32_t switched_off;        /* GAIT_WITHOUT_..., for the characters spawned next */
-    gait_call_observer *observer; /* likewise; only for a world with one thread */
+    atomic_bool is_searched; /* for characters, so their grid is worth keeping. No result depends on it */
+    uint32_t switched_off;   /* GAIT_WITHOUT_..., for the characters spawned next */
     gait_fault fault;
     gait_worker *workers;
     struct gait_pool *pool;  /* or NULL */
@@ -58,11 +57,55 @@ struct gait_world {
 gait_character *gait_world_spawn(gait_world *world, const gait_spawn_def *def, gait_error *error);
 /* Nothing meets, finds or refers to the character any more, and a step passes over it. */
 void gait_world_vacate(gait_character *character);
-/* All of them, for a world that is being destroyed. */
-void gait_free_characters(gait_world *world);
+/* Unsets whatever in any actor leads to a solid or a character that is about to go. */
+void gait_forget_owner(gait_world *world, gait_owner owner);
+/* The characters' kind. */
+gait_actor_kind gait_character_kind(const gait_library *library);
+/* Gives the world another kind of actor, before its first step. The roster must outlive it; the world frees its actors.
+ */
+void gait_world_add_kind(gait_world *world, gait_roster *roster, const gait_actor_kind *kind);
+/* Goes through the actors of every kind, vacated ones too. Start with NULL. */
+gait_actor *gait_next_actor(const gait_world *world, const gait_actor *previous);
+
+static inline gait_character *gait_character_at(const gait_world *world, uint32_t index) {
+    return gait_character_of(world->characters.items[index]);
+}
 
 static inline bool gait_is_vacated(const gait_character *character) {
-    return character->state->position.z == GAIT_NOWHERE_Z;
+    return character->state->is_gone;
+}
+
+/* Whether a host's call comes from within one of its callbacks, or may. */
+static inline bool gait_is_busy(const gait_world *world) {
+    return world->is_in_step || world->callback_depth > 0;
+}
+
+/* These two bracket a callback of the host's. */
+typedef struct gait_callback_scope {
+    bool was_in_c_mode;
+} gait_callback_scope;
+
+static inline gait_callback_scope gait_enter_callback(gait_character *character, bool is_c_mode) {
+    const gait_callback_scope outer = {character->is_in_c_mode};
+    character->is_in_c_mode = is_c_mode;
+    character->actor.callback_depth++;
+    if (!character->world->is_in_step) {
+        character->world->callback_depth++;
+    }
+    return outer;
+}
+
+static inline void gait_leave_callback(gait_character *character, gait_callback_scope outer) {
+    if (!character->world->is_in_step) {
+        character->world->callback_depth--;
+    }
+    character->actor.callback_depth--;
+    character->is_in_c_mode = outer.was_in_c_mode;
+}
+
+static inline bool gait_check_between_ticks(const gait_world *world, gait_error *error) {
+    return (world && !gait_is_busy(world)) ||
+           gait_fail(error, world ? "this cannot be done from within a callback" : "there is no world");
 }
 
 /* The parts of a step, for a server: its characters run any number of ticks in one of its own, as their moves come. */

@@ -80,9 +80,8 @@ local known = {}
 local function find_task(name, place, context)
   definitions.find(definitions.names(context.all.task, schema.sorted_names(STOCK)), name, "task", place)
   if not known[name] then
-    known[name] =
-      { task = native.new_task(name, ("task '%s'"):format(name)), keys = STOCK[name].keys, needs = STOCK[name].needs }
-    schema.succeed(place, native.stock_task(known[name].task))
+    local task = native.new_task(name, ("task '%s'"):format(name), true)
+    known[name] = { task = task, keys = STOCK[name].keys, needs = STOCK[name].needs }
   end
   return known[name]
 end

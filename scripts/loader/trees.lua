@@ -157,9 +157,9 @@ local function add_state(self, body, parent, names)
   end
   for position, child in ipairs(state.bodies[#state.bodies]) do
     state.children[position] = add_state(self, child, state, state.names[#state.names])
-    local before = state.children[position - 1]
-    local owner = before or state
-    owner[before and "next_sibling" or "first_child"] = state.children[position].index
+    if position > 1 then
+      state.children[position - 1].next_sibling = state.children[position].index
+    end
   end
   if body.link then
     table.remove(self.linked)

@@ -166,6 +166,12 @@ function Character:position_seen_by(viewer) end
 ---@param payload? table at most 1,024 bytes
 function Character:emit(name, payload) end
 
+---After that long it is sent an event of this name, as by `send`. Setting the timer again replaces it, and 0 seconds or
+---none cancels it. A character has at most 16 at once.
+---@param name string at most 32 characters
+---@param seconds? number
+function Character:set_timer(name, seconds) end
+
 ---Shows a line in `gait play` for this tick, up to 256 of them. A line is neither state nor an event, so it never
 ---changes a run.
 ---@param from Vector

@@ -142,14 +142,15 @@ arena open_arena(gait_level *level, uint32_t switched_off) {
     require(opened.library && gait_library_finish(opened.library, &error) && gait_level_finish(level, &error));
     gait_world_def def = {.level = level, .library = opened.library, .tick_rate = 60};
     opened.world = gait_world_create(&def, &error);
-    opened.audit.survey = opened.survey = gait_survey_create(NULL, level, &error);
-    require(opened.world && opened.survey);
+    opened.survey = gait_survey_create(NULL, level, &error);
+    opened.audit = gait_audit_create(opened.survey, opened.world, &error);
+    require(opened.audit != NULL);
     opened.world->switched_off = switched_off;
     return opened;
 }
 
 void close_arena(arena *closed) {
-    gait_audit_free(&closed->audit);
+    gait_audit_destroy(closed->audit);
     gait_survey_destroy(closed->survey);
     gait_world_destroy(closed->world);
     gait_library_destroy(closed->library);
@@ -178,8 +179,7 @@ gait_params default_params(const arena *of) {
 
 gait_finding audited_step(arena *stepped) {
     gait_finding finding = {0};
-    require(gait_audit_before_tick(&stepped->audit, stepped->world, &error) &&
-            gait_world_step(stepped->world, &error) &&
-            gait_audit_after_tick(&stepped->audit, stepped->world, &finding, &error));
+    require(gait_audit_before_tick(stepped->audit, &error) && gait_world_step(stepped->world, &error) &&
+            gait_audit_after_tick(stepped->audit, &finding, &error));
     return finding;
 }

@@ -1,7 +1,8 @@
 /* Levels and worlds for the tests of collision and of the audit. Any failure fails the running test. */
 #pragma once
 
-#include "tools/audit.h"
+#include "tools/survey.h"
+#include "world/world.h"
 
 #define CLUTTER_HALF_SIDE 500.0 /* cm, inside the room */
 #define CLUTTER_HEIGHT 700.0
@@ -22,7 +23,7 @@ typedef struct arena {
     gait_library *library;
     gait_world *world;
     gait_survey *survey;
-    gait_audit audit;
+    gait_audit *audit;
 } arena;
 
 /* Finishes the level and takes it over. */

@@ -11,7 +11,6 @@
 #include "movement/drive.h"
 #include "movement/moving.h"
 #include "test_files.h"
-#include "tools/spots.h"
 
 #define RESTING 0.05 /* cm above the floor */
 
@@ -40,10 +39,10 @@ static int tear_down(void **state) {
 static gait_finding fake_tick(arena *field, gait_character *hero, gait_vec3 to) {
     gait_error error;
     gait_finding finding;
-    assert_true(gait_audit_before_tick(&field->audit, field->world, &error));
+    assert_true(gait_audit_before_tick(field->audit, &error));
     gait_scene_seek(&field->world->scene, ++field->world->tick);
     hero->state->position = to;
-    assert_true(gait_audit_after_tick(&field->audit, field->world, &finding, &error));
+    assert_true(gait_audit_after_tick(field->audit, &finding, &error));
     return finding;
 }
 
@@ -125,7 +124,7 @@ static void penetration_is_measured(void **state) {
     arena *field = *state;
     gait_character *hero = spawn_in(field, v3(-100, -500, 0), NULL);
     assert_int_equal(fake_tick(field, hero, v3(-33.91, -500, RESTING)).kind, GAIT_FOUND_NOTHING);
-    assert_near(field->audit.deepest, 0.09);
+    assert_near(gait_audit_status(field->audit).deepest, 0.09);
     gait_finding finding = fake_tick(field, hero, v3(-33.89, -500, RESTING));
     assert_int_equal(finding.kind, GAIT_FOUND_PENETRATION);
     assert_near(finding.depth, 0.11);
@@ -165,9 +164,9 @@ static void a_teleport_is_no_passage(void **state) {
     gait_character *hero = spawn_in(field, v3(-35, -500, 0), NULL);
     gait_error error;
     gait_finding finding;
-    assert_true(gait_audit_before_tick(&field->audit, field->world, &error));
+    assert_true(gait_audit_before_tick(field->audit, &error));
     gait_teleport(hero, v3(35, -500, 0));
-    assert_true(gait_audit_after_tick(&field->audit, field->world, &finding, &error));
+    assert_true(gait_audit_after_tick(field->audit, &finding, &error));
     assert_int_equal(finding.kind, GAIT_FOUND_NOTHING);
 }
 
@@ -208,19 +207,16 @@ static void only_steering_toward_room_counts_as_stuck(void **state) {
 
 static void spots_have_room_and_cover_the_floors(void **state) {
     arena *field = *state;
-    gait_spots spots;
-    assert_true(gait_spots_init(&spots, field->survey, &(gait_error){{0}}));
     uint64_t random = 1;
     gait_box covered = GAIT_EMPTY_BOX;
     for (int i = 0; i < 500; i++) {
         gait_vec3 feet;
-        assert_true(gait_pick_spot(&spots, 34, 88, &random, &feet));
+        assert_true(gait_survey_pick_spot(field->survey, 34, 88, &random, &feet));
         assert_false(box_contains((gait_box){{-3000, 1000, 0}, {-2000, 2000, 1000}}, (gait_box){feet, feet}));
         covered = box_including(covered, feet);
     }
     assert_true(covered.min.z > 0);
     assert_true(box_contains(covered, (gait_box){{-4000, -4000, 34}, {4000, 4000, 1000}}));
-    gait_spots_free(&spots);
 }
 
 #define IN_FIELD(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)

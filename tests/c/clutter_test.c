@@ -59,7 +59,7 @@ static gait_finding_kind play_level(uint64_t seed, uint32_t switched_off, gait_e
     for (int tick = 0; tick < TICKS + PATIENT_TICKS && !finding.kind; tick++) {
         for (int i = 0; i < CHARACTERS && tick < TICKS; i++) {
             if (random_between(&random, 0, TICKS_A_DECISION) < 1) {
-                decide(room.world, room.world->characters.items[i], &random);
+                decide(room.world, gait_character_at(room.world, i), &random);
             }
         }
         finding = audited_step(&room);

@@ -27,9 +27,8 @@ static int hit_count;
 static double brute_distance(const gait_level *level, gait_segment segment) {
     double nearest = 1e6;
     for (uint32_t i = 0; i < level->still->triangles.count; i++) {
-        gait_vec3 corners[3];
-        gait_corners_of(&level->still->triangles.items[i], corners);
-        nearest = gait_segment_distance(segment, corners, nearest);
+        const gait_face face = gait_chunk_face(level->still, i);
+        nearest = gait_segment_distance(segment, face.corners, nearest);
     }
     return nearest;
 }
@@ -159,7 +158,7 @@ static void check_overlap(arena *room, gait_collider *collider, const query *ask
     }
     assert_int_equal(found.count, expected.count);
     assert_true(fabs(found.distance_sum - expected.distance_sum) < EXACT * (1 + found.count));
-    bool fits = expected.count == 0 && !gait_piece_solid_at(&room->survey->pieces[0], spine.from, 0);
+    bool fits = expected.count == 0 && !gait_piece_solid_at(&room->survey->pieces.items[0], spine.from, 0);
     assert_int_equal(gait_fits(collider, asked->from), fits);
     hit_count += !fits;
 }
@@ -173,7 +172,7 @@ static void check_depenetration(arena *room, gait_collider *collider, const quer
     query freed = *asked;
     assert_true(gait_depenetrate(collider, &freed.from));
     assert_true(brute_distance(room->level, spine_at(&freed, 0)) > asked->radius);
-    assert_int_equal(gait_piece_solid_at(&room->survey->pieces[0], spine_at(&freed, 0).from, 0), 0);
+    assert_int_equal(gait_piece_solid_at(&room->survey->pieces.items[0], spine_at(&freed, 0).from, 0), 0);
     hit_count += v3_distance(freed.from, asked->from) > 0;
 }
 

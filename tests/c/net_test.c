@@ -459,7 +459,7 @@ static void a_client_refuses_a_bad_count_or_a_stray_byte_in_any_slot_array(void 
     fixture *f = *state;
     const gait_table *table = &f->library->state;
     uint8_t *block = test_malloc(table->defaults.count);
-    assert_int_equal(table->slot_arrays.count, 7);
+    assert_int_equal(table->slot_arrays.count, 8);
     for (uint32_t i = 0; i < table->slot_arrays.count; i++) {
         const gait_slot_array array = table->slot_arrays.items[i];
         const struct {

@@ -12,7 +12,7 @@
 #include "movement/layered_moves.h"
 #include "movement/modifiers.h"
 #include "scene/level.h"
-#include "world/rollback.h"
+#include "world/world.h"
 
 enum { CHARACTERS = 4, LAP_TICKS = 240 };
 
@@ -38,17 +38,18 @@ static void *counting_resize(void *context, void *block, size_t size) {
 /* The mistake that the check exists for: state that no saved block holds. */
 static int hidden_calls;
 
-static void tick_with_hidden_yaw(void *user, gait_character *character, gait_call *call) {
+static void tick_with_hidden_yaw(void *user, gait_actor *actor, gait_call *call) {
     (void)user, (void)call;
+    gait_character *character = gait_character_of(actor);
     if (character->state->tick >= 3) {
         character->state->yaw = ++hidden_calls;
     }
 }
 
-static void tick_with_hidden_event(void *user, gait_character *character, gait_call *call) {
+static void tick_with_hidden_event(void *user, gait_actor *actor, gait_call *call) {
     (void)user, (void)call;
     if (hidden_calls++ == 0) {
-        gait_emit_bytes(&character->actor, "only_once", (gait_bytes){0});
+        gait_emit_bytes(actor, "only_once", (gait_bytes){0});
     }
 }
 
@@ -123,7 +124,7 @@ static unsigned play(fixture *f, int ticks, bool (*step)(gait_world *, gait_erro
         const int64_t phase = f->world->tick % LAP_TICKS;
         const uint32_t buttons = phase % 120 == 40 ? GAIT_BUTTON_JUMP : phase % 120 < 60 ? GAIT_BUTTON_WALL_RUN : 0;
         for (uint32_t i = 0; i < f->world->characters.count; i++) {
-            gait_character *character = f->world->characters.items[i];
+            gait_character *character = gait_character_at(f->world, i);
             character->next_input = gait_quantize_input(phase < LAP_TICKS / 2 ? 1 : -1, 0, 0, 0, buttons);
             gait_keep_first_events(&character->actor.events, 0);
             modes |= 1U << character->state->mode;
@@ -203,7 +204,7 @@ static void restoring_removes_and_brings_back_later_characters(void **state) {
 }
 
 static void fill_slots(fixture *f, int first, int count) {
-    gait_character *hero = f->world->characters.items[0];
+    gait_character *hero = gait_character_at(f->world, 0);
     const int32_t mass = (int32_t)(gait_table_find(&f->library->params, "mass") - f->library->params.fields.items);
     for (int i = first; i < first + count; i++) {
         const gait_name name = (gait_name)i + 1;
@@ -231,7 +232,7 @@ static void slots_are_restored_from_fewer_and_from_more(void **state) {
     for (size_t i = 0; i < GAIT_COUNT_OF(ORDER); i++) {
         assert_true(gait_world_restore(f->world, saves[ORDER[i]], &f->error));
         assert_int_equal(gait_world_hash(f->world), hashes[ORDER[i]]);
-        assert_true(f->world->characters.items[0]->params->mass == 100 + SLOTS_USED[ORDER[i]]);
+        assert_true(gait_character_at(f->world, 0)->params->mass == 100 + SLOTS_USED[ORDER[i]]);
     }
     for (int i = 0; i < 3; i++) {
         test_free(saves[i]);

@@ -21,7 +21,7 @@ static gait_transform any_transform(uint64_t *random, double farthest) {
 }
 
 static gait_character *character_of(const rig *self, int32_t id) {
-    return self->world->characters.items[id - 1];
+    return gait_character_at(self->world, id - 1);
 }
 
 static void steer(rig *self, int32_t id, double forward, double yaw, uint32_t buttons) {

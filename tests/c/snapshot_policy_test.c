@@ -160,7 +160,7 @@ static void a_change_of_tier_changes_the_rate_and_the_mode(void **state) {
     def.settings.tiers[GAIT_TIER_CRITICAL].sync_mode = GAIT_SYNC_FULL_ONLY;
     def.settings.tiers[GAIT_TIER_LOW].sync_mode = GAIT_SYNC_ACKED_DELTA;
     rig *self = rig_open(def);
-    self->world->characters.items[0]->next_input = gait_quantize_input(1, 0, 0, 0, 0);
+    gait_character_at(self->world, 0)->next_input = gait_quantize_input(1, 0, 0, 0, 0);
     rig_run(self, 120);
     assert_int_equal(gait_tier_of(&self->source, 0), GAIT_TIER_NORMAL);
     assert_int_equal(snapshots_of(self, 0), 30);

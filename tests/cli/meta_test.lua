@@ -54,8 +54,8 @@ function TestMeta.test_every_member_of_a_character_is_declared()
   for entries in source:gmatch "luaL_Reg gait_[%w_]+_methods%[%] = (%b{})" do
     collect(members, entries, '{"([%w_]+)"')
   end
-  collect(members, source:match "gait_character_properties%[%] = (%b{})", '{"([%w_]+)"')
-  collect(members, source, "\n%s+X%(([%l_]+), [%w_]*push")
+  collect(members, source:match "gait_character_accessors%[%] = (%b{})", '{"([%w_]+)"')
+  collect(members, text_of "runtime/include/gait/character.h", "X%([%u_]+, ([%l_]+)%)")
   for _, sample in ipairs { "slide", "steer", "trace", "emit", "velocity", "aim" } do
     lu.assertTableContains(members, sample) -- or the patterns no longer fit the source
   end

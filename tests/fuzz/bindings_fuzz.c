@@ -8,7 +8,7 @@
 #include "gait/math.h"
 #include "gait/system.h"
 #include "stage.h"
-#include "world/rollback.h"
+#include "world/world.h"
 
 enum { MOST_LINES = 12, MOST_RUNS_OF_A_LINE = 20, CLOSING_TICKS = 3, PROBING_TREE = 3 };
 enum { MOST_ALTERNATIVES = 1024, DEEPEST_EXPANSION = 12, SEEDS = 32 };
@@ -152,8 +152,8 @@ static void act_as_host(gait_world *world, gait_bytes action, void **saved) {
     for (uint32_t i = 0; i < library->button_count; i++) {
         hero_of(world)->next_input.buttons ^= (uint64_t)take_word(&action, library->buttons[i]) << i;
     }
-    if (take_word(&action, "vacate") && !gait_is_vacated(world->characters.items[1])) {
-        gait_world_vacate(world->characters.items[1]);
+    if (take_word(&action, "vacate") && !gait_is_vacated(gait_character_at(world, 1))) {
+        gait_world_vacate(gait_character_at(world, 1));
     } else if (take_word(&action, "save") && !*saved) {
         *saved = malloc(gait_world_saved_size(world));
         EXPECT(*saved);
@@ -165,7 +165,7 @@ static void act_as_host(gait_world *world, gait_bytes action, void **saved) {
 
 /* Only the hero runs lines. */
 static void tick(gait_world *world, gait_bytes line) {
-    gait_character *bystander = world->characters.items[1];
+    gait_character *bystander = gait_character_at(world, 1);
     gait_world_begin_tick(world);
     current_line = line;
     runs_left = line.size > 0 ? MOST_RUNS_OF_A_LINE : 0;
@@ -194,8 +194,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (int count = 0; count < CLOSING_TICKS; count++) {
         tick(world, (gait_bytes){0});
     }
-    if (!gait_is_vacated(world->characters.items[1])) {
-        expect_sound(world->characters.items[1]);
+    if (!gait_is_vacated(gait_character_at(world, 1))) {
+        expect_sound(gait_character_at(world, 1));
     }
     free(saved);
     gait_world_destroy(world);

@@ -9,8 +9,8 @@
 #include "gait/math.h"
 #include "net/client.h"
 #include "net/server.h"
-#include "net/sound_state.h"
 #include "stage.h"
+#include "world/sound_state.h"
 
 enum { PACKET_STEP, TICK_STEP, FORGERY_STEP, STEP_KINDS };
 enum { UNJUDGED = 224 }; /* a forgery's first byte, from which no change is undone */

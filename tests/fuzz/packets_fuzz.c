@@ -56,7 +56,7 @@ static void serve(server *self) {
     expect_sound(hero);
     EXPECT(hero->state->tick <= self->world->tick + (int64_t)(GAIT_MOST_LEAD * TICK_RATE));
     EXPECT(gait_source_capture(&self->source, &last_error) && gait_sender_send(self->sender, send_snapshot, self));
-    EXPECT(v3_is_finite(gait_position_seen_by(self->sender, hero->state->tick, hero->id + 1)));
+    EXPECT(v3_is_finite(gait_position_seen_by(self->sender, hero->state->tick, hero->actor.id + 1)));
     const gait_bytes answer = gait_peer_send(self->peer);
     EXPECT(!self->client || !answer.size || gait_client_receive(self->client, answer, &last_error));
 }

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "gait/math.h"
-#include "net/sound_state.h"
+#include "world/sound_state.h"
 
 enum { CHECKSUM_BYTES = 4 };
 
@@ -88,7 +88,7 @@ gait_world *open_stage(uint32_t choice) {
 }
 
 gait_character *hero_of(const gait_world *world) {
-    return world->characters.items[0];
+    return gait_character_at(world, 0);
 }
 
 void expect_sound(const gait_character *character) {

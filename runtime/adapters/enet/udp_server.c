@@ -139,7 +139,7 @@ static void tell(const gait_udp_server *server, gait_udp_event_kind kind, const 
         event.address = address;
         const gait_character *character = character_in(server, news->slot);
         event.id = server->ids[news->slot];
-        event.name = character ? character->name : NULL;
+        event.name = character ? character->actor.name : NULL;
     }
     if (server->tell) {
         server->tell(server->context, &event);
@@ -156,7 +156,7 @@ static void tell_refusal(const gait_udp_server *server, const gait_news *news, u
 static gait_character *spawn(const gait_udp_server *server, gait_start start, gait_error *error) {
     gait_world *world = server->world;
     uint32_t index = 0;
-    while (index < world->characters.count && gait_net_server_peer(server->net, world->characters.items[index])) {
+    while (index < world->characters.count && gait_net_server_peer(server->net, gait_character_at(world, index))) {
         index++;
     }
     char name[32];
@@ -193,7 +193,7 @@ static uint32_t seat(gait_udp_server *server, const gait_news *request) {
         return GAIT_SPAWN_FAILED;
     }
     server->ids[request->slot] = gait_character_id_of(character);
-    server->slots[character->id - 1] = request->slot;
+    server->slots[character->actor.id - 1] = request->slot;
     return 0;
 }
 
@@ -235,7 +235,7 @@ static void hear_clients(gait_udp_server *server) {
 static void forget_events(const gait_udp_server *server) {
     const gait_world *world = server->world;
     for (uint32_t i = 0; i < world->characters.count; i++) {
-        gait_character *character = world->characters.items[i];
+        gait_character *character = gait_character_at(world, i);
         gait_event_log *log = &character->actor.events;
         if (!gait_net_server_peer(server->net, character) || log->forwarded == log->records.count) {
             gait_keep_first_events(log, 0);

@@ -13,6 +13,9 @@ extern "C" {
 #define GAIT_VERSION "0.1.0"
 #define GAIT_VERSION_NUMBER 100 /* major * 10000 + minor * 100 + patch */
 
+#define GAIT_FARTHEST_PLACE 1e7 /* cm from the origin, for any position: 100 km */
+#define GAIT_MAX_SPEED 1e6      /* cm/s */
+
 /* The GAIT_VERSION of the library that is running. */
 const char *gait_version(void);
 

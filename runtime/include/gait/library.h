@@ -2,7 +2,7 @@
 #ifndef GAIT_LIBRARY_H
 #define GAIT_LIBRARY_H
 
-#include "gait/values.h"
+#include "gait/fields.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -56,6 +56,33 @@ bool gait_library_finish(gait_library *library, gait_error *error);
 uint32_t gait_library_button(const gait_library *library, const char *name);
 /* The same for all 64, for `wide_buttons` in the controls and `wide` in a report. */
 uint64_t gait_library_wide_button(const gait_library *library, const char *name);
+
+/* Reading a library. It may be unfinished, and its lists then last until more is defined. ---------------------------*/
+
+typedef struct gait_library_report {
+    bool is_finished;
+    const gait_allocator *allocator;
+    gait_names modes, buttons, montages, abilities, machines, trees;
+    gait_fields params, state; /* of a character: the native ones, then those declared */
+    void *attachment;
+} gait_library_report;
+
+typedef enum gait_field_role {
+    GAIT_FIELD_NATIVE,
+    GAIT_FIELD_DECLARED,  /* by a mode or a script */
+    GAIT_FIELD_PARAMETER, /* native, and the index of a parameter, which moves when a script gains one */
+    GAIT_FIELD_PRIVATE,   /* it means nothing by its name alone, as with a state tree's progress */
+} gait_field_role;
+
+gait_library_report gait_library_status(const gait_library *library);
+/* Of a field of the state. */
+gait_field_role gait_library_field_role(const gait_library *library, const gait_field *field);
+/* Tags, modifiers and the like lie in slots. False for a field of one that this state does not use. */
+bool gait_library_uses_field(const gait_library *library, const void *state, const gait_field *field);
+/* Zeroes those slots. */
+void gait_library_clear_unused(const gait_library *library, void *state);
+/* Checks a block of parameters. Without `has_crouched_height`, that one is first made to fit the capsule. */
+bool gait_library_fit_params(const gait_library *library, void *params, bool has_crouched_height, gait_error *error);
 
 #ifdef __cplusplus
 }

@@ -23,6 +23,9 @@ typedef struct gait_arena {
 
 void *gait_arena_allocate(gait_arena *arena, size_t count, size_t item_size);
 void *gait_arena_copy(gait_arena *arena, const void *items, size_t count, size_t item_size);
+const char *gait_arena_text(gait_arena *arena, const char *text);
+gait_names gait_arena_names(gait_arena *arena, gait_names names);
+/* At most 511 letters. */
 const char *gait_arena_format(gait_arena *arena, const char *format, ...) GAIT_FORMATS(2);
 void gait_arena_free(gait_arena *arena);
 /* An allocator whose blocks the arena owns, so that arrays which grow in it need no freeing. */

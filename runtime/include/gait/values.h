@@ -44,6 +44,16 @@ gait_value gait_payload_find(gait_bytes bytes, const char *key);
 /* Takes one value off the front. Text points into the bytes. */
 gait_value gait_payload_read(gait_bytes *bytes);
 
+enum { GAIT_MAX_PAYLOAD = 1024, GAIT_LONGEST_EVENT_NAME = 127 };
+
+/* Start with `size` 0. Once `size` passes GAIT_MAX_PAYLOAD the payload is too big, and nothing more is written. */
+typedef struct gait_payload {
+    uint32_t size;
+    uint8_t data[GAIT_MAX_PAYLOAD];
+} gait_payload;
+
+void gait_payload_write(gait_payload *payload, gait_value value);
+
 #ifdef __cplusplus
 }
 #endif

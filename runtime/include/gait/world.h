@@ -8,6 +8,8 @@
 extern "C" {
 #endif
 
+enum { GAIT_MAX_THREADS = 64 };
+
 typedef void gait_job(void *job_context, uint32_t index);
 
 typedef struct gait_world_def {
@@ -31,6 +33,11 @@ typedef struct gait_character_id {
     uint32_t generation;
 } gait_character_id;
 
+typedef struct gait_character_extras {
+    const void *param_block; /* laid out by the library's fields, for `params` to change; NULL for the defaults */
+    bool takes_new_number;   /* and not a removed character's, so that a restore can still bring that one back */
+} gait_character_extras;
+
 typedef struct gait_character_def {
     const char *name; /* or NULL */
     gait_vec3 position, velocity;
@@ -39,7 +46,10 @@ typedef struct gait_character_def {
     const char *tree;         /* a state tree to run, or NULL */
     const gait_entry *params; /* such as "max_walk_speed", or a script's "glide.sink_speed" */
     uint32_t param_count;
-    gait_reserved reserved;
+    union {
+        gait_reserved reserved;
+        gait_character_extras extras;
+    };
 } gait_character_def;
 
 /* Later releases may add fields at its end. */
@@ -68,8 +78,15 @@ uint32_t gait_world_highest_number(const gait_world *world);
 
 /* Runs one tick. After a script's error the tick still completes, with that callback undone. */
 bool gait_world_step(gait_world *world, gait_error *error);
+/* The same, and then rewinds and steps again with cold caches. If the two differ, the error names the first field that
+ * does, with both values. It shows that every definition keeps its state where Gait can see it. */
+bool gait_world_step_checked(gait_world *world, gait_error *error);
+/* The first thing that a step has had to let pass, such as a full inbox; or NULL. */
+const char *gait_world_warning(const gait_world *world);
 /* How many ticks are done. */
 int64_t gait_world_tick(const gait_world *world);
+/* Sets the tick at which characters are added, in a world that has none yet or that has a network. */
+bool gait_world_set_tick(gait_world *world, int64_t tick, gait_error *error);
 /* The event lasts until the visitor returns or changes its character. The visitor must not add or remove one. */
 typedef void gait_event_visitor(void *context, gait_character_id id, const gait_event *event);
 /* Hands over each event once, in order for each character; a NULL visitor drops them. They pile up until taken. */

@@ -223,8 +223,8 @@ __attribute__((target("avx2,bmi,bmi2"))) static void put_chunk_with_avx2(gait_bi
 }
 
 gait_chunk_encoder *gait_best_chunk_encoder(const gait_level *level) {
-    const bool has_all = strcmp(level->still->kernels->name, gait_avx2_kernels.name) == 0 && __builtin_cpu_supports("bmi") &&
-                         __builtin_cpu_supports("bmi2");
+    const bool has_all = strcmp(level->still->kernels->name, gait_avx2_kernels.name) == 0 &&
+                         __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
     return has_all ? put_chunk_with_avx2 : gait_put_chunk;
 }
 #else

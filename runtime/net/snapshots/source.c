@@ -27,7 +27,7 @@ static bool add_chunk(gait_source *source) {
         return false;
     }
     for (int64_t i = 0; is_character && i < trail_length(source); i++) {
-        added.trail[i] = world->characters.items[added.chunk.group - level->assemblies.count]->state->position;
+        added.trail[i] = gait_character_at(world, added.chunk.group - level->assemblies.count)->state->position;
     }
     source->groups.items[added.chunk.group].chunk_count++;
     return true;
@@ -49,7 +49,7 @@ static void capture_chunk(gait_source *source, gait_source_chunk *own) {
     const gait_level *level = world->def.level;
     if (own->trail) {
         gait_character_replica replica =
-            gait_replica_of_character(world->characters.items[own->chunk.group - level->assemblies.count]);
+            gait_replica_of_character(gait_character_at(world, own->chunk.group - level->assemblies.count));
         own->trail[source->tick % trail_length(source)] = replica.position;
         capture_item(own, 0, &replica, source->tick);
         return;
@@ -129,7 +129,7 @@ gait_tier gait_tier_of(const gait_source *source, uint32_t group) {
 gait_vec3 gait_past_position(const gait_source *source, int32_t id, double tick) {
     const uint32_t group = gait_group_of_character(source->world->def.level, id);
     if (group >= source->groups.count) {
-        return source->world->characters.items[id - 1]->state->position;
+        return gait_character_at(source->world, id - 1)->state->position;
     }
     const gait_vec3 *trail = source->chunks.items[source->groups.items[group].first_chunk].trail;
     const int64_t length = trail_length(source);

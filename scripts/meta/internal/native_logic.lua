@@ -35,17 +35,13 @@ function native.add_machine(scope, callbacks, machine) end
 ---A task is also a scope. Its fields are declared next, and its callbacks given last.
 ---@param name string
 ---@param title string for messages
+---@param is_stock? boolean it has the fields and callbacks of the stock task of that name
 ---@return lightuserdata
-function native.new_task(name, title) end
+function native.new_task(name, title, is_stock) end
 
 ---@param task lightuserdata
 ---@param callbacks table
 function native.script_task(task, callbacks) end
-
----Gives it the fields and callbacks of the stock task of its name.
----@param task lightuserdata
----@return true? ok, string? message
-function native.stock_task(task) end
 
 ---@param task lightuserdata
 ---@param scope lightuserdata the tree's

@@ -4,6 +4,7 @@
 #include "benchmarks.h"
 #include "files/level.h"
 #include "gait/system.h"
+#include "scene/level.h"
 #include "sim/host.h"
 
 static int time_rollbacks(lua_State *L) {
@@ -27,7 +28,7 @@ static int time_rollbacks(lua_State *L) {
     }
     lua_pushnumber(L, middle - start);
     lua_pushnumber(L, gait_clock_seconds() - middle);
-    lua_pushinteger(L, world->def.library->state.defaults.count);
+    lua_pushinteger(L, gait_library_status(gait_world_library(world)).state.block_size);
     return 3;
 }
 

@@ -194,8 +194,8 @@ static bool step_and_capture(bench *self, int64_t tick, gait_error *error) {
     gait_world *world = self->world;
     for (uint32_t i = 0; self->inputs && i < world->characters.count; i++) {
         const char *input = self->inputs + ((size_t)tick * world->characters.count + i) * sizeof(gait_input);
-        memcpy(&world->characters.items[i]->next_input, input, sizeof(gait_input));
-        gait_keep_first_events(&world->characters.items[i]->actor.events, 0);
+        memcpy(&gait_character_at(world, i)->next_input, input, sizeof(gait_input));
+        gait_keep_first_events(&gait_character_at(world, i)->actor.events, 0);
     }
     if (self->cubes.world) {
         gait_drive_heavy_cube(&self->cubes);

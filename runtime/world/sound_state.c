@@ -1,4 +1,4 @@
-#include "net/sound_state.h"
+#include "world/sound_state.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -289,9 +289,10 @@ bool gait_is_state_sound(const gait_character *character, const gait_state *stat
     const gait_library *library = character->library;
     const gait_scene *scene = character->scene;
     const gait_inspection *on = &(gait_inspection){&library->state, (const uint8_t *)state, error};
-    return gait_expect_sound_slots(on) && are_fields_sound(on, scene, on->table, on->block) &&
-           is_movement_sound(on, scene, state) && are_modifiers_sound(on, library, state) &&
-           are_moves_sound(on, library, state) && is_playback_sound(on, &library->montages) &&
-           are_native_fields_bounded(on, library) && are_tags_sound(on, &library->logic) &&
-           are_machines_sound(on, &library->logic) && is_tree_sound(on, scene, &library->logic);
+    return gait_expect_sound_slots(on) && GAIT_EXPECT_RANGE(on, *(const uint8_t *)&state->is_gone, 0, 0) &&
+           are_fields_sound(on, scene, on->table, on->block) && is_movement_sound(on, scene, state) &&
+           are_modifiers_sound(on, library, state) && are_moves_sound(on, library, state) &&
+           is_playback_sound(on, &library->montages) && are_native_fields_bounded(on, library) &&
+           are_tags_sound(on, &library->logic) && are_machines_sound(on, &library->logic) &&
+           is_tree_sound(on, scene, &library->logic);
 }

@@ -1,0 +1,16 @@
+/* The fields and methods of a character in Lua, which the character_*.c files list by subject. */
+#pragma once
+
+#include "sim/subject.h"
+
+typedef struct gait_accessor {
+    const char *name;
+    gait_property property; /* unless it has a `get` */
+    void (*get)(lua_State *L, const gait_subject *subject);
+    bool (*set)(lua_State *L, gait_character *character, gait_error *error); /* the value is argument 3 */
+} gait_accessor;
+
+/* Each ends with a NULL name. */
+extern const gait_accessor gait_character_accessors[];
+extern const luaL_Reg gait_moving_methods[], gait_looking_methods[], gait_input_methods[], gait_effect_methods[];
+extern const luaL_Reg gait_montage_methods[], gait_climbing_methods[], gait_logic_methods[];

@@ -1,0 +1,249 @@
+/* Reading a character, and what all calls on one share. */
+#include "api/character.h"
+
+#include "api/values.h"
+#include "logic/playback.h"
+#include "movement/floor.h"
+#include "movement/frame.h"
+#include "scene/volumes.h"
+#include "world/publishing.h"
+
+bool gait_close_change(gait_character *character, gait_error *error) {
+    character->last_failure = GAIT_CALLBACK_FAILED;
+    return gait_world_close(character->world, character, error);
+}
+
+bool gait_refuse(gait_character *character, gait_error *error) {
+    if (!gait_is_changeable(character)) {
+        return gait_fail(error, !character || gait_is_vacated(character)
+                                    ? "there is no such character; is its id stale?"
+                                    : "a callback can change only its own character");
+    }
+    character->last_failure = GAIT_BAD_ARGUMENT;
+    if (character->is_in_c_mode) {
+        gait_actor_fail(&character->actor, "in mode '%s': %s", gait_mode_of(character)->name,
+                        error ? error->message : "a call was refused");
+    }
+    return false;
+}
+
+gait_failure gait_character_last_failure(const gait_character *character) {
+    return gait_is_changeable(character) ? character->last_failure : GAIT_BAD_ARGUMENT;
+}
+
+bool gait_refuse_length(double longest, const char *what, gait_error *error) {
+    return gait_fail(error, "%s must be finite, and at most %.0f long", what, longest);
+}
+
+bool gait_check_anchor(const gait_world *world, gait_anchor anchor, gait_error *error) {
+    return (v3_is_finite(anchor.local) && anchor.owner >= -GAIT_MAX_CHARACTERS &&
+            anchor.owner <= gait_highest_solid(&world->scene)) ||
+           gait_fail(error, "an anchor must be finite, and on a solid or a character of this world");
+}
+
+gait_surface_hit gait_report_hit(const gait_world *world, const gait_hit *hit, double distance, bool is_walkable) {
+    const gait_solid *solid = gait_solid_of(&world->scene, hit->owner);
+    const uint32_t number =
+        hit->owner < 0 && (uint32_t)-hit->owner <= world->characters.count ? (uint32_t)-hit->owner : 0;
+    return (gait_surface_hit){.found = true,
+                              .walkable = is_walkable,
+                              .point = hit->point,
+                              .normal = hit->normal,
+                              .distance = distance,
+                              .name = solid ? solid->name : NULL,
+                              .character = number ? gait_character_id_of(gait_character_at(world, number - 1))
+                                                  : (gait_character_id){0},
+                              .detail = {hit->surface_normal, gait_anchor_at(&world->scene, hit->owner, hit->point)}};
+}
+
+gait_surface_hit gait_report_own_hit(const gait_character *character, const gait_hit *hit, double distance) {
+    return hit ? gait_report_hit(character->world, hit, distance, gait_is_walkable(character, hit))
+               : (gait_surface_hit){0};
+}
+
+gait_character_id gait_character_id_of(const gait_character *character) {
+    return character ? (gait_character_id){(uint32_t)character->actor.id, (uint32_t)character->actor.serial}
+                     : (gait_character_id){0};
+}
+
+gait_world *gait_character_world(const gait_character *character) {
+    return character ? character->world : NULL;
+}
+
+gait_actor *gait_character_actor(gait_character *character) {
+    return character ? &character->actor : NULL;
+}
+
+gait_character *gait_actor_character(gait_actor *actor) {
+    return actor && actor->roster->index == 0 ? gait_character_of(actor) : NULL;
+}
+
+gait_character_history gait_character_history_of(const gait_character *character) {
+    return character ? (gait_character_history){character->teleport_count, character->drive.is_spent}
+                     : (gait_character_history){0};
+}
+
+static gait_vec3 velocity_of(const gait_sight *sight) {
+    const gait_state *state = sight->state;
+    return sight->is_other || sight->character->actor.callback_depth > 0 ? state->velocity
+                                                                         : gait_outside_velocity(state);
+}
+
+gait_character_report gait_character_status(const gait_character *character) {
+    if (!character) {
+        return (gait_character_report){.mode = ""};
+    }
+    const gait_state *state = character->state;
+    const gait_sight sight = {character, state, character->param_block, false};
+    const gait_montage *montage = gait_playing(&character->actor);
+    const gait_wide_buttons buttons = gait_sight_buttons(&sight);
+    return (gait_character_report){.tick = state->tick,
+                                   .position = state->position,
+                                   .velocity = velocity_of(&sight),
+                                   .yaw = state->yaw,
+                                   .radius = character->collider.radius,
+                                   .half_height = character->collider.half_height,
+                                   .mode = gait_mode_of(character)->name,
+                                   .montage = montage ? montage->name : NULL,
+                                   .montage_frame =
+                                       montage ? gait_playback_in(character->actor.montages, state)->frame : 0,
+                                   .grounded = state->grounded,
+                                   .crouched = state->crouched,
+                                   .floor_normal = state->grounded ? state->floor_normal : GAIT_ZERO,
+                                   .base_turn = state->base_turn,
+                                   .move_input = state->move_input,
+                                   .look_yaw = state->look_yaw,
+                                   .look_pitch = state->look_pitch,
+                                   .held = (uint32_t)buttons.held,
+                                   .pressed = (uint32_t)buttons.pressed,
+                                   .released = (uint32_t)buttons.released,
+                                   .wide = buttons};
+}
+
+gait_value gait_character_value(const gait_character *character, const char *name) {
+    const gait_field *param = character ? gait_table_find(&character->library->params, name) : NULL;
+    const gait_field *field = param || !character ? param : gait_find_declared(character->library, name);
+    if (!field) {
+        return (gait_value){.kind = GAIT_VALUE_END};
+    }
+    return gait_load_value(field, param ? character->param_block : character->state);
+}
+
+/* Sights ------------------------------------------------------------------------------------------------------------*/
+
+gait_sight gait_character_sight(const gait_character *character) {
+    if (!character) {
+        return (gait_sight){0};
+    }
+    if (!character->actor.callback_depth && !gait_is_busy(character->world)) {
+        gait_world_focus((gait_character *)character);
+    }
+    return (gait_sight){character, character->state, character->param_block, false};
+}
+
+/* Its modified parameters may already be those of this tick, so others see the base ones. */
+gait_sight gait_character_sight_of(const gait_character *viewer, uint32_t number) {
+    if (!viewer || number == 0 || number > viewer->world->characters.count || !viewer->library->has_script_callbacks) {
+        return (gait_sight){0};
+    }
+    const gait_character *other = gait_character_at(viewer->world, number - 1);
+    return (gait_sight){other, gait_shown(other)->state, other->base_params, true};
+}
+
+gait_wide_buttons gait_sight_buttons(const gait_sight *sight) {
+    const gait_state *state = sight ? sight->state : NULL;
+    return state ? (gait_wide_buttons){state->buttons, state->buttons & ~state->previous_buttons,
+                                       ~state->buttons & state->previous_buttons}
+                 : (gait_wide_buttons){0};
+}
+
+gait_surface_hit gait_sight_floor(const gait_sight *sight) {
+    const gait_state *state = sight ? sight->state : NULL;
+    if (!state || !state->grounded) {
+        return (gait_surface_hit){0};
+    }
+    gait_world *world = sight->character->world;
+    if (!gait_is_busy(world)) {
+        gait_world_open(world);
+    }
+    const gait_floor floor = gait_current_floor(state);
+    const gait_hit hit = gait_floor_hit(&floor);
+    return gait_report_hit(world, &hit, 0, true);
+}
+
+static gait_value number(double value) {
+    return (gait_value){GAIT_VALUE_NUMBER, .number = value};
+}
+
+static gait_value integer(int64_t value) {
+    return (gait_value){GAIT_VALUE_INTEGER, .integer = value};
+}
+
+static gait_value flag(bool value) {
+    return (gait_value){GAIT_VALUE_BOOLEAN, .integer = value};
+}
+
+static gait_value vector(gait_vec3 value) {
+    return (gait_value){GAIT_VALUE_VEC3, .vector = value};
+}
+
+static gait_value text(const char *value) {
+    return (gait_value){GAIT_VALUE_TEXT, .text = value};
+}
+
+static gait_value montage_property(const gait_sight *sight, gait_property property) {
+    const gait_montages *montages = &sight->character->library->montages;
+    const gait_montage *montage = gait_montage_in(montages, sight->state);
+    if (!montage) {
+        return (gait_value){.kind = GAIT_VALUE_END};
+    }
+    const gait_playback *playback = gait_playback_in(montages, sight->state);
+    return property == GAIT_PROPERTY_MONTAGE_FRAME
+               ? number(playback->frame)
+               : text(property == GAIT_PROPERTY_MONTAGE ? montage->name : montage->section_names[playback->section]);
+}
+
+gait_value gait_sight_property(const gait_sight *sight, gait_property property) {
+    if (!sight || !sight->character) {
+        return (gait_value){.kind = GAIT_VALUE_END};
+    }
+    const gait_character *character = sight->character;
+    const gait_state *state = sight->state;
+    const gait_params *params = sight->params;
+    // clang-format off
+    switch (property) {
+    case GAIT_PROPERTY_ID: return integer(character->actor.id);
+    case GAIT_PROPERTY_NAME: return text(character->actor.name);
+    case GAIT_PROPERTY_TICK: return integer(state->tick);
+    case GAIT_PROPERTY_DT: return number(character->dt);
+    case GAIT_PROPERTY_MODE: return text(character->library->mode_names[state->mode]);
+    case GAIT_PROPERTY_MODE_TIME: return number(state->mode_ticks * character->dt);
+    case GAIT_PROPERTY_POSITION: return vector(state->position);
+    case GAIT_PROPERTY_VELOCITY: return vector(velocity_of(sight));
+    case GAIT_PROPERTY_YAW: return number(state->yaw);
+    case GAIT_PROPERTY_CENTER: return vector(gait_center(state, params));
+    case GAIT_PROPERTY_EYE: return vector(gait_eye(state, params));
+    case GAIT_PROPERTY_FORWARD: return vector(gait_heading(state->yaw));
+    case GAIT_PROPERTY_RIGHT: return vector(gait_heading(state->yaw + 90));
+    case GAIT_PROPERTY_UP: return vector(gait_up(state));
+    case GAIT_PROPERTY_GRAVITY: return vector(v3(0, 0, gait_gravity(params)));
+    case GAIT_PROPERTY_GROUNDED: return flag(state->grounded);
+    case GAIT_PROPERTY_CROUCHED: return flag(state->crouched);
+    case GAIT_PROPERTY_CRUSHED: return flag(state->crusher != 0);
+    case GAIT_PROPERTY_MOVE_INPUT: return vector(state->move_input);
+    case GAIT_PROPERTY_INPUT_FORWARD: return number(state->input_forward);
+    case GAIT_PROPERTY_INPUT_RIGHT: return number(state->input_right);
+    case GAIT_PROPERTY_LOOK_YAW: return number(state->look_yaw);
+    case GAIT_PROPERTY_LOOK_PITCH: return number(state->look_pitch);
+    case GAIT_PROPERTY_AIM: return vector(gait_aim(state));
+    // clang-format on
+    case GAIT_PROPERTY_IMMERSION:
+        return number(
+            gait_immersion_at(character->scene, state->position, gait_half_height(params, state->crouched)).share);
+    case GAIT_PROPERTY_MONTAGE:
+    case GAIT_PROPERTY_MONTAGE_SECTION:
+    case GAIT_PROPERTY_MONTAGE_FRAME:
+        return montage_property(sight, property);
+    }
+    return (gait_value){.kind = GAIT_VALUE_END};
+}

@@ -1,0 +1,78 @@
+/* What a character can find out about its surroundings. None of these moves it, and each finds nothing for a bad
+ * argument. A hit's `walkable` is for this character. */
+#ifndef GAIT_QUERIES_H
+#define GAIT_QUERIES_H
+
+#include "gait/character.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A ray, which passes through characters, and the capsule between two positions. */
+gait_surface_hit gait_character_trace(const gait_character *character, gait_vec3 from, gait_vec3 to);
+gait_surface_hit gait_character_sweep(const gait_character *character, gait_vec3 from, gait_vec3 to);
+/* Whether the capsule would be clear there. Other characters do not count. */
+bool gait_character_fits(const gait_character *character, gait_vec3 position);
+
+#define GAIT_DEEPEST_FLOOR_SEARCH 1e5 /* cm */
+#define GAIT_WIDEST_WALL_SEARCH 1e3   /* cm */
+
+/* With a negative distance, as far as `max_step_height` and `wall_run_reach`. */
+gait_surface_hit gait_character_find_floor(const gait_character *character, double distance);
+gait_surface_hit gait_character_find_wall(const gait_character *character, double distance);
+
+/* These three return how many they found, nearest first. If that is over `capacity`, it is only the room that they
+ * need. */
+
+/* The nearest point to its center of each solid with this tag. */
+uint32_t gait_character_find_tagged(const gait_character *character, const char *tag, double radius,
+                                    gait_surface_hit *hits, uint32_t capacity);
+/* The other characters, as of the last tick. Of each hit, only `character` and `distance` are set. */
+uint32_t gait_character_nearby(const gait_character *character, double radius, gait_surface_hit *hits,
+                               uint32_t capacity);
+/* The surfaces that are less than `gap` from the capsule, which is at most a meter. */
+uint32_t gait_character_contacts(const gait_character *character, double gap, gait_surface_hit *hits,
+                                 uint32_t capacity);
+
+/* Climbing ----------------------------------------------------------------------------------------------------------*/
+
+/* Each says what its two hits are. */
+typedef enum gait_trace_kind {
+    GAIT_TRACE_WALL,          /* the wall at eye height, and where the feet would be against it */
+    GAIT_TRACE_LEDGE,         /* the spot to stand on, and the lip with the wall's normal */
+    GAIT_TRACE_REACHED_LEDGE, /* likewise, while climbing */
+    GAIT_TRACE_CLIMB_DOWN,    /* the lip with the wall's normal, and where the feet would hang */
+    GAIT_TRACE_VAULT,         /* the obstacle's top, and the landing */
+    GAIT_TRACE_HOP,           /* the wall to catch, and where the feet would be */
+    GAIT_TRACE_REACHED_FLOOR, /* the floor, twice */
+    GAIT_TRACE_KINDS,
+} gait_trace_kind;
+
+typedef struct gait_cast {
+    gait_vec3 from, to; /* `to` is where it stopped */
+    bool has_hit, is_capsule;
+} gait_cast;
+
+typedef struct gait_trace_report {
+    bool has_run;
+    int64_t tick;
+    const char *refusal; /* NULL when it passed */
+    gait_surface_hit hits[2];
+    const gait_cast *casts; /* they last until that trace is run again */
+    uint32_t cast_count;
+} gait_trace_report;
+
+/* Along `direction`, or with a zero one along the facing. Only a hop minds `goes_down`. */
+gait_trace_report gait_character_run_trace(const gait_character *character, gait_trace_kind kind, gait_vec3 direction,
+                                           bool goes_down);
+/* For a designer to look at, without its hits. It does not roll back, so a callback must not go by it. */
+gait_trace_report gait_character_last_trace(const gait_character *character, gait_trace_kind kind);
+/* Places on the wall ahead for the left and right hand, then foot, never above its lip. */
+void gait_character_find_holds(const gait_character *character, gait_surface_hit holds[4]);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
