@@ -45,8 +45,8 @@ static double brute_swept_distance(const gait_level *level, const query *asked, 
     nearest = gait_min(nearest, brute_distance(level, (gait_segment){start.from, end.from}));
     nearest = gait_min(nearest, brute_distance(level, (gait_segment){start.to, end.to}));
     for (uint32_t i = 0; i < level->still->triangles.count; i++) {
-        gait_vec3 corners[3];
-        gait_corners_of(&level->still->triangles.items[i], corners);
+        const gait_face face = gait_chunk_face(level->still, i);
+        const gait_vec3 *corners = face.corners;
         for (int side = 0; side < 6; side++) {
             nearest = gait_segment_distance((gait_segment){corners[side % 3], corners[(side + 1) % 3]},
                                             halves[side / 3], nearest);
@@ -115,8 +115,8 @@ static void sweeps_stop_at_the_first_surface_and_no_sooner(void **state) {
 static void check_ray(arena *room, gait_collider *collider, const query *asked) {
     double first = 1;
     for (uint32_t i = 0; i < room->level->still->triangles.count; i++) {
-        gait_vec3 corners[3];
-        gait_corners_of(&room->level->still->triangles.items[i], corners);
+        const gait_face face = gait_chunk_face(room->level->still, i);
+        const gait_vec3 *corners = face.corners;
         double fraction;
         if (gait_segment_crosses((gait_segment){asked->from, v3_add(asked->from, asked->delta)}, corners, &fraction)) {
             first = gait_min(first, fraction);
@@ -149,8 +149,8 @@ static void check_overlap(arena *room, gait_collider *collider, const query *ask
     contact_tally found = {0}, expected = {0};
     gait_visit_contacts(collider, asked->from, 0, tally_contact, &found);
     for (uint32_t i = 0; i < room->level->still->triangles.count; i++) {
-        gait_vec3 corners[3];
-        gait_corners_of(&room->level->still->triangles.items[i], corners);
+        const gait_face face = gait_chunk_face(room->level->still, i);
+        const gait_vec3 *corners = face.corners;
         gait_contact contact = {.distance = gait_segment_distance(spine, corners, asked->radius)};
         if (contact.distance < asked->radius) {
             tally_contact(&expected, NULL, &contact);
