@@ -188,8 +188,23 @@ function TestHosts.test_the_lua_example()
   end)
 end
 
+function TestHosts.test_the_game_example()
+  lu.assertTrue(select(2, support.read("docs/examples/game/game_host.c"):gsub("\n", "")) < 150)
+  for _, compiler in ipairs(COMPILERS) do
+    local command = "cp %s/share/doc/gait/examples/game/* . && %s -Wall -Wextra -Werror game_host.c %s && ./a.out"
+    local output = as_user(command:format(prefix, compiler, (SHARED:gsub("NAME", "gait-lua"))))
+    lu.assertStrMatches(
+      output,
+      "as the ini says: walking at x = %d+, going 300 forward and 0 up\n"
+        .. "on the bridge: walking at x = 1[01]%d%d, going 500 forward and 0 up\n" -- the yard ends before x = 500
+        .. "after the leap: walking at x = 1500, going 0 forward and 0 up\n"
+        .. "with no bridge: glide at x = %d+, going %d+ forward and %-%d+ up\n"
+    )
+  end
+end
+
 function TestHosts.test_the_commands_in_the_docs()
-  local preparation = ONLY_INSTALLED .. ("cp %s/share/doc/gait/examples/*.c ."):format(prefix)
+  local preparation = ONLY_INSTALLED .. ("cp -r %s/share/doc/gait/examples/* ."):format(prefix)
   for _, text in pairs(examples.pages_for "install") do
     examples.run(text, "install", preparation)
   end
