@@ -26,7 +26,7 @@ static void open_server(server *self, uint32_t choice, uint32_t sync_mode) {
     }
     self->peer = gait_peer_create(&(gait_peer_def){.character = hero_of(self->world)}, &last_error);
     EXPECT(self->peer && gait_source_capture(&self->source, &last_error));
-    self->sender = gait_sender_create(&self->source, hero_of(self->world)->id, &last_error);
+    self->sender = gait_sender_create(&self->source, hero_of(self->world)->actor.id, &last_error);
     EXPECT(self->sender);
 }
 

@@ -69,7 +69,7 @@ void load_stage(const char *script) {
     build_level();
     gait_library *library = gait_library_create(NULL, &last_error);
     EXPECT(library && gait_lua_load(library, &(gait_lua_def){.scripts = &script, .script_count = 1}, &last_error));
-    stage_scripts = library->scripts;
+    stage_scripts = gait_library_status(library).attachment;
     EXPECT(stage_scripts);
 }
 
