@@ -433,16 +433,25 @@ local function headers_of(library_name)
   return headers
 end
 
-local function functions_in(headers)
-  local names = {}
+-- Each has its `header` as a host includes it, its `name`, and the `text` of its declaration.
+local function declarations_in(headers)
+  local found = {}
   for _, header in ipairs(headers) do
     local code = read(header):gsub("/%*.-%*/", ""):gsub("\\\n", ""):gsub("\n#[^\n]*", ""):gsub('extern "C" {', "")
-    for declaration in code:gsub("%b{}", ";"):gmatch "[^;]+" do
-      local first_word = declaration:match "[%w_]+"
-      if first_word ~= "typedef" and first_word ~= "static" then
-        names[#names + 1] = declaration:match "([%w_]+)%("
+    for text in code:gsub("%b{}", ";"):gmatch "[^;]+" do
+      local first_word, name = text:match "[%w_]+", text:match "([%w_]+)%("
+      if name and first_word ~= "typedef" and first_word ~= "static" then
+        table.insert(found, { header = header:match "^runtime/include/(.*)", name = name, text = text })
       end
     end
+  end
+  return found
+end
+
+local function functions_in(headers)
+  local names = {}
+  for index, declared in ipairs(declarations_in(headers)) do
+    names[index] = declared.name
   end
   return names
 end
@@ -523,3 +532,15 @@ public_library {
 linkoptions { LUA_WRAPS, "-Wl,-u,__wrap_strcoll,-u,__wrap_pow" }
 linkoptions "-Wl,--wrap=stdin,--wrap=stdout,--wrap=stderr"
 links { "libgait_lua", ":lib" .. LUA .. ".a" }
+
+-- The test that calls every public function gets its calls from the same declarations.
+if os.isfile("tests/c/every_call.lua") then
+  local headers, code = table.join(headers_of "gait", headers_of "gait-adapters", headers_of "gait-lua"), {}
+  for index, header in ipairs(headers) do
+    code[index] = read(header)
+  end
+  local source = dofile("tests/c/every_call.lua")(declarations_in(headers), table.concat(code))
+  project "every_call_test"
+  includedirs "tests/c"
+  files { write(OUTPUT .. "/generated/every_call.c", source) }
+end

@@ -86,12 +86,9 @@ void gait_suggestion_offer(gait_suggestion *suggestion, const char *candidate) {
 }
 
 bool gait_suggestion_append(const gait_suggestion *suggestion, gait_error *error) {
-    if (!suggestion) {
-        return false;
-    }
-    if (suggestion->nearest) {
+    if (suggestion && suggestion->nearest) {
         gait_error_append(error, "; did you mean '%s'?", suggestion->nearest);
-    } else if (suggestion->offered == 0) {
+    } else if (!suggestion || suggestion->offered == 0) {
         gait_error_append(error, "; there are none");
     } else {
         gait_error_append(error, "; the choices are %s%s", suggestion->listing,
