@@ -81,7 +81,11 @@ static bool read_params(const gait_library *library, const gait_character_def *d
 }
 
 gait_character_id gait_world_add_character(gait_world *world, const gait_character_def *def, gait_error *error) {
-    if (!gait_check_between_ticks(world, error) || !(def || gait_fail(error, "a character needs a definition"))) {
+    if (!gait_check_between_ticks(world, error)) {
+        return (gait_character_id){0};
+    }
+    if (!def) {
+        gait_fail(error, "a character needs a definition");
         return (gait_character_id){0};
     }
     const gait_library *library = world->def.library;
@@ -115,8 +119,21 @@ void gait_world_remove_character(gait_world *world, gait_character_id id) {
     }
 }
 
+/* A host has ids only for characters. The other kinds have heard their own events, which would only pile up. */
+static void drop_events_of_other_kinds(const gait_world *world) {
+    for (uint32_t kind = 1; kind < world->roster_count; kind++) {
+        for (uint32_t i = 0; i < world->rosters[kind]->count; i++) {
+            gait_keep_first_events(&world->rosters[kind]->items[i]->events, 0);
+        }
+    }
+}
+
 void gait_world_take_events(gait_world *world, gait_event_visitor *visit, void *context) {
-    const uint32_t count = gait_check_between_ticks(world, NULL) ? world->characters.count : 0;
+    if (!gait_check_between_ticks(world, NULL)) {
+        return;
+    }
+    drop_events_of_other_kinds(world);
+    const uint32_t count = world->characters.count;
     for (uint32_t i = 0; i < count; i++) {
         if (!world->characters.has_events.items[i] && !world->is_networked) {
             continue;
