@@ -50,9 +50,12 @@ bool gait_library_gate_mode(gait_library *library, uint32_t mode, const gait_tag
 }
 
 bool gait_library_define_behavior(gait_library *library, const gait_behavior_def *def, gait_error *error) {
+    if (!def) {
+        return gait_fail(error, "a behavior needs a definition");
+    }
     gait_handler handler;
     return gait_check_definable(library, error) &&
-           gait_keep_callbacks(library, def ? &def->callbacks : NULL, NULL, &handler, error) &&
+           gait_keep_callbacks(library, &def->callbacks, NULL, &handler, error) &&
            gait_library_add_behavior(library, (gait_behavior){handler, def->button, def->waits_for_input}, error);
 }
 
@@ -124,6 +127,8 @@ static gait_track keep_track(gait_arena *arena, gait_track track) {
 bool gait_library_define_montage(gait_library *library, const gait_montage_def *def, gait_error *error) {
     gait_handler handler;
     if (!gait_check_definable(library, error) || !check_montage(def, error) ||
+        !gait_check_new_name(library->montages.names.items, library->montages.names.count, def->name, "montage",
+                             error) ||
         !gait_keep_callbacks(library, &def->callbacks, NULL, &handler, error)) {
         return false;
     }
@@ -187,7 +192,9 @@ bool gait_library_define_ability(gait_library *library, const gait_ability_def *
                             .duration = def->duration,
                             .montage = def->montage,
                             .button = def->button};
-    if (!gait_keep_tags(library, def->tags, &ability.tags, error) ||
+    if (!gait_check_new_name(library->logic.ability_names.items, library->logic.ability_names.count, def->name,
+                             "ability", error) ||
+        !gait_keep_tags(library, def->tags, &ability.tags, error) ||
         !gait_keep_tags(library, def->required, &ability.required, error) ||
         !gait_keep_tags(library, def->blocked_by, &ability.blocked_by, error) ||
         !gait_keep_tags(library, def->grants, &ability.grants, error) ||
@@ -222,7 +229,9 @@ bool gait_library_define_machine(gait_library *library, const gait_machine_def *
     if (!def || !def->name || !def->states || (uint32_t)def->initial >= def->state_names.count) {
         return gait_fail(error, "a machine needs a name, its states, and one of them as its initial one");
     }
-    if (!gait_check_names(def->state_names, "a machine's states", error)) {
+    if (!gait_check_names(def->state_names, "a machine's states", error) ||
+        !gait_check_new_name(library->logic.machine_names.items, library->logic.machine_names.count, def->name,
+                             "machine", error)) {
         return false;
     }
     gait_arena *arena = &library->arena;

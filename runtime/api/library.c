@@ -107,19 +107,37 @@ bool gait_check_names(gait_names names, const char *what, gait_error *error) {
     return true;
 }
 
-static bool check_field(const gait_field_def *def, gait_error *error) {
+bool gait_check_new_name(const char *const *names, uint32_t count, const char *name, const char *what,
+                         gait_error *error) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (strcmp(names[i], name) == 0) {
+            return gait_fail(error, "%s '%s' is already defined", what, name);
+        }
+    }
+    return true;
+}
+
+static bool check_field(const gait_library *library, const gait_field_def *def, gait_error *error) {
     if (!def || !def->name || (uint32_t)def->type > GAIT_CHARACTER ||
         (def->type == GAIT_CHOICE && !def->choices.count) || (def->task && def->task->stock)) {
         return gait_fail(error, "a field needs a name, a type, choices if it is a choice, and no stock task");
+    }
+    if (def->task && (def->task->memory.arena != &library->arena || def->task->is_used)) {
+        return gait_fail(error, "the task of '%s' must be of this library, and in no tree yet", def->name);
     }
     return gait_check_names(def->choices, "a field's choices", error);
 }
 
 bool gait_library_declare(gait_library *library, const gait_field_def *def, gait_field *field, gait_error *error) {
-    if (!gait_check_definable(library, error) || !check_field(def, error)) {
+    if (!gait_check_definable(library, error) || !check_field(library, def, error)) {
         return false;
     }
     gait_table *table = def->task ? &def->task->memory : def->is_param ? &library->params : &library->state;
+    for (uint32_t i = 0; i < table->fields.count; i++) {
+        if (!gait_check_new_name(&table->fields.items[i].name, 1, def->name, "field", error)) {
+            return false;
+        }
+    }
     const gait_names choices = gait_arena_names(&library->arena, def->choices);
     gait_field added = {gait_arena_text(&library->arena, def->name), def->type, .length = def->length,
                         .choices = choices.items, .choice_count = choices.count};

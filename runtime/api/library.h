@@ -8,6 +8,7 @@ struct gait_task_type {
     gait_table memory;
     gait_handler handler;
     const struct gait_stock_task *stock; /* or NULL */
+    bool is_used;                        /* by a tree, which has set aside only so much memory for it */
 };
 
 /* An answer is checked against `*answer_count`, which may still grow; with NULL, answers are dropped. */
@@ -17,6 +18,9 @@ bool gait_keep_tags(gait_library *library, gait_names names, gait_tag_list *list
 bool gait_keep_filter(gait_library *library, const gait_tag_filter *filter, gait_tag_query *query, gait_error *error);
 /* Whether none of them is missing. `what` is "a montage's sections" or the like. */
 bool gait_check_names(gait_names names, const char *what, gait_error *error);
+/* Whether none of the `count` names has taken this one. `what` is "montage" or the like. */
+bool gait_check_new_name(const char *const *names, uint32_t count, const char *name, const char *what,
+                         gait_error *error);
 
 /* The last step of a definition. */
 static inline bool gait_has_kept_all(const gait_library *library, gait_error *error) {

@@ -109,6 +109,7 @@ static bool keep_use(const compiler *job, const gait_task_use_def *def, uint32_t
     if (!task || task->memory.arena != arena || (def->binding_count && !def->bindings)) {
         return gait_fail(job->error, "a use of a task needs a task of this library, and its bindings");
     }
+    ((gait_task_type *)task)->is_used = true;
     const uint32_t size = task->memory.defaults.count;
     gait_binding *bindings = gait_arena_allocate(arena, def->binding_count, sizeof *bindings);
     *use = (gait_task_use){.handler = task->handler,
@@ -238,6 +239,10 @@ bool gait_library_define_tree(gait_library *library, const gait_tree_def *def, g
     }
     if (!def || !def->name || !def->states || def->state_count == 0) {
         return gait_fail(error, "a tree needs a name and at least one state");
+    }
+    if (!gait_check_new_name(library->logic.tree_names.items, library->logic.tree_names.count, def->name, "tree",
+                             error)) {
+        return false;
     }
     const compiler job = {library, def, gait_arena_allocate(&library->arena, def->state_count, sizeof(gait_tree_state)),
                           error};
