@@ -156,6 +156,12 @@ row("10,000 placings of one mesh", "flattened", "MB", share_of_the_memory, 1, fu
   return { own = figures.instances_mb, peer = figures.flattened_mb, note = note }
 end)
 
+row("A server's tick, 800 players", "80 players", "us", times_the_cost, 1, function()
+  local figures = start(quote(GAIT_BENCH) .. " players --spread 80 800 | tail -n 4")()
+  local note = ("%.1f times the memory"):format(figures.memory_ratio)
+  return { own = figures.to_tick_us, peer = figures.from_tick_us, note = note }
+end)
+
 local function process_ms(arguments)
   local loop =
     "start=$(date +%%s%%N); for i in $(seq %d); do %s %s >/dev/null || exit; done; echo ns $(($(date +%%s%%N) - start))"

@@ -65,6 +65,20 @@ function test_a_placing_takes_under_a_kilobyte()
   lu.assertAlmostEquals(1e6 * result.flattened_mb / (1000 * result.mesh_triangles), 50, 10) -- as in the tree above
 end
 
+function test_players_are_measured_in_the_rows_that_were_chosen()
+  local result = json.decode(folder:bench("players", "--spread", "2", "8", "--room", "3", "--json").stdout)
+  local few, many, room = table.unpack(result.rows)
+  lu.assertEquals({ #result.rows, few.players, many.players, room.players, room.place }, { 3, 2, 8, 3, "room" })
+  for _, row in ipairs(result.rows) do
+    lu.assertTrue(row.server_tick_us > 0 and row.server_p99_us > 0 and row.client_tick_us > 0)
+    local least = 10 * 4 -- a checksum's bytes, every 0.1 s
+    lu.assertTrue(row.bytes_up_per_second > least and row.bytes_down_per_second > least)
+  end
+  lu.assertTrue(many.server_mb > few.server_mb)
+  lu.assertAlmostEquals(result.growth.memory_ratio, many.server_mb / few.server_mb, 1e-6)
+  lu.assertAlmostEquals(result.growth.time_ratio, many.server_tick_us / few.server_tick_us, 1e-6)
+end
+
 function test_an_idle_crowd_stays_on_its_floor()
   local result = figures "--idle"
   lu.assertAlmostEquals(result.mean_distance_cm, 0, 1)
@@ -118,11 +132,16 @@ function test_bad_usage_names_the_cause()
 end
 
 function test_each_program_lists_the_benchmarks_that_it_has()
-  for _, name in ipairs { "costs", "net", "placings", "snapshots", "trees" } do
+  for _, name in ipairs { "costs", "net", "placings", "players", "snapshots", "trees" } do
     support.expect(folder:run("bench", name), 2, ("unknown command '%s'"):format(name), "gait bench [-h] movement")
     support.expect(folder:bench(name, "--help"), 0, "Usage: gait-bench " .. name, "--json")
   end
-  support.expect(folder:bench "movement", 2, "unknown command 'movement'", "{costs,net,placings,snapshots,trees}")
+  support.expect(
+    folder:bench "movement",
+    2,
+    "unknown command 'movement'",
+    "{costs,net,placings,players,snapshots,trees}"
+  )
   support.expect(folder:bench("net", "--runs", "0"), 2, "--runs must be a whole number", "Usage: gait-bench net")
 end
 

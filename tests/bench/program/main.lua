@@ -7,6 +7,7 @@ local BENCHMARKS = {
   "costs",
   "net",
   "placings",
+  "players",
   "snapshots",
   "trees",
 }

@@ -43,3 +43,20 @@ function native.time_tree(level) end
 ---@return integer flattened_bytes
 ---@return integer triangles of the mesh
 function native.measure_placings(placings) end
+
+---Of the ticks after the link has warmed up. Bytes are those sent, for one client.
+---@class native.PlayersTiming
+---@field server_ticks number[] the seconds that each took, to receive and to step
+---@field client_seconds number the same for one tick of a client, on average
+---@field bytes_up_per_second number
+---@field bytes_down_per_second number
+---@field corrections integer of all clients
+---@field server_bytes integer that its world keeps at the end
+
+---Runs a server, and a world for each of its clients, over a link of 200 ms, 10 ms of jitter and 10% loss.
+---@param players integer
+---@param side number cm across the square in which they wander
+---@param has_walls boolean
+---@param ticks integer to time
+---@return native.PlayersTiming
+function native.time_players(players, side, has_walls, ticks) end

@@ -1,6 +1,5 @@
 /* The memory that many placings of one mesh take, as instances and flattened. */
 #include <lauxlib.h>
-#include <stdlib.h>
 
 #include "benchmarks.h"
 #include "gait.h"
@@ -20,30 +19,6 @@ typedef struct mound {
     gait_vec3 vertices[VERTEX_COUNT];
     uint32_t indices[3 * TRIANGLE_COUNT];
 } mound;
-
-typedef union block_header {
-    size_t size;
-    max_align_t alignment;
-} block_header;
-
-/* `context` is the count of the bytes in use. */
-static void *counting_resize(void *context, void *block, size_t size) {
-    size_t *bytes = context;
-    block_header *header = block ? (block_header *)block - 1 : NULL;
-    const size_t old_size = header ? header->size : 0;
-    if (size == 0) {
-        *bytes -= old_size;
-        free(header);
-        return NULL;
-    }
-    block_header *resized = realloc(header, sizeof *header + size);
-    if (!resized) {
-        return NULL;
-    }
-    resized->size = size;
-    *bytes += size - old_size;
-    return resized + 1;
-}
 
 static mound mound_at(gait_transform placement) {
     mound mesh;
@@ -99,7 +74,7 @@ static bool add_flattened(gait_level *level, const gait_allocator *allocator, ui
 /* The world counts too, since it holds the instances' poses and the tree over them. */
 static void push_bytes_kept(lua_State *L, level_filler *fill, uint32_t count) {
     size_t bytes = 0;
-    const gait_allocator allocator = {counting_resize, &bytes};
+    const gait_allocator allocator = gait_counting_allocator(&bytes);
     gait_error error;
     gait_level *level = gait_level_create(&allocator, &error);
     gait_library *library = gait_library_create(NULL, &error);
