@@ -40,7 +40,8 @@ end
 ---@return reference.Member
 local function member_of(tag, rest)
   if tag == "field" or tag == "param" then
-    return member(rest:match "^(%S+) (.*)")
+    -- A field that is named like a scope, such as `private`, needs its own scope before it.
+    return member(rest:gsub("^public ", ""):match "^(%S+) (.*)")
   elseif tag == "operator" then
     return member(("operator " .. rest):match "^(.-): (.*)")
   elseif tag == "overload" then

@@ -38,7 +38,8 @@ static bool check_new_member(const gait_scope *owner, const char *name, gait_err
 
 /* Gives every element the default that is on top of the stack. A field that is too big is the library's to refuse. */
 static bool read_default(lua_State *L, gait_field_def *def, gait_error *error) {
-    const gait_field field = {def->name, def->type, 0, def->length, def->choices.items, def->choices.count, 0, 0};
+    const gait_field field = {def->name, def->type, .length = def->length, .choices = def->choices.items,
+                              .choice_count = def->choices.count};
     const size_t size = gait_field_size(&field) <= GAIT_MAX_STATE_BYTES ? gait_field_size(&field) : 0;
     uint8_t *initial = gait_scratch(L, size, 1);
     bool ok = true;
@@ -49,7 +50,7 @@ static bool read_default(lua_State *L, gait_field_def *def, gait_error *error) {
     return ok;
 }
 
-/* declare(scope, { name, type, length, choices, default, is_param }) */
+/* declare(scope, { name, type, length, choices, default, is_param, is_private }) */
 static int declare(lua_State *L) {
     gait_scripts *scripts = gait_vm_of(L)->scripts;
     gait_scope *owner = lua_touserdata(L, 1);
@@ -58,6 +59,7 @@ static int declare(lua_State *L) {
                           .type = TYPES[gait_get_choice(L, 2, "type", TYPE_NAMES)],
                           .length = (uint32_t)gait_get_integer(L, 2, "length", 0),
                           .is_param = gait_get_flag(L, 2, "is_param", false),
+                          .is_private = gait_get_flag(L, 2, "is_private", false),
                           .task = owner->task};
     if (def.type == GAIT_CHOICE) {
         def.choices = gait_get_names(L, 2, "choices");

@@ -125,6 +125,9 @@ static bool check_field(const gait_library *library, const gait_field_def *def, 
     if (def->task && (def->task->memory.arena != &library->arena || def->task->is_used)) {
         return gait_fail(error, "the task of '%s' must be of this library, and in no tree yet", def->name);
     }
+    if (def->is_private && def->is_param) {
+        return gait_fail(error, "'%s' is a parameter, and only state can be private", def->name);
+    }
     return gait_check_names(def->choices, "a field's choices", error);
 }
 
@@ -139,8 +142,12 @@ bool gait_library_declare(gait_library *library, const gait_field_def *def, gait
         }
     }
     const gait_names choices = gait_arena_names(&library->arena, def->choices);
-    gait_field added = {gait_arena_text(&library->arena, def->name), def->type, .length = def->length,
-                        .choices = choices.items, .choice_count = choices.count};
+    gait_field added = {gait_arena_text(&library->arena, def->name),
+                        def->type,
+                        .length = def->length,
+                        .choices = choices.items,
+                        .choice_count = choices.count,
+                        .is_private = def->is_private};
     const size_t size = gait_field_size(&added);
     if (table->defaults.count + size > GAIT_MAX_STATE_BYTES) {
         const char *dot = strrchr(def->name, '.');

@@ -28,6 +28,7 @@ local definitions = {}
 ---@return schema.Check
 function definitions.body(keys, callbacks, required, check_item)
   keys.params, keys.state, keys.buttons = keys.params or fields.check, fields.check, schema.list(schema.name)
+  keys.private = schema.list(schema.string)
   keys.version = schema.check("1, the newest version that this Gait reads", function(version)
     return version == 1
   end)

@@ -100,15 +100,32 @@ local members = {}
 
 ---@param scope lightuserdata
 ---@param name string
----@return { is_param: boolean, length: integer? }
+---@return { is_param: boolean, is_private: boolean?, length: integer? }
 function fields.find(scope, name)
   return members[scope][name]
+end
+
+---@param definition Definition
+---@return table<string, true> # the names in its `private`
+local function private_names(definition)
+  local body, place, names = definition.body, schema.inside(definition.place, "private"), {}
+  local state = body.state or {}
+  for _, name in ipairs(body.private or {}) do
+    if body.params and body.params[name] then
+      schema.fail(place, "'%s' is a parameter, and only state can be private", name)
+    elseif not state[name] then
+      schema.fail(place, "no state '%s' to keep private%s", name, native.suggest(name, schema.sorted_names(state)))
+    end
+    names[name] = true
+  end
+  return names
 end
 
 ---Declares a definition's fields in the order of their names, so that the layout is the same on every machine.
 ---@param scope lightuserdata
 ---@param definition Definition
 function fields.declare(scope, definition)
+  local private = private_names(definition)
   for _, group in ipairs { "params", "state" } do
     local types = definition.body[group] or {}
     for _, name in ipairs(schema.sorted_names(types)) do
@@ -121,7 +138,7 @@ function fields.declare(scope, definition)
         not (is_param and refers) or definition.kind.name == "task",
         ("'%s' refers to the world, so it must be state"):format(name)
       )
-      local member = { name = name, is_param = is_param }
+      local member = { name = name, is_param = is_param, is_private = private[name] }
       member.type, member.default, member.length, member.choices =
         field.type, field.default, field.length, field.choices
       schema.succeed(place, native.declare(scope, member))

@@ -88,12 +88,20 @@ end
 ---@param self trees.Compiler
 ---@param linked Definition
 local function adopt_fields(self, linked)
-  local added = { params = {}, state = {}, buttons = linked.body.buttons }
+  local added = { params = {}, state = {}, private = {}, buttons = linked.body.buttons }
   for _, name in ipairs(fields.names(linked)) do
     if not definitions.index_of(self.variables, name) then
       local group = linked.body.params and linked.body.params[name] and "params" or "state"
       added[group][name] = linked.body[group][name]
       table.insert(self.variables, name)
+    end
+  end
+  for _, name in ipairs(linked.body.private or {}) do
+    if added.state[name] then
+      table.insert(added.private, name)
+    elseif linked.body.state and linked.body.state[name] and not fields.find(self.scope, name).is_private then
+      local message = "'%s' is private here, so it must be in tree '%s' too, which shares it"
+      schema.fail(schema.inside(linked.place, "private"), message, name, self.definition.name)
     end
   end
   definitions.declare(self.scope, { kind = linked.kind, name = linked.name, place = linked.place, body = added })

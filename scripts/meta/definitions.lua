@@ -15,6 +15,8 @@
 ---@class BaseDefinition
 ---@field params? table<string, FieldDefault> tunable from outside, as `name.key`
 ---@field state? table<string, FieldDefault> kept for each character, and rolled back
+---names in `state` that the server never sends to another player's client, which sees their defaults
+---@field public private? string[]
 ---@field buttons? string[] declares the buttons that it reads; `jump`, `crouch`, `wall_run` and `climb` always exist
 ---@field version? 1 the version of the script format
 

@@ -248,4 +248,21 @@ function TestRunning.test_a_loop_in_a_machine_names_its_states()
   )
 end
 
+function test_private_names_only_state()
+  for _, kind in ipairs { "behavior", "ability", "task" } do
+    local script = kind .. ' "hand" { params = { size = 5 }, state = { cards = 0 }, private = %s } -- here'
+    check(UNLOADABLE, script:format '{ "crads" }', "no state 'crads' to keep private", "did you mean 'cards'")
+    check(UNLOADABLE, script:format '{ "size" }', "'size' is a parameter, and only state can be private")
+    check(UNLOADABLE, script:format "true", "'private' in " .. kind, "must be a table")
+  end
+  check(UNLOADABLE, 'behavior "hand" { private = { "cards" } } -- here', "no state 'cards' to keep private")
+end
+
+function test_a_tree_cannot_expose_what_one_that_it_links_to_keeps_private()
+  local script = [[
+tree "inner" { state = { plan = 0 }, private = { "plan" }, { name = "idle" } } -- here
+tree "main" { state = { plan = 0 }, { name = "linked", link = "inner" } }]]
+  check(UNLOADABLE, script, "'plan' is private here, so it must be in tree 'main' too")
+end
+
 support.main()

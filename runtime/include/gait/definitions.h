@@ -23,6 +23,7 @@ typedef struct gait_field_def {
     gait_names choices;
     const void *initial;  /* the whole field's default; NULL for zeros */
     bool is_param;        /* and not state */
+    bool is_private;      /* state that the server never sends to another player's client */
     gait_task_type *task; /* it lies in that one's memory, and not in a character's blocks; or NULL */
     gait_reserved reserved;
 } gait_field_def;

@@ -31,6 +31,7 @@ typedef struct gait_field {
     const char *const *choices;
     uint32_t choice_count;
     double low, high; /* the range of a native parameter; both 0 for no limit */
+    bool is_private;  /* the server never sends it to another player's client, which sees its default */
 } gait_field;
 
 /* All of a block's. They belong to the library, and move when more are declared. */

@@ -20,6 +20,7 @@ function native.scope(name, title) end
 ---@class native.Member
 ---@field name string
 ---@field is_param boolean
+---@field is_private? boolean
 ---@field type? string "boolean", "integer", "number", "vec3", "choice", "anchor" or "character"
 ---@field default? any
 ---@field length? integer of an array
