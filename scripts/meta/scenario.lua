@@ -14,7 +14,7 @@ function scenario(name) end
 ---@field tick_rate? integer ticks a second, from 1 to 1000; 60 by default
 ---@field seed? integer for the characters' `random()` and the scenario's `math.random`; 1 by default
 ---@field audit? boolean checks every tick as `gait soak` does, and fails on a fault; false by default
----@field net? false|LinkConditions predict over a simulated link; false keeps it offline even with `--net`
+---@field net? false|LinkConditions predict over a simulated link; with false, `--net` and `--connect` skip it
 ---Over a link, more than this fail it. It wins over `--max-corrections`, and counts with any number of characters
 ---@field max_corrections? integer
 ---What moves the level's assemblies; "ode" by default. "kinematic" has no forces, contacts or joints: a body stays

@@ -98,6 +98,22 @@ function test_the_smoothing_mode_is_a_setting()
   support.expect(folder:run("settings", "--set", "network_smoothing_mode=cubic"), 2, "Disabled, Linear, Exponential")
 end
 
+function test_a_scenario_that_is_only_for_offline_is_skipped_with_the_reason()
+  local reason = "it has net = false, so it runs only offline"
+  folder:write("offline.lua", SURPRISE:format("net = false,", 'error "it ran"'))
+  support.expect(folder:run("run", "offline.lua"), 1, "it ran")
+  local function run(...)
+    return folder:run("run", "offline.lua", "--net", "rtt_ms=100", ...)
+  end
+  support.expect(run("--report", "page.html"), 0, "skip  surprise", reason, "0 passed, 0 failed, 1 skipped")
+  lu.assertStrContains(folder:read "page.html", '"status":"skipped"')
+  lu.assertStrContains(folder:read "page.html", reason)
+  support.expect(run("--output", "tap"), 0, "ok 1 - surprise # SKIP " .. reason)
+  support.expect(run("--output", "junit"), 0, 'skipped="1"', ('<skipped message="%s">'):format(reason))
+  local swept = folder:run("sweep", "offline.lua", "--net", "rtt_ms=100", "--vary", "max_walk_speed=100:200:2")
+  support.expect(swept, 0, "skipped", reason)
+end
+
 function test_trigonometry_gives_the_same_bits_in_every_process_and_simd_path()
   local function hashes(simd, ...)
     local result = support.run(

@@ -99,6 +99,9 @@ end
 ---@return scenario.Outcome
 function runner.run_scenario(case, options)
   local scenario = assert(case.scenario)
+  if scenario.net == false and (options.net or options.connect) then
+    return { status = "skipped", message = "it has net = false, so it runs only offline" }
+  end
   local ok, opened = pcall(session.open, scenario, options)
   if not ok then
     return { status = "broken", message = tostring(opened) }
