@@ -115,7 +115,7 @@
 ---@field unauthenticated integer datagrams from a stranger, and messages with a bad seal or none
 ---@field replayed integer sealed messages that were seen before, or are too old to tell
 ---@field stale integer packets with no new move
----@field flooded integer past 64 datagrams in 0.1 s, or 16 packets in a tick, from one client
+---@field flooded integer from one client: datagrams past 512 at once or 640 a second, or packets past 16 in a tick
 ---@field unfinished integer handshakes that took over 3 s, or over `--timeout`
 
 ---`gait bench movement --json`

@@ -261,6 +261,20 @@ static void a_flood_is_cut_short_and_others_still_join(void **state) {
     close_rig(&test);
 }
 
+static void what_a_stall_held_up_is_no_flood(void **state) {
+    (void)state;
+    enum { HELD_UP = 2 * 100 }; /* two seconds of an honest client's datagrams */
+    rig test;
+    join(&test);
+    for (int i = 0; i < HELD_UP; i++) {
+        gait_caller_send(&test.caller, MOVE);
+    }
+    AWAIT(serve_for(&test, 0), test.news[GAIT_NEWS_PACKET] + dropped(&test).flooded >= HELD_UP)
+    assert_int_equal(dropped(&test).flooded, 0);
+    assert_int_equal(test.news[GAIT_NEWS_PACKET], HELD_UP);
+    close_rig(&test);
+}
+
 static void unfinished_handshakes_give_their_slots_back(void **state) {
     (void)state;
     rig test;
@@ -303,6 +317,7 @@ int main(void) {
         cmocka_unit_test(enet_never_sees_what_it_would_have_to_keep),
         cmocka_unit_test(random_datagrams_of_any_size_are_counted),
         cmocka_unit_test(a_flood_is_cut_short_and_others_still_join),
+        cmocka_unit_test(what_a_stall_held_up_is_no_flood),
         cmocka_unit_test(unfinished_handshakes_give_their_slots_back),
         cmocka_unit_test(silence_ends_a_connection_at_either_end),
     };

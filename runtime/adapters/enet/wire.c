@@ -15,11 +15,13 @@
 enum {
     WRAPPING = 2 + GAIT_SEAL_OVERHEAD, /* the outer and the inner kind, and the seal */
     MOST_WAITING_PACKETS = 64,
-    LONGEST_BURST = 64, /* datagrams from one client; an honest one sends about 10 in that time */
-    GOODBYES = 3,       /* nothing answers one, so it is repeated against loss */
+    GOODBYES = 3, /* nothing answers one, so it is repeated against loss */
 };
 
-#define BURST_SECONDS 0.1
+/* An honest client sends about 100 datagrams a second. After a stall, of the server or of the link, all that it sent
+ * meanwhile comes at once. */
+#define MOST_A_SECOND 640.0 /* datagrams from one client, in the long run */
+#define LONGEST_BURST 512.0 /* datagrams; those of a stall as long as the default timeout */
 
 static bool is_loopback(ENetAddress address) {
     return ENET_NET_TO_HOST_32(address.host) >> 24 == 127;
@@ -41,11 +43,13 @@ void gait_format_address(ENetAddress address, char text[GAIT_ADDRESS_TEXT]) {
 
 static bool is_flooding(gait_line *line) {
     const double now = gait_clock_seconds();
-    if (now - line->burst_start > BURST_SECONDS) {
-        line->burst_start = now;
-        line->burst_count = 0;
+    line->allowance = fmin(line->allowance + (now - line->last_arrival) * MOST_A_SECOND, LONGEST_BURST);
+    line->last_arrival = now;
+    if (line->allowance < 1) {
+        return true;
     }
-    return ++line->burst_count > LONGEST_BURST;
+    line->allowance--;
+    return false;
 }
 
 /* One that has just left counts too: ENet ignores its last words, and they are no sign of trouble. */

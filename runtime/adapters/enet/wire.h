@@ -35,8 +35,8 @@ typedef struct gait_line {
     gait_seal seal;
     bool has_seal;
     double last_heard, last_sent; /* seconds; only a sealed message counts as heard */
-    double burst_start;
-    uint32_t burst_count;
+    double last_arrival;          /* seconds; of any datagram */
+    double allowance;             /* datagrams that could still come at that moment */
 } gait_line;
 
 /* It must not move once open. */
