@@ -61,6 +61,23 @@ static int seconds_behind(lua_State *L) {
     return 1;
 }
 
+static int catch_stop_request(lua_State *L) {
+    (void)L;
+    gait_catch_stop_request();
+    return 0;
+}
+
+static int is_stop_requested(lua_State *L) {
+    lua_pushboolean(L, gait_is_stop_requested());
+    return 1;
+}
+
+static int obey_stop_request(lua_State *L) {
+    (void)L;
+    gait_obey_stop_request();
+    return 0;
+}
+
 /* The server, which runs until a signal comes -----------------------------------------------------------------------*/
 
 enum { WORLD = 1, ENDPOINT, REPORT };
@@ -181,7 +198,12 @@ static int serve(lua_State *L) {
 }
 
 void gait_open_udp(lua_State *L) {
-    static const luaL_Reg FUNCTIONS[] = {
-        {"connect", connect_character}, {"seconds_behind", seconds_behind}, {"serve", serve}, {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {{"connect", connect_character},
+                                         {"seconds_behind", seconds_behind},
+                                         {"catch_stop_request", catch_stop_request},
+                                         {"is_stop_requested", is_stop_requested},
+                                         {"obey_stop_request", obey_stop_request},
+                                         {"serve", serve},
+                                         {NULL, NULL}};
     luaL_setfuncs(L, FUNCTIONS, 0);
 }

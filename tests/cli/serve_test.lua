@@ -49,6 +49,8 @@ end
 
 game("pair", function(s) play(s, { "a", "b" }, 2) end)
 game("victim", function(s) play(s, { "c" }, 50) end)
+game("idlers", function(s) s:spawn { at = "a" } s:spawn { at = "b" } s:wait(50) end)
+scenario "offline" { level = "level.lua", net = false, run = function() error "it ran" end }
 game("late", function(s) play(s, { "d" }, 0.6) end)
 game("stand", function(s) s:spawn() s:wait(0.1) end)
 game("two", function(s) s:spawn { at = "b" } s:spawn { at = "a" } end)
@@ -107,6 +109,30 @@ local function stop(server, signal)
 end
 
 TestServe = { tearDown = process.end_all }
+
+function TestServe.test_an_interrupted_client_says_goodbye()
+  local folder = game_folder()
+  local server, address = serve(folder)
+  for _, signal in ipairs { "INT", "TERM" } do
+    local client = connect(folder, address, "idlers")
+    server:await "joined"
+    server:await "joined"
+    client:signal(signal)
+    lu.assertNotStrContains(client:finish().output, "passed")
+  end
+  support.expect(connect(folder, address, "stand"):finish(), 0, "1 passed")
+  server:await "joined"
+  server:await "left"
+  local counts = stop(server)
+  lu.assertEquals({ counts.joined, counts.left, counts.timed_out }, { 5, 5, 0 })
+end
+
+function TestServe.test_a_scenario_that_is_only_for_offline_is_skipped()
+  local folder = game_folder()
+  local server, address = serve(folder)
+  support.expect(connect(folder, address, "offline"):finish(), 0, "net = false", "0 passed, 0 failed, 1 skipped")
+  lu.assertEquals(stop(server).joined, 0)
+end
 
 function TestServe.test_placings_of_a_shared_mesh_are_part_of_the_level()
   local placings = '{ mesh { file = "a.obj", at = { 0, 900, 900 } }, mesh { file = "a.obj", at = { 900, 0, 900 } },'

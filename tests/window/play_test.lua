@@ -208,6 +208,16 @@ function TestJoinsARealServer()
   server:await " left\n"
 end
 
+function TestAnInterruptedClientSaysGoodbye()
+  local folder = new_folder()
+  local serve = quote(support.program) .. " serve floor.lua --use hover.lua --port 0 --timeout 60"
+  local server <close> = driver.start(folder, "served", serve)
+  local game <close> = play(folder, "--connect " .. server:await "Listening on (127%.0%.0%.1:%d+)")
+  server:await "joined from"
+  os.execute("kill -INT " .. game.id)
+  server:await " left\n"
+end
+
 function TestSavesWhatASliderChanged()
   local folder = new_folder()
   local game <close> = play(folder, "", { is_large = true })

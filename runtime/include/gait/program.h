@@ -24,6 +24,8 @@ void gait_survive_file_size_limit(void);
 void gait_catch_stop_request(void);
 void gait_release_stop_request(void);
 bool gait_is_stop_requested(void);
+/* In place of releasing: a request that was noted then does what it would have done at once. */
+void gait_obey_stop_request(void);
 
 /* Drafts: files that take their names only once they are whole and on the disk. A message gives just the cause. -----*/
 

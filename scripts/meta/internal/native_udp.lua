@@ -45,3 +45,12 @@ function native.connect(world, hero, endpoint, start) end
 ---@param world native.World connected
 ---@return number
 function native.seconds_behind(world) end
+
+---From now on the first SIGINT or SIGTERM is only noted. A second ends the program.
+function native.catch_stop_request() end
+
+---@return boolean
+function native.is_stop_requested() end
+
+---Stops catching, and ends the program if a signal was noted.
+function native.obey_stop_request() end

@@ -96,12 +96,19 @@ local function advance(self, ticks)
   end
   self.ticks_left = self.ticks_left - ticks
   local stepper, observer = self.stepper, self.options.observer
-  if not observer then
+  local real_link = self.options.connect and self.link --[[@as udp.Clients?]]
+  if not observer and not real_link then
     return raise_unless(stepper:step(ticks --[[@as integer]]))
   end
   for _ = 1, ticks do
     local ok, message = stepper:step(1)
-    raise_unless(native.limited(UNCOUNTED, observer.after_tick, nil, observer, self, self.events:read_new()))
+    if real_link and real_link:is_interrupted() then
+      self:__close() -- says goodbye, and then the signal ends the program
+      sandbox.fail "interrupted"
+    end
+    if observer then
+      raise_unless(native.limited(UNCOUNTED, observer.after_tick, nil, observer, self, self.events:read_new()))
+    end
     raise_unless(ok, message)
   end
 end

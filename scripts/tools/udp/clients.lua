@@ -13,6 +13,7 @@ local DECIDED_BY_SERVER = { "velocity", "mode", "tree", "params" }
 ---@field world native.World
 ---@field level native.Level
 ---@field endpoint native.Endpoint
+---@field catches_stop? boolean Ctrl-C waits until the server has been told goodbye
 local Clients = {}
 Clients.__index = Clients
 
@@ -44,6 +45,10 @@ function Clients:spawn(def, place, asked)
     self.is_broken = true
     schema.fail(place, "cannot connect: %s", endpoint.with_hint(message))
   end
+  if not self.catches_stop then
+    self.catches_stop = true
+    native.catch_stop_request()
+  end
   if hero.id == 1 and #self.world:bodies() > 0 then
     network.skipped_ticks[self.world] = hero.tick - self.world:tick()
   end
@@ -54,8 +59,18 @@ function Clients.set()
   sandbox.fail "s.net:set is for a simulated link, and this one is real"
 end
 
----The connections close with the world.
-function Clients.close() end
+---The connections close with the world, before this.
+function Clients:close()
+  if self.catches_stop then
+    self.catches_stop = false
+    native.obey_stop_request()
+  end
+end
+
+---@return boolean
+function Clients:is_interrupted()
+  return self.catches_stop == true and native.is_stop_requested()
+end
 
 ---@param world native.World
 ---@param def native.WorldDef the world's
