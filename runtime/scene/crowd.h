@@ -8,6 +8,7 @@ typedef struct gait_body {
     double radius, half_height;
     gait_vec3 drift; /* the velocity of its frame, while it has no base */
     double travel;   /* cm that it has gone by itself in this tick, seen from above */
+    double rise;     /* cm/s at which it goes up in its frame, while off the ground */
     gait_owner base; /* what it stands on; a character is not blocked by its own riders */
     bool blocks;
 } gait_body;

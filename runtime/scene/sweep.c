@@ -101,30 +101,50 @@ static bool passes_beside(const gait_axis_sweep *path, const gait_body *body) {
     return left_x * left_x + left_y * left_y > reach * reach + 1e-3;
 }
 
-/* A rider goes up with the capsule, so it blocks only where the level would stop it. */
-static void sweep_rider(sweep *job, uint32_t id) {
-    gait_collider *collider = job->collider;
-    const gait_crowd *crowd = &collider->scene->crowd;
-    const gait_body *rider = &crowd->bodies.items[id - 1];
-    const double top = job->path.axis.base.z + job->path.delta.z + job->path.axis.length + job->path.radius;
-    const gait_vec3 rise = v3(0, 0, top + rider->radius - rider->position.z); /* at least as far as it must go */
+/* Shortens `rise`, in cm, to what the level leaves room for above the body. Returns whether it had to. */
+static bool is_held_down(gait_collider *collider, const gait_body *body, double *rise) {
     const gait_collider own = *collider;
-    collider->radius = rider->radius;
-    collider->half_height = rider->half_height;
+    collider->radius = body->radius;
+    collider->half_height = body->half_height;
     collider->filter.ignored_channels |= 1U << GAIT_CHANNEL_PAWN;
     gait_hit ceiling;
-    const bool is_held_down = rise.z > 0 && gait_sweep(collider, rider->position, rise, &ceiling);
+    const bool has_hit = gait_sweep(collider, body->position, v3(0, 0, *rise), &ceiling);
     collider->radius = own.radius;
     collider->half_height = own.half_height;
     collider->filter = own.filter;
     collider->found_overlap = own.found_overlap;
-    if (is_held_down) {
-        gait_triangle triangle = gait_body_triangle(crowd, id);
-        for (int corner = 0; corner < 3; corner++) {
-            triangle.corner[corner].z += rise.z * ceiling.fraction;
-        }
-        sweep_triangle(job, &triangle, false);
+    *rise *= has_hit ? ceiling.fraction : 1;
+    return has_hit;
+}
+
+static void sweep_raised_body(sweep *job, uint32_t id, double rise) {
+    gait_triangle triangle = gait_body_triangle(&job->collider->scene->crowd, id);
+    for (int corner = 0; corner < 3; corner++) {
+        triangle.corner[corner].z += rise;
     }
+    sweep_triangle(job, &triangle, false);
+}
+
+/* A rider goes up with the capsule, so it blocks only where the level would stop it. */
+static void sweep_rider(sweep *job, uint32_t id) {
+    const gait_body *rider = &job->collider->scene->crowd.bodies.items[id - 1];
+    const double top = job->path.axis.base.z + job->path.delta.z + job->path.axis.length + job->path.radius;
+    double rise = top + rider->radius - rider->position.z; /* at least as far as it must go */
+    if (rise > 0 && is_held_down(job->collider, rider, &rise)) {
+        sweep_raised_body(job, id, rise);
+    }
+}
+
+/* How far a body overhead will have risen by the end of this tick, in cm. Where it was, it would stop the jump of one
+ * that only follows it. It is not moved for everyone, since it would then overlap whoever is above it. */
+static double rise_out_of_the_way(sweep *job, const gait_body *body) {
+    const bool is_overhead = body->position.z + body->radius > job->path.axis.base.z + job->path.axis.length;
+    if (body->rise == 0 || !is_overhead) {
+        return 0;
+    }
+    double rise = body->rise / job->collider->scene->tick_rate;
+    is_held_down(job->collider, body, &rise);
+    return rise;
 }
 
 static void sweep_body(void *context, uint32_t id) {
@@ -134,10 +154,10 @@ static void sweep_body(void *context, uint32_t id) {
     if (passes_beside(&job->path, body)) {
         return;
     }
+    const bool goes_up = job->path.delta.z > 0 && !collider->filter.is_carried;
     if (gait_meets_body(collider, id)) {
-        const gait_triangle triangle = gait_body_triangle(&collider->scene->crowd, id);
-        sweep_triangle(job, &triangle, false);
-    } else if (body->base == collider->self && body->blocks && job->path.delta.z > 0 && !collider->filter.is_carried) {
+        sweep_raised_body(job, id, goes_up ? rise_out_of_the_way(job, body) : 0);
+    } else if (body->base == collider->self && body->blocks && goes_up) {
         sweep_rider(job, id);
     }
 }

@@ -11,6 +11,7 @@ static inline gait_body gait_body_of(const gait_character *character) {
                        .half_height = collider->half_height,
                        .drift = character->state->drift,
                        .travel = travel,
+                       .rise = character->state->grounded ? 0 : gait_max(character->state->velocity.z, 0),
                        .base = character->state->base,
                        .blocks = !(collider->filter.ignored_channels >> GAIT_CHANNEL_PAWN & 1)};
 }

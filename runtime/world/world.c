@@ -108,7 +108,8 @@ bool gait_world_close(gait_world *world, gait_character *character, gait_error *
     gait_body body = gait_body_of(character);
     const gait_body *placed = &world->scene.crowd.bodies.items[character->actor.id - 1];
     if (!v3_is_zero(v3_sub(body.position, placed->position)) || body.blocks != placed->blocks ||
-        body.base != placed->base || !v3_equals(body.drift, placed->drift)) {
+        body.base != placed->base || !v3_equals(body.drift, placed->drift) ||
+        (body.blocks && body.rise != placed->rise)) {
         world->is_published = false;
     }
     gait_publish_state(character, world->shown_side);

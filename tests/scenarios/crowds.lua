@@ -176,3 +176,46 @@ scenario "a ceiling that holds a rider down stops the jump of the one under it" 
     check.vector(upper.position, { 0, 0, 176 }, 0.2, "the upper one")
   end,
 }
+
+---Has a stack jump on one tick, and checks that none sinks into the next.
+---@param s Scenario
+---@param places integer[] in the stack, from 0, in the order of spawning
+---@return number apex of the lowest
+local function jump_together(s, places)
+  local stack, apex = {}, 0
+  for _, place in ipairs(places) do
+    stack[place + 1] = s:spawn { at = { 0, 0, place * (model.HEIGHT + 0.2) } }
+  end
+  s:step(5)
+  for _, hero in ipairs(stack) do
+    hero:tap "jump"
+  end
+  check.each_tick(s, 60, function()
+    apex = math.max(apex, stack[1].position.z)
+    for place = 2, #stack do
+      check.at_least(stack[place].position.z - stack[place - 1].position.z, model.HEIGHT - 0.1, "the height")
+    end
+  end)
+  return apex
+end
+
+for _, places in ipairs { { 0, 1 }, { 1, 0 }, { 1, 2, 0 } } do
+  scenario(("a stack that jumps on one tick rises freely, spawned as %s"):format(table.concat(places, ", "))) {
+    level = FLAT,
+    net = false,
+    run = function(s)
+      check.near(jump_together(s, places), model.APEX, 0.1, "the height of the jump")
+    end,
+  }
+end
+
+scenario "a ceiling stops both of two that jump on one tick" {
+  level = level {
+    box { min = { -500, -500, -100 }, max = { 500, 500, 0 } },
+    box { min = { -500, -500, 400 }, max = { 500, 500, 420 } },
+  },
+  net = false,
+  run = function(s)
+    check.near(jump_together(s, { 0, 1 }), 400 - 2 * model.HEIGHT, 1, "the height of the jump")
+  end,
+}
