@@ -15,18 +15,63 @@ enum { TRIES_FOR_EACH_PLACE = 2000 };
 #define LONGEST_LEG 2.0
 #define SECONDS_BETWEEN_JUMPS 5.0
 
-/* Every triangle is as likely as any other, so a level's detailed parts get the crowd and a vast empty plain does not.
- */
-static bool try_place(const gait_level_report *level, const gait_character *probe, uint64_t *random, gait_vec3 *place) {
-    const uint32_t index = (uint32_t)(gait_random(random) * gait_chunk_status(level->still).triangle_count);
-    const gait_face face = gait_chunk_face(level->still, index);
+/* A chunk that stands still in the level, and the number of triangles up to its end. */
+typedef struct placing {
+    const gait_chunk *chunk;
+    gait_transform pose;
+    uint64_t end;
+} placing;
+
+typedef struct still_geometry {
+    const placing *placings;
+    uint32_t count;
+    uint64_t triangle_count;
+} still_geometry;
+
+/* It lasts as long as the stack. */
+static still_geometry list_still_geometry(lua_State *L, const gait_level *level) {
+    const gait_level_report report = gait_level_status(level);
+    placing *placings = lua_newuserdatauv(L, (report.solid_count + 1) * sizeof *placings, 0);
+    still_geometry all = {placings, 1, gait_chunk_status(report.still).triangle_count};
+    placings[0] = (placing){report.still, {.rotation.w = 1}, all.triangle_count};
+    for (int32_t number = 1; number <= (int32_t)report.solid_count; number++) {
+        const gait_solid_report solid = gait_level_solid(level, number);
+        if (solid.kind == GAIT_SOLID_BLOCKING && !solid.moves && solid.chunk != report.still) {
+            all.triangle_count += gait_chunk_status(solid.chunk).triangle_count;
+            placings[all.count++] = (placing){solid.chunk, gait_level_solid_pose(level, number, 0), all.triangle_count};
+        }
+    }
+    return all;
+}
+
+/* In the world's coordinates. */
+static gait_face face_at(const still_geometry *all, uint64_t index) {
+    uint32_t low = 0, high = all->count - 1;
+    while (low < high) {
+        const uint32_t middle = (low + high) / 2;
+        if (all->placings[middle].end <= index) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    gait_face face = gait_chunk_face(all->placings[low].chunk, (uint32_t)(index - (low ? all->placings[low - 1].end : 0)));
+    for (int corner = 0; corner < 3; corner++) {
+        face.corners[corner] = v3_transformed(face.corners[corner], all->placings[low].pose);
+    }
+    return face;
+}
+
+/* Every triangle is as likely as any other, so a level's detailed parts get the crowd and a vast empty plain does not. */
+static bool try_place(const still_geometry *all, const gait_character *probe, uint64_t *random, gait_vec3 *place) {
+    const gait_face face = face_at(all, (uint64_t)(gait_random(random) * (double)all->triangle_count));
     const gait_vec3 a = face.corners[0], b = face.corners[1], c = face.corners[2];
     if (fabs(v3_normalized(v3_cross(v3_sub(b, a), v3_sub(c, a))).z) < GENTLE_NORMAL_Z) {
         return false;
     }
     const gait_vec3 on_edge = v3_lerp(b, c, gait_random(random));
     *place = v3_raised(v3_lerp(a, on_edge, sqrt(gait_random(random))), CLEARANCE);
-    return place->z > level->kill_z && gait_character_fits(probe, *place);
+    return place->z > gait_level_status(gait_world_level(gait_character_world(probe))).kill_z && gait_character_fits(probe, *place);
 }
 
 /* A character of the crowd's size, to ask where it fits. NULL without memory. */
@@ -44,15 +89,15 @@ static int standing_places(lua_State *L) {
     uint64_t random = (uint64_t)gait_get_integer(L, 2, "seed", 1);
     gait_vec3 *places = lua_newuserdatauv(L, wanted * sizeof *places, 0);
     const double radius = gait_get_number(L, 2, "radius", 0), half_height = gait_get_number(L, 2, "half_height", 0);
-    const gait_level_report report = gait_level_status(level);
+    const still_geometry all = list_still_geometry(L, level);
     gait_library *library = gait_library_create(NULL, NULL);
     gait_library_finish(library, NULL);
     gait_world *world = gait_world_create(&(gait_world_def){.level = level, .library = library, .tick_rate = 60}, NULL);
     const gait_character *probe =
-        gait_chunk_status(report.still).triangle_count ? add_probe(world, radius, half_height) : NULL;
+        all.triangle_count ? add_probe(world, radius, half_height) : NULL;
     size_t found = 0;
     for (int tries = 0; probe && found < wanted && tries < TRIES_FOR_EACH_PLACE;) {
-        const bool fits = try_place(&report, probe, &random, &places[found]);
+        const bool fits = try_place(&all, probe, &random, &places[found]);
         found += fits;
         tries = fits ? 0 : tries + 1;
     }
@@ -92,11 +137,11 @@ static int wandering_input(lua_State *L) {
 }
 
 static int packed_triangles(lua_State *L) {
-    const gait_chunk *still = gait_level_status(gait_check_level(L, 1)).still;
+    const still_geometry all = list_still_geometry(L, gait_check_level(L, 1));
     luaL_Buffer buffer;
     luaL_buffinit(L, &buffer);
-    for (uint32_t i = 0; i < gait_chunk_status(still).triangle_count; i++) {
-        const gait_face face = gait_chunk_face(still, i);
+    for (uint64_t i = 0; i < all.triangle_count; i++) {
+        const gait_face face = face_at(&all, i);
         for (int corner = 0; corner < 3; corner++) {
             const gait_vec3 point = face.corners[corner];
             const float floats[3] = {(float)point.x, (float)point.y, (float)point.z};

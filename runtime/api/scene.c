@@ -1,5 +1,6 @@
 /* A world's scene, for a host. */
 #include "api/character.h"
+#include "gait/math.h"
 #include "movement/modes.h"
 #include "scene/guests.h"
 #include "scene/instances.h"
@@ -105,7 +106,12 @@ gait_surface_hit gait_world_cast_ray(gait_world *world, const gait_ray *ray) {
     const gait_vec3 delta = v3_sub(ray->to, ray->from);
     gait_hit hit;
     const bool found = gait_cast_ray(&eye, ray->from, delta, ray->hits_characters, &hit);
-    return found ? gait_report_hit(world, &hit, v3_length(delta) * hit.fraction, false) : (gait_surface_hit){0};
+    if (!found) {
+        return (gait_surface_hit){0};
+    }
+    const gait_params *usual = (const void *)world->def.library->params.defaults.items;
+    const bool is_walkable = hit.surface_normal.z >= gait_heading(usual->walkable_floor_angle).x;
+    return gait_report_hit(world, &hit, v3_length(delta) * hit.fraction, is_walkable);
 }
 
 /* Characters of a networked world are at ticks of their own, so there it stays with the one that was last looked at. */

@@ -160,6 +160,10 @@ size_t gait_saved_guests_size(const gait_scene *scene) {
     return (scene->unplanned_count - scene->level->bodies.count) * sizeof(saved_guest);
 }
 
+size_t gait_most_saved_guests_size(const gait_scene *scene) {
+    return scene->guests.count * sizeof(saved_guest);
+}
+
 void gait_save_guests(const gait_scene *scene, int64_t tick, void *memory) {
     saved_guest *saved = memory;
     for (uint32_t i = 0; i < scene->movers.count; i++) {

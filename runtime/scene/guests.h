@@ -13,6 +13,8 @@ void gait_remove_guest(gait_scene *scene, gait_guest *guest);
 
 /* The guests' part of a saved world: where the host had moved them. Its size is 0 while it has moved none. */
 size_t gait_saved_guests_size(const gait_scene *scene);
+/* What that would be if the host moved them all. */
+size_t gait_most_saved_guests_size(const gait_scene *scene);
 void gait_save_guests(const gait_scene *scene, int64_t tick, void *memory);
 /* Of those that are still there. It changes nothing if memory runs out. */
 bool gait_restore_guests(gait_scene *scene, int64_t tick, const void *memory, size_t size);

@@ -25,7 +25,7 @@ size_t gait_world_saved_size(const gait_world *world) {
     if (!world) {
         return 0;
     }
-    size_t size = sizeof(gait_saved) + gait_saved_bodies_size(world) + gait_saved_guests_size(&world->scene);
+    size_t size = sizeof(gait_saved) + gait_saved_bodies_size(world) + gait_most_saved_guests_size(&world->scene);
     for (uint32_t i = 0; i < world->roster_count; i++) {
         size += gait_saved_roster_size(world->rosters[i], world->rosters[i]->count);
     }

@@ -57,6 +57,7 @@ local function misspelled_events(sources)
   end
   add_arguments(emitted, "emit", sources)
   add_arguments(emitted, "send", sources)
+  add_arguments(emitted, "set_timer", sources)
   for _, heard in ipairs(definitions.heard_events) do
     local hint = not definitions.index_of(emitted, heard.name) and native.suggest(heard.name, emitted)
     if hint and hint:find "^; did you mean" then

@@ -41,19 +41,20 @@ end
 local function check_listener(names)
   local script = [[
 local SHOUT = "shouted"
-behavior "ears" { tick = function(_, c) c:emit(SHOUT) c:send "Noise.Heard" end,
+behavior "ears" { tick = function(_, c) c:emit(SHOUT) c:send "Noise.Heard" c:set_timer("rang", 1) end,
   listens_for = { "%s" }, on_event = function() end }]]
   return check({ ["ears.lua"] = script:format(table.concat(names, '", "')) }, "ears.lua")
 end
 
 function test_a_misspelled_event_draws_a_warning()
   expect(
-    check_listener { "landded", "shoutted", "noise.heard", "shouted", "Noise.Heard", "from_the_host" },
+    check_listener { "landded", "shoutted", "noise.heard", "shouted", "Noise.Heard", "from_the_host", "rangg" },
     0,
     "ears.lua:3: warning: the event 'landded' is listened for, but emitted nowhere; did you mean 'landed'?",
     "did you mean 'shouted'?",
     "did you mean 'Noise.Heard'?",
-    "0 errors, 3 warnings"
+    "did you mean 'rang'?",
+    "0 errors, 4 warnings"
   )
 end
 

@@ -11,7 +11,7 @@ extern "C" {
 /* Rounded before it is simulated, so that what is sent is exactly what was used. */
 typedef struct gait_controls {
     double forward, right;       /* -1 to 1, relative to the look yaw; together clamped to length 1 */
-    double look_yaw, look_pitch; /* the pitch stops at -90 and 90 */
+    double look_yaw, look_pitch; /* in the world, whatever the yaw at the spawn; the pitch stops at -90 and 90 */
     uint32_t buttons;            /* the bits of those held */
     union {
         gait_reserved reserved;

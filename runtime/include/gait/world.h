@@ -94,6 +94,7 @@ void gait_world_take_events(gait_world *world, gait_event_visitor *visit, void *
 
 /* Of the whole simulation state. Comparable within one release. */
 uint64_t gait_world_hash(const gait_world *world);
+/* It grows when a character or an instance is added, or when the bodies get dynamics; so ask again after those. */
 size_t gait_world_saved_size(const gait_world *world);
 /* `memory` is that many bytes, aligned as by malloc. It is for rollback of this world; it is not a file format.
  * Bytes that the state does not use are not written, so compare states by gait_world_hash. */
