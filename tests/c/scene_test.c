@@ -231,7 +231,9 @@ static void a_restore_takes_moved_instances_back(void **state) {
     const gait_instance_id deck = add_deck(&yard);
     const gait_character_id rider = add_at(&yard, 100, 0, DECK_TOP);
     void *unmoved = saved_state(&yard);
+    const size_t size = gait_world_saved_size(yard.world);
     const uint64_t hash_midway = ride_until(&yard, deck, 30);
+    assert_int_equal(gait_world_saved_size(yard.world), size); /* or a host that keeps its buffer would overrun it */
     void *midway = saved_state(&yard);
     const uint64_t hash_at_end = ride_until(&yard, deck, 600); /* so long that the world drops the saved tick's poses */
 
@@ -392,6 +394,7 @@ static void a_ray_hits_the_nearest_thing_of_any_kind(void **state) {
     }
     assert_string_equal(cast(&yard, v3(500, RAFT_Y, z), ray.to).name, "east");
     assert_false(cast(&yard, v3(-2900, RAFT_Y, z), v3(-2100, RAFT_Y, z)).found);
+    assert_true(cast_down(&yard, -1200, -700).walkable && !cast(&yard, v3(500, RAFT_Y, z), ray.to).walkable);
     assert_near(cast_down(&yard, -1200, -700).point.z, 10 + 100, 1e-6); /* the level's lift, halfway up */
 
     ray.from = v3(-2900, RAFT_Y, z);

@@ -52,16 +52,16 @@ typedef struct gait_sight {
 } gait_sight;
 
 /* X(NAME, name) */
+// clang-format off
 #define GAIT_PROPERTIES(X)                                                                                             \
-    X(ID, id)                                                                                                          \
-    X(NAME, name)                                                                                                      \
-    X(TICK, tick)                                                                                                      \
-    X(DT, dt) X(MODE, mode) X(MODE_TIME, mode_time) X(POSITION, position) X(VELOCITY, velocity) X(YAW, yaw)            \
-        X(CENTER, center) X(EYE, eye) X(FORWARD, forward) X(RIGHT, right) X(UP, up) X(GRAVITY, gravity)                \
-            X(IMMERSION, immersion) X(GROUNDED, grounded) X(CROUCHED, crouched) X(CRUSHED, crushed)                    \
-                X(MOVE_INPUT, move_input) X(INPUT_FORWARD, input_forward) X(INPUT_RIGHT, input_right)                  \
-                    X(LOOK_YAW, look_yaw) X(LOOK_PITCH, look_pitch) X(AIM, aim) X(MONTAGE, montage)                    \
-                        X(MONTAGE_SECTION, montage_section) X(MONTAGE_FRAME, montage_frame)
+    X(ID, id) X(NAME, name) X(TICK, tick) X(DT, dt) X(MODE, mode) X(MODE_TIME, mode_time)                              \
+    X(POSITION, position) X(VELOCITY, velocity) X(YAW, yaw) X(CENTER, center) X(EYE, eye)                              \
+    X(FORWARD, forward) X(RIGHT, right) X(UP, up) X(GRAVITY, gravity) X(IMMERSION, immersion)                          \
+    X(GROUNDED, grounded) X(CROUCHED, crouched) X(CRUSHED, crushed)                                                    \
+    X(MOVE_INPUT, move_input) X(INPUT_FORWARD, input_forward) X(INPUT_RIGHT, input_right)                              \
+    X(LOOK_YAW, look_yaw) X(LOOK_PITCH, look_pitch) X(AIM, aim)                                                        \
+    X(MONTAGE, montage) X(MONTAGE_SECTION, montage_section) X(MONTAGE_FRAME, montage_frame)
+// clang-format on
 
 /* GAIT_PROPERTY_EYE and so on. Each is the field of a character in Lua that has its name. */
 typedef enum gait_property {
