@@ -17,10 +17,7 @@ static gait_warp_goal check_goal(lua_State *L, int index) {
         {"at", GAIT_ANCHOR, .offset = offsetof(goal_options, goal.at)},
         {"offset", GAIT_VEC3, .offset = offsetof(goal_options, goal.offset)},
     };
-    if (lua_type(L, index - 1) != LUA_TSTRING) {
-        gait_raise_text(L, "no warp target '%s'; targets go by their names", luaL_tolstring(L, index - 1, NULL));
-    }
-    goal_options options = {.goal.name = gait_to_text(L, index - 1)};
+    goal_options options = {.goal.name = gait_check_text(L, index - 1)};
     unsigned given = 0;
     if (lua_istable(L, index) && luaL_len(L, index) == 0) {
         given = gait_check_options(L, index, OPTIONS, GAIT_COUNT_OF(OPTIONS), &options);
@@ -55,11 +52,14 @@ static void read_play_options(lua_State *L, gait_play_def *def, gait_warp_goal g
             const int targets = gait_push_contents(L, value);
             for (lua_pushnil(L); def->goal_count < MOST_GOALS && gait_next_name(L, targets);
                  lua_settop(L, targets + 1)) {
+                if (lua_type(L, targets + 1) != LUA_TSTRING) { /* for the runtime to refuse, which knows the names */
+                    goals[def->goal_count++] = (gait_warp_goal){.name = luaL_tolstring(L, targets + 1, NULL)};
+                    return;
+                }
                 goals[def->goal_count++] = check_goal(L, targets + 2);
             }
         }
     }
-    def->goals = goals;
 }
 
 static int play_montage(lua_State *L) {
@@ -67,6 +67,7 @@ static int play_montage(lua_State *L) {
     gait_play_def def = gait_default_play_def();
     def.montage = gait_check_name(L, 2, "montage");
     gait_warp_goal goals[MOST_GOALS];
+    def.goals = goals;
     if (!lua_isnoneornil(L, 3)) {
         read_play_options(L, &def, goals);
     }
