@@ -55,14 +55,16 @@ static gait_face face_at(const still_geometry *all, uint64_t index) {
             high = middle;
         }
     }
-    gait_face face = gait_chunk_face(all->placings[low].chunk, (uint32_t)(index - (low ? all->placings[low - 1].end : 0)));
+    gait_face face =
+        gait_chunk_face(all->placings[low].chunk, (uint32_t)(index - (low ? all->placings[low - 1].end : 0)));
     for (int corner = 0; corner < 3; corner++) {
         face.corners[corner] = v3_transformed(face.corners[corner], all->placings[low].pose);
     }
     return face;
 }
 
-/* Every triangle is as likely as any other, so a level's detailed parts get the crowd and a vast empty plain does not. */
+/* Every triangle is as likely as any other, so a level's detailed parts get the crowd and a vast empty plain does not.
+ */
 static bool try_place(const still_geometry *all, const gait_character *probe, uint64_t *random, gait_vec3 *place) {
     const gait_face face = face_at(all, (uint64_t)(gait_random(random) * (double)all->triangle_count));
     const gait_vec3 a = face.corners[0], b = face.corners[1], c = face.corners[2];
@@ -71,7 +73,8 @@ static bool try_place(const still_geometry *all, const gait_character *probe, ui
     }
     const gait_vec3 on_edge = v3_lerp(b, c, gait_random(random));
     *place = v3_raised(v3_lerp(a, on_edge, sqrt(gait_random(random))), CLEARANCE);
-    return place->z > gait_level_status(gait_world_level(gait_character_world(probe))).kill_z && gait_character_fits(probe, *place);
+    return place->z > gait_level_status(gait_world_level(gait_character_world(probe))).kill_z &&
+           gait_character_fits(probe, *place);
 }
 
 /* A character of the crowd's size, to ask where it fits. NULL without memory. */
@@ -93,8 +96,7 @@ static int standing_places(lua_State *L) {
     gait_library *library = gait_library_create(NULL, NULL);
     gait_library_finish(library, NULL);
     gait_world *world = gait_world_create(&(gait_world_def){.level = level, .library = library, .tick_rate = 60}, NULL);
-    const gait_character *probe =
-        all.triangle_count ? add_probe(world, radius, half_height) : NULL;
+    const gait_character *probe = all.triangle_count ? add_probe(world, radius, half_height) : NULL;
     size_t found = 0;
     for (int tries = 0; probe && found < wanted && tries < TRIES_FOR_EACH_PLACE;) {
         const bool fits = try_place(&all, probe, &random, &places[found]);

@@ -90,11 +90,6 @@ static int join_server(lua_State *L) {
     return 0;
 }
 
-static int keep_server_news(lua_State *L) {
-    gait_connection_keep_server_events(check_simulated(L));
-    return 0;
-}
-
 static int set_tier(lua_State *L) {
     gait_connection *connection = check_simulated(L);
     const gait_tier tier = (gait_tier)luaL_checkoption(L, 3, NULL, GAIT_TIER_NAMES);
@@ -117,6 +112,8 @@ void gait_add_server_counts(lua_State *L, gait_peer_counts counts) {
     add_to(L, "clamped", counts.clamped);
     add_to(L, "held_back", counts.held_back);
     add_to(L, "forced", counts.forced);
+    add_to(L, "rewinds", counts.rewinds);
+    add_to(L, "replayed_ticks", counts.replayed);
 }
 
 static int net_counts(lua_State *L) {
@@ -124,12 +121,14 @@ static int net_counts(lua_State *L) {
     const gait_client_counts counts = gait_connection_client_counts(connection);
     lua_newtable(L);
     add_to(L, "corrections", counts.corrections);
+    add_to(L, "by_others", counts.by_others);
     add_to(L, "malformed", counts.malformed);
     add_to(L, "bytes_up", counts.bytes_up);
     add_to(L, "bytes_down", counts.bytes_down);
-    gait_add_server_counts(L, gait_connection_server_counts(connection));
+    gait_add_server_counts(L, gait_net_server_counts(gait_connection_server(connection)));
     gait_set_number(L, "largest_error", counts.largest_error);
     if (gait_connection_is_simulated(connection)) {
+        gait_set_integer(L, "final_tick", gait_net_server_final_tick(gait_connection_server(connection)));
         gait_set_number(L, "server_seconds", gait_connection_server_seconds(connection));
     }
     return 1;
@@ -183,6 +182,7 @@ static int remote_character(lua_State *L) {
     gait_set_integer(L, "tick", snapshot.tick);
     gait_set_vec3(L, "position", replica->position);
     gait_set_number(L, "yaw", replica->yaw);
+    gait_set_flag(L, "predicted", replica->extras.is_predicted);
     gait_set_flag(L, "grounded", replica->grounded);
     gait_set_flag(L, "crouched", replica->crouched);
     gait_set_text(L, "mode", replica->mode);
@@ -200,7 +200,6 @@ void gait_open_net(lua_State *L) {
                                          {"simulate_server", simulate_server},
                                          {"set_link", set_link},
                                          {"join_server", join_server},
-                                         {"keep_server_news", keep_server_news},
                                          {"set_tier", set_tier},
                                          {"net_counts", net_counts},
                                          {"snapshot_counts", snapshot_counts},

@@ -123,10 +123,8 @@ static int spawn(lua_State *L) {
     gait_error error;
     lua_getfield(L, 2, "params");
     def.extras.param_block = gait_read_params(L, -1, host->scripts, &error);
-    const int64_t tick =
-        gait_get_integer(L, 2, "tick", gait_world_tick(host->world)); /* a server follows its clients */
     const bool ok =
-        def.extras.param_block && gait_world_set_tick(host->world, tick, &error) &&
+        def.extras.param_block &&
         ((GAIT_RESERVE(NULL, host->controllers, count + 1) && GAIT_RESERVE(NULL, host->inputs, count + 1)) ||
          gait_fail_memory(&error));
     const gait_character_id id = ok ? gait_world_add_character(host->world, &def, &error) : (gait_character_id){0};
@@ -155,8 +153,7 @@ static int remove_character(lua_State *L) {
 bool gait_host_step(gait_host *host, gait_error *error) {
     gait_world *world = host->world;
     gait_connection *connection = host->connection;
-    if ((connection && !gait_connection_before_step(connection, error)) ||
-        !gait_smoother_before_step(host->smoother, error)) {
+    if (!gait_smoother_before_step(host->smoother, error)) {
         return false;
     }
     const uint32_t count = gait_world_highest_number(world);
@@ -164,9 +161,8 @@ bool gait_host_step(gait_host *host, gait_error *error) {
         host->inputs.items[i] = gait_controller_sample(&host->controllers.items[i], host->dt);
     }
     gait_world_set_inputs(world, host->inputs.items, count);
-    bool ok = (host->checks_rollback ? gait_world_step_checked : gait_world_step)(world, error);
-    gait_error later; /* the first error is the one to tell */
-    ok = (!connection || gait_connection_after_step(connection, ok ? error : &later)) && ok;
+    const bool ok = connection ? gait_connection_step(connection, host->checks_rollback, error)
+                               : (host->checks_rollback ? gait_world_step_checked : gait_world_step)(world, error);
     gait_smoother_after_step(host->smoother, connection);
     for (uint32_t i = 0; i < count; i++) {
         host->controllers.items[i].yaw += gait_character_status(gait_numbered_character(world, i + 1)).base_turn;

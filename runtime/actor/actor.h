@@ -61,6 +61,8 @@ struct gait_actor {
     gait_fault *fault;
     const gait_observer *observer; /* or NULL */
     int32_t id;
+    int32_t public_id;      /* the same, but on a client the one that it has on the server */
+    uint32_t letter_count;  /* of the events that other actors have sent it; not state */
     uint8_t thread;         /* the index of the one that has it; 0 between passes */
     uint8_t callback_depth; /* of a host's callbacks */
     bool is_telling;

@@ -23,6 +23,15 @@ gait_event gait_event_at(const gait_event_log *log, uint32_t index) {
     return (gait_event){record.tick, name, {(const uint8_t *)name + name_size, record.size - name_size}};
 }
 
+bool gait_copy_events(const gait_allocator *allocator, gait_event_log *into, const gait_event_log *from, uint32_t first,
+                      int64_t last_tick) {
+    bool ok = true;
+    for (uint32_t i = first; ok && i < from->records.count; i++) {
+        ok = from->records.items[i].tick > last_tick || gait_log_event(allocator, into, gait_event_at(from, i));
+    }
+    return ok;
+}
+
 void gait_keep_first_events(gait_event_log *log, uint32_t count) {
     if (count < log->records.count) {
         log->bytes.count = log->records.items[count].start;

@@ -20,6 +20,9 @@ typedef struct gait_event_log {
 bool gait_log_event(const gait_allocator *allocator, gait_event_log *log, gait_event event);
 /* Valid until the next event is emitted. */
 gait_event gait_event_at(const gait_event_log *log, uint32_t index);
+/* Appends those of `from`, starting at index `first`, whose ticks are at most `last_tick`. False without memory. */
+bool gait_copy_events(const gait_allocator *allocator, gait_event_log *into, const gait_event_log *from, uint32_t first,
+                      int64_t last_tick);
 void gait_keep_first_events(gait_event_log *log, uint32_t count);
 void gait_drop_events_until(gait_event_log *log, int64_t tick);
 void gait_free_events(const gait_allocator *allocator, gait_event_log *log);

@@ -74,6 +74,7 @@ bool gait_enroll(gait_roster *roster, gait_actor *actor, void *block, const char
                           .fault = home->fault,
                           .observer = home->observer.around ? &home->observer : NULL,
                           .id = vacant_id ? vacant_id : (int32_t)roster->count + 1};
+    actor->public_id = actor->id;
     free_retired(roster);
     if (!make_room(roster, actor)) {
         free_actor(roster, actor);
@@ -135,6 +136,11 @@ void gait_finish_actor(gait_actor *actor) {
     if (actor->kind->finish) {
         actor->kind->finish(actor);
     }
+}
+
+void gait_offer_events(gait_actor *actor) {
+    actor->events.heard = actor->events.records.count;
+    actor->roster->has_events.items[actor->id - 1] |= actor->events.records.count > 0;
 }
 
 void gait_tick_roster(gait_roster *roster) {

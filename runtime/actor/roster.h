@@ -19,7 +19,7 @@ typedef struct gait_actor_home {
 typedef struct gait_roster {
     gait_actor **items; /* by id - 1 */
     uint32_t count, capacity;
-    GAIT_ARRAY(bool) has_events; /* likewise; spares a host a visit to every actor. Not kept for prediction */
+    GAIT_ARRAY(bool) has_events; /* likewise; spares a host a visit to every actor. */
     uint32_t retired_count;      /* actors past the count that a restore removed, and another may bring back */
     uint32_t occupied_below;     /* no actor with a lower index is vacated */
     uint64_t spawn_count;
@@ -51,6 +51,8 @@ void gait_clear_references(const gait_table *table, uint8_t *block, int32_t owne
 gait_actor *gait_find_actor(const gait_roster *roster, uint32_t number, uint32_t generation);
 /* Ends any run of changes to an actor. */
 void gait_finish_actor(gait_actor *actor);
+/* Call after adding events to its log that are for the host alone, and not for its own definitions. */
+void gait_offer_events(gait_actor *actor);
 /* For a kind that has a `tick`: runs that, and then the timers, for each actor in the order of the ids. */
 void gait_tick_roster(gait_roster *roster);
 

@@ -26,6 +26,7 @@ bool gait_world_move_body(gait_world *world, uint32_t body, gait_transform to, g
         return false;
     }
     to.rotation = quat_normalized(to.rotation);
+    world->scenery_edits++;
     world->physics->set(world->physics, body, &(gait_rigid_state){.transform = to});
     return true;
 }
@@ -38,6 +39,7 @@ bool gait_world_place_body(gait_world *world, uint32_t body, const gait_rigid_st
         return false;
     }
     gait_place_body(world, body, &placed);
+    world->scenery_edits++;
     return true;
 }
 
@@ -47,6 +49,7 @@ bool gait_world_add_body_impulse(gait_world *world, uint32_t body, gait_vec3 imp
     }
     if (world->physics) {
         world->physics->add_impulse(world->physics, body, impulse, at);
+        world->scenery_edits++;
     }
     return true;
 }
@@ -58,6 +61,7 @@ bool gait_world_set_motor(gait_world *world, uint32_t joint, double degrees_a_se
     }
     if (world->physics) {
         world->physics->set_motor(world->physics, joint, degrees_a_second);
+        world->scenery_edits++;
     }
     return true;
 }

@@ -212,7 +212,7 @@ gait_value gait_sight_property(const gait_sight *sight, gait_property property) 
     const gait_params *params = sight->params;
     // clang-format off
     switch (property) {
-    case GAIT_PROPERTY_ID: return integer(character->actor.id);
+    case GAIT_PROPERTY_ID: return integer(character->actor.public_id);
     case GAIT_PROPERTY_NAME: return text(character->actor.name);
     case GAIT_PROPERTY_TICK: return integer(state->tick);
     case GAIT_PROPERTY_DT: return number(character->dt);

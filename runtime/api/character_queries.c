@@ -159,6 +159,7 @@ uint32_t gait_character_nearby(const gait_character *character, double radius, g
     if (begin_search(&job, character, GAIT_FARTHEST_PLACE)) {
         job.from = character->state->position;
         const gait_box reach = reach_of(&job);
+        job.character->sight = gait_max(character->sight, radius);
         gait_expect_searches(character->world);
         gait_crowd_visit(&character->scene->crowd, &reach, (uint32_t)character->actor.id, add_if_near, &job);
     }

@@ -116,7 +116,7 @@ static gait_state *copy_state(const gait_character *character, const void *given
     if (!gait_check_between_ticks(gait_character_world(character), error)) {
         return NULL;
     }
-    if (!given || character->world->characters.count != 1 || character->world->is_networked ||
+    if (!given || character->world->characters.count != 1 || character->world->seen_position ||
         gait_is_vacated(character)) {
         gait_fail(error, "this needs a state, and a character that is alone in a world with no network");
         return NULL;

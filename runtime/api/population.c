@@ -2,11 +2,8 @@
 #include <string.h>
 
 #include "api/character.h"
-#include "api/server.h"
 #include "api/values.h"
-#include "gait/base.h"
-
-#define LATEST_TICK ((int64_t)1 << 48)
+#include "net/server.h"
 
 gait_character *gait_world_character(gait_world *world, gait_character_id id) {
     gait_actor *actor = world ? gait_find_actor(&world->characters, id.number, id.generation) : NULL;
@@ -25,17 +22,6 @@ uint32_t gait_world_highest_number(const gait_world *world) {
 
 const char *gait_world_warning(const gait_world *world) {
     return world && world->fault.warning.message[0] ? world->fault.warning.message : NULL;
-}
-
-bool gait_world_set_tick(gait_world *world, int64_t tick, gait_error *error) {
-    if (!gait_check_between_ticks(world, error) || !gait_check_range((double)tick, 0, LATEST_TICK, "the tick", error)) {
-        return false;
-    }
-    if (world->characters.count > 0 && !world->is_networked && tick != world->tick) {
-        return gait_fail(error, "the tick can be set only in a world that has no characters yet, or has a network");
-    }
-    world->tick = tick;
-    return true;
 }
 
 bool gait_world_observe_calls(gait_world *world, gait_observer observer, gait_error *error) {
@@ -135,7 +121,7 @@ void gait_world_take_events(gait_world *world, gait_event_visitor *visit, void *
     drop_events_of_other_kinds(world);
     const uint32_t count = world->characters.count;
     for (uint32_t i = 0; i < count; i++) {
-        if (!world->characters.has_events.items[i] && !world->is_networked) {
+        if (!world->characters.has_events.items[i]) {
             continue;
         }
         gait_character *character = gait_character_at(world, i);

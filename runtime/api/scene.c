@@ -30,6 +30,7 @@ static void disturb(gait_world *world, gait_owner owner, const char *trigger_eve
         }
     }
     gait_deliver_mail(world);
+    world->scenery_edits++;
     world->is_published = false;
 }
 
@@ -61,6 +62,9 @@ static gait_guest *check_guest(gait_world *world, gait_instance_id id, gait_erro
 
 bool gait_world_move_instance(gait_world *world, gait_instance_id id, gait_transform to, gait_error *error) {
     gait_guest *guest = check_guest(world, id, error);
+    if (guest) {
+        world->scenery_edits++;
+    }
     return guest && gait_move_guest(&world->scene, guest, world->tick + 1, to, error);
 }
 
@@ -114,12 +118,12 @@ gait_surface_hit gait_world_cast_ray(gait_world *world, const gait_ray *ray) {
     return gait_report_hit(world, &hit, v3_length(delta) * hit.fraction, is_walkable);
 }
 
-/* Characters of a networked world are at ticks of their own, so there it stays with the one that was last looked at. */
+/* The characters on a stage may be at ticks of their own, so there it stays with the one that was last looked at. */
 static const gait_scene *present_scene(const gait_world *world) {
     gait_world *own = (gait_world *)world; /* only caches change */
     if (!gait_is_busy(world)) {
         gait_world_open(own);
-        gait_scene_seek(&own->scene, world->is_networked && world->scene.tick >= 0 ? world->scene.tick : world->tick);
+        gait_scene_seek(&own->scene, world->is_stage && world->scene.tick >= 0 ? world->scene.tick : world->tick);
     }
     return &world->scene;
 }

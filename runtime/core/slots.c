@@ -26,3 +26,57 @@ void gait_mend_slots(const gait_table *table, void *block) {
         memset(bytes + array->offset + used, 0, whole_size(array) - used);
     }
 }
+
+bool gait_pack_block(const gait_allocator *allocator, const gait_table *table, gait_packed *packed, const void *block) {
+    const gait_slot_array *first = table->slot_arrays.items, *end = first + table->slot_arrays.count;
+    size_t size = first->offset;
+    for (const gait_slot_array *array = first; array < end; array++) {
+        size += gait_slots_used(array, block);
+    }
+    if (size > packed->capacity) { /* no more than it needs, since there are so many */
+        uint8_t *larger = gait_resize(allocator, packed->items, size);
+        if (!larger) {
+            return false;
+        }
+        *packed = (gait_packed){larger, 0, (uint32_t)size};
+    }
+    memcpy(packed->items, block, first->offset);
+    packed->count = first->offset;
+    for (const gait_slot_array *array = first; packed->count < size; array++) {
+        memcpy(packed->items + packed->count, (const uint8_t *)block + array->offset, gait_slots_used(array, block));
+        packed->count += (uint32_t)gait_slots_used(array, block);
+    }
+    return true;
+}
+
+void gait_clear_used_slots(const gait_table *table, void *block) {
+    const gait_slot_array *first = table->slot_arrays.items, *end = first + table->slot_arrays.count;
+    for (const gait_slot_array *array = first; array < end; array++) {
+        if (gait_slot_count(array, block) != 0) {
+            memset((uint8_t *)block + array->offset, 0, gait_slots_used(array, block));
+        }
+    }
+}
+
+void gait_unpack_slots(const gait_table *table, void *block, const gait_packed *packed) {
+    const gait_slot_array *array = table->slot_arrays.items;
+    for (size_t at = array->offset; at < packed->count; at += gait_slots_used(array++, packed->items)) {
+        memcpy((uint8_t *)block + array->offset, packed->items + at, gait_slots_used(array, packed->items));
+    }
+}
+
+void gait_unpack_block(const gait_table *table, void *block, const gait_packed *packed) {
+    gait_clear_used_slots(table, block);
+    memcpy(block, packed->items, gait_size_before_slots(table));
+    gait_unpack_slots(table, block, packed);
+}
+
+bool gait_matches_packed(const gait_table *table, const void *block, const gait_packed *packed) {
+    const gait_slot_array *array = table->slot_arrays.items;
+    bool matches = memcmp(block, packed->items, array->offset) == 0;
+    for (size_t at = array->offset; matches && at < packed->count; at += gait_slots_used(array++, block)) {
+        matches =
+            memcmp((const uint8_t *)block + array->offset, packed->items + at, gait_slots_used(array, block)) == 0;
+    }
+    return matches;
+}

@@ -86,3 +86,20 @@ static inline void gait_load_block(const gait_table *table, void *to, const void
     gait_clear_surplus_slots(first, to, from);
     memcpy(to, from, first->offset + gait_slots_used(first, from));
 }
+
+/* A block without its unused slots, and so a small part of its size. What lies before the slots keeps its offset. */
+typedef GAIT_ARRAY(uint8_t) gait_packed;
+
+/* False without memory. */
+bool gait_pack_block(const gait_allocator *allocator, const gait_table *table, gait_packed *packed, const void *block);
+/* `block` must be a whole one, and is one afterwards. */
+void gait_unpack_block(const gait_table *table, void *block, const gait_packed *packed);
+bool gait_matches_packed(const gait_table *table, const void *block, const gait_packed *packed);
+/* These two are the halves of unpacking that concern the slots: call one before the counts change, and one after. */
+void gait_clear_used_slots(const gait_table *table, void *block);
+void gait_unpack_slots(const gait_table *table, void *block, const gait_packed *packed);
+
+/* In bytes. */
+static inline size_t gait_size_before_slots(const gait_table *table) {
+    return table->slot_arrays.items[0].offset;
+}

@@ -30,6 +30,7 @@ struct gait_character {
     uint32_t teleport_count; /* lets an audit tell a teleport from a passage through a wall */
     uint32_t switched_off;
     gait_failure last_failure;
+    double sight; /* cm; the farthest that it has looked for other characters, whom its client must then predict */
     gait_params *base_params, *modified_params; /* whole blocks */
     const gait_params *shared_params;           /* the native ones of `base_params` */
     struct gait_trace_record *traces;           /* the last of each kind, once one has run */

@@ -248,3 +248,16 @@ bool gait_library_finish(gait_library *library, gait_error *error) {
     library->sealed = !library->arena.failed;
     return library->sealed || gait_fail_memory(error);
 }
+
+void gait_visit_state_tables(const gait_library *library, void *state, gait_table_visitor *visit, void *context) {
+    visit(&library->state, state, context);
+    const gait_tree *tree = gait_tree_in(&library->logic, state);
+    const gait_tree_run *run = tree ? gait_tree_run_in(&library->logic, state) : NULL;
+    uint8_t *memory = (uint8_t *)state + library->logic.task_memory_offset;
+    for (int32_t depth = 0; run && depth < run->active_depth; depth++) {
+        const gait_tree_state *active = &tree->states[tree->states[run->leaf].path[depth]];
+        for (uint32_t i = 0; i < active->task_count; i++) {
+            visit(active->tasks[i].layout, memory + active->tasks[i].offset, context);
+        }
+    }
+}

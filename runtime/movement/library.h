@@ -82,3 +82,7 @@ int32_t gait_library_add_mode(gait_library *library, gait_mode mode, gait_handle
 bool gait_library_add_behavior(gait_library *library, gait_behavior behavior, gait_error *error);
 /* Appends to a definition's handlers; that is all a hook is. */
 bool gait_library_add_handler(gait_library *library, gait_handlers *handlers, gait_handler handler, gait_error *error);
+
+typedef void gait_table_visitor(const gait_table *table, uint8_t *block, void *context);
+/* Visits a character's state block, and then the memory of each of its active tasks, which has a table of its own. */
+void gait_visit_state_tables(const gait_library *library, void *state, gait_table_visitor *visit, void *context);

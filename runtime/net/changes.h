@@ -1,18 +1,22 @@
-/* Changes that a game makes to a character on both ends at the same tick, such as a scripted launch. The server never
- * takes these from the wire: a host that owns both ends shares one list between them. */
+/* What a host did to a character between two ticks, such as a launch, kept so that a replay can do it again. No change
+ * ever crosses the wire. */
 #pragma once
 
+#include "core/slots.h"
 #include "movement/character.h"
 
 typedef struct gait_change {
     int64_t tick;
-    uint8_t *blocks; /* the state before it, then after */
+    gait_packed before, after;
 } gait_change;
 
 typedef GAIT_ARRAY(gait_change) gait_changes;
 
-/* Notes how the character differs from `before`, if it does. False without memory. */
-bool gait_note_change(gait_changes *changes, const gait_character *character, const void *before);
-/* Writes the fields that were changed at the character's tick. `changes` may be NULL. */
-void gait_apply_changes(const gait_changes *changes, gait_character *character);
-void gait_forget_changes_before(gait_changes *changes, const gait_allocator *allocator, int64_t tick);
+/* `after` is a whole block. False without memory. */
+bool gait_add_change(const gait_allocator *allocator, gait_changes *changes, const gait_table *table, int64_t tick,
+                     const gait_packed *before, const void *after);
+bool gait_has_change_at(const gait_changes *changes, int64_t tick);
+/* Writes the fields that were changed at this tick. */
+void gait_apply_changes(const gait_changes *changes, const gait_library *library, int64_t tick, void *block);
+void gait_forget_changes_before(const gait_allocator *allocator, gait_changes *changes, int64_t tick);
+void gait_free_changes(const gait_allocator *allocator, gait_changes *changes);

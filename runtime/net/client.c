@@ -1,294 +1,316 @@
+/* The client, behind any transport: what it sends and hears, and how it keeps ahead of the server. */
 #include "net/client.h"
 
-#include <string.h>
+#include "net/snapshots/remote.h"
+#include "world/assemblies.h"
 
-#include "actor/history.h"
-#include "gait/base.h"
-#include "net/predicted_events.h"
-#include "world/sound_state.h"
+enum { MOST_PACKETS_OF_MOVES = 4 }; /* at once */
 
-#define HISTORY_SECONDS 4.0
-#define BYTES_A_SECOND 1900.0 /* it sends every tick while this allows, and less often when its input is busy */
-#define LONGEST_GAP                                                                                                    \
-    0.1 /* seconds between packets, whatever they cost, so that a few losses do not outlast the server's wait */
-#define TOLERATED_LEAD 0.07 /* seconds either way, which jitter alone can explain */
+#define BYTES_A_SECOND                                                                                                 \
+    1900.0 /* up to 60 Hz. It sends every tick while this allows, and less often when its input is busy */
 #define MOST_TIME_SCALING 0.1
-#define LONGEST_CATCH_UP 60.0 /* seconds */
 
-struct gait_client {
-    gait_client_def def;
-    const gait_allocator *allocator; /* its character's, who may be gone before it is destroyed */
-    gait_client_counts counts;
-    uint64_t correction;
-    int64_t acknowledged_tick;
-    double lead;        /* seconds ahead of the server's clock, smoothed */
-    double send_credit; /* bytes */
-    int32_t ticks_since_send;
-    uint32_t first_predicted_event;
-    gait_vec3 shift;
-    gait_predicted_events events;
-    uint8_t packet[GAIT_LARGEST_MOVES_PACKET];
-    gait_history history;
-    gait_input *inputs; /* by tick, in a ring as long as the history */
-    uint8_t *spares;    /* two blocks, for decoding */
-};
+/* Seconds */
+#define LONGEST_GAP 0.1  /* between packets, whatever they cost, so that a few losses do not outlast the server's wait \
+                          */
+#define LONGEST_LAG 0.25 /* that it makes up for by ticking faster */
+#define LONGEST_CATCH_UP 60.0
 
-static const gait_table *table_of(const gait_client *client) {
-    return &client->def.character->library->state;
+static gait_character *character_of(const gait_net_client *client) {
+    return client->prediction.character;
 }
 
-static gait_state *state_at(const gait_client *client, int64_t tick) {
-    return gait_history_at(&client->history, tick);
+static int64_t now_of(const gait_net_client *client) {
+    return character_of(client)->state->tick;
 }
 
-static bool remembers(const gait_client *client, int64_t tick) {
-    return tick >= client->history.oldest && tick <= client->def.character->state->tick;
+/* Its scripts know only of its neighbors, whom it shows where they are. */
+static gait_vec3 seen_position(void *context, const gait_character *viewer, int32_t other_id) {
+    (void)context;
+    return viewer->scene->crowd.bodies.items[other_id - 1].position;
 }
 
-static void remember(gait_client *client) {
-    const gait_character *character = client->def.character;
-    gait_history_record(&client->history, &character->actor);
-    client->inputs[character->state->tick % client->history.capacity] = character->next_input;
+static bool open_parts(gait_net_client *client, gait_character *character, int32_t number_on_server,
+                       gait_error *error) {
+    gait_world *world = character->world;
+    gait_receiver_def def = {&world->allocator, world->def.level, world->def.library, .tick_rate = world->def.tick_rate,
+                             .world = world};
+    if (!gait_read_net_def(&client->def, &def.settings, error) ||
+        (def.level->bodies.count > 0 && !gait_world_need_physics(world, error))) {
+        return false;
+    }
+    client->receiver = gait_receiver_create(&def, error);
+    if (client->receiver &&
+        !gait_prediction_init(&client->prediction, character, client->receiver, number_on_server, error)) {
+        gait_prediction_free(&client->prediction);
+        gait_receiver_destroy(client->receiver);
+        return false;
+    }
+    return client->receiver != NULL;
 }
 
-gait_client *gait_client_create(const gait_client_def *def, gait_error *error) {
-    def->character->world->is_networked = true;
-    const gait_actor *actor = &def->character->actor;
-    const size_t capacity = (size_t)gait_ticks_in(actor, HISTORY_SECONDS) + 1;
-    const size_t spares_size = 2 * (size_t)def->character->library->state.defaults.count;
-    gait_client *client =
-        gait_allocate(actor->allocator, 1, sizeof *client + spares_size + capacity * sizeof(gait_input));
-    if (!client || !gait_history_init(&client->history, actor, HISTORY_SECONDS)) {
-        gait_free(actor->allocator, client);
+gait_net_client *gait_open_client(gait_world *world, gait_character_id id, const gait_net_def *def,
+                                  int32_t number_on_server, gait_error *error) {
+    if (!gait_check_not_networked(world, error)) {
+        return NULL;
+    }
+    gait_character *character = gait_world_character(world, id);
+    if (!character || !def) {
+        gait_fail(error, character ? "the definition is NULL" : "the character's id is stale");
+        return NULL;
+    }
+    gait_net_client *client = gait_allocate(&world->allocator, 1, sizeof *client);
+    if (!client) {
         gait_fail_memory(error);
         return NULL;
     }
-    client->def = *def;
-    client->events.forgotten_tick = -1;
-    client->spares = (uint8_t *)(client + 1);
-    client->inputs = (void *)(client->spares + spares_size);
-    client->acknowledged_tick = def->character->state->tick;
-    remember(client);
-    client->allocator = def->character->actor.allocator;
+    const bool has_state = number_on_server > 0;
+    *client = (gait_net_client){*def,
+                                id,
+                                .is_ready = has_state,
+                                .confirmed_tick = character->state->tick,
+                                .heard_tick = -1,
+                                .is_in_step = has_state};
+    if (!open_parts(client, character, number_on_server, error)) {
+        gait_free(&world->allocator, client);
+        return NULL;
+    }
+    world->seen_position = seen_position;
     return client;
 }
 
-void gait_client_destroy(gait_client *client) {
+gait_net_client *gait_net_client_create(gait_world *world, gait_character_id id, const gait_net_def *def,
+                                        gait_error *error) {
+    return gait_open_client(world, id, def, 0, error);
+}
+
+void gait_net_client_destroy(gait_net_client *client) {
     if (client) {
-        const gait_allocator *allocator = client->allocator;
-        gait_history_free(&client->history, allocator);
-        gait_free_events(allocator, &client->events.told);
-        gait_free_events(allocator, &client->events.truth);
-        gait_free(allocator, client);
+        gait_world *world = client->prediction.world;
+        gait_prediction_free(&client->prediction);
+        gait_receiver_destroy(client->receiver);
+        world->seen_position = NULL;
+        gait_free(&world->allocator, client);
     }
 }
 
-bool gait_client_is_ready(const gait_client *client) {
-    return !client->def.needs_state || client->correction > 0;
+static bool check_client(const gait_net_client *client, gait_error *error) {
+    if (!client) {
+        return gait_fail(error, "the client is NULL");
+    }
+    return gait_check_between_ticks(client->prediction.world, error) &&
+           (gait_world_character(client->prediction.world, client->id) ||
+            gait_fail(error, "the client's character was removed"));
 }
 
-gait_client_counts gait_client_counts_of(const gait_client *client) {
-    return client->counts;
+static void show_shift(gait_net_client *client) {
+    gait_display_shift(&client->display, character_of(client), client->prediction.shift);
+    client->shift = v3_add(client->shift, client->prediction.shift);
+    client->prediction.shift = GAIT_ZERO;
 }
 
-const gait_state *gait_client_recorded_state(const gait_client *client) {
-    return state_at(client, client->def.character->state->tick);
+/* Sending -----------------------------------------------------------------------------------------------------------*/
+
+static void send_up(gait_net_client *client, gait_bytes packet) {
+    if (packet.size > 0) {
+        client->send_credit -= packet.size;
+        client->prediction.counts.bytes_up += packet.size;
+        client->def.send(client->def.context, client->id, packet);
+    }
 }
 
-int64_t gait_client_acknowledged_tick(const gait_client *client) {
-    return client->acknowledged_tick;
-}
-
-void gait_client_prepare(gait_client *client) {
-    client->first_predicted_event = client->def.character->actor.events.records.count;
-}
-
-void gait_client_record(gait_client *client) {
-    remember(client);
-    gait_note_told_events(&client->events, &client->def.character->actor, client->first_predicted_event,
-                          client->def.character->state->tick - client->history.capacity);
-}
-
-/* The oldest moves come first, since the server cannot go on without them. */
-static gait_bytes write_moves(gait_client *client) {
-    const gait_character *character = client->def.character;
+/* As many as fit in a packet. Returns their number. */
+static uint32_t send_moves_from(gait_net_client *client, int64_t first_tick) {
+    const gait_prediction *prediction = &client->prediction;
+    const int64_t now = now_of(client), left = now + 1 - first_tick;
+    const int64_t foresight = client->heard_tick >= 0 && client->heard_tick < now ? now - client->heard_tick : 0;
     gait_moves moves;
     moves.correction = client->correction;
-    moves.first_tick =
-        1 + (client->acknowledged_tick > client->history.oldest ? client->acknowledged_tick : client->history.oldest);
-    const int64_t unacknowledged = character->state->tick + 1 - moves.first_tick;
+    moves.first_tick = first_tick;
+    uint8_t buffer[GAIT_LARGEST_MOVES_PACKET];
     gait_bytes packet = {0};
-    for (int64_t count = unacknowledged < GAIT_MOST_MOVES ? unacknowledged : GAIT_MOST_MOVES; count > 0 && !packet.size;
-         count /= 2) {
+    for (int64_t count = left < GAIT_MOST_MOVES ? left : GAIT_MOST_MOVES; packet.size == 0; count /= 2) {
         for (moves.count = 0; moves.count < count; moves.count++) {
-            moves.inputs[moves.count] = client->inputs[(moves.first_tick + moves.count) % client->history.capacity];
+            moves.inputs[moves.count] = prediction->inputs[(first_tick + moves.count) % prediction->history.capacity];
         }
-        moves.check = gait_check_state(character->library, state_at(client, moves.first_tick + count - 1));
-        packet = gait_write_moves(&moves, client->packet);
+        moves.foresight = count == left ? (uint64_t)foresight + 1 : 0;
+        moves.check =
+            gait_check_state(character_of(client)->library, gait_predicted_state(prediction, first_tick + count - 1));
+        packet = gait_write_moves(&moves, buffer);
     }
-    return packet;
+    send_up(client, packet);
+    return moves.count;
 }
 
-void gait_client_count_other_traffic(gait_client *client, uint32_t bytes_up, uint32_t bytes_down) {
-    client->send_credit -= bytes_up;
-    client->counts.bytes_up += bytes_up;
-    client->counts.bytes_down += bytes_down;
-}
-
-gait_bytes gait_client_send(gait_client *client) {
-    const gait_character *character = client->def.character;
-    const double earned = BYTES_A_SECOND * character->dt;
-    client->send_credit = gait_clamp(client->send_credit + earned, -BYTES_A_SECOND * LONGEST_GAP, earned);
+/* The oldest come first, since the server's ticks are not final without them. */
+static void send_moves(gait_net_client *client) {
+    const gait_character *character = character_of(client);
+    const double budget = BYTES_A_SECOND * gait_max(1, character->actor.tick_rate / 60),
+                 earned = budget * character->dt;
+    client->send_credit = gait_clamp(client->send_credit + earned, -budget * LONGEST_GAP, earned);
     if (client->send_credit <= 0 && ++client->ticks_since_send < gait_ticks_in(&character->actor, LONGEST_GAP)) {
-        return (gait_bytes){0};
-    }
-    gait_bytes packet = write_moves(client);
-    client->ticks_since_send = 0;
-    client->send_credit -= packet.size;
-    client->counts.bytes_up += packet.size;
-    return packet;
-}
-
-typedef struct correction {
-    uint64_t number;
-    const gait_state *state;
-    int64_t agreed_tick;
-    bool differs;
-    int64_t first_tick; /* on which a difference is known */
-    gait_difference difference;
-} correction;
-
-static void note_if_different(const gait_client *client, const gait_state *actual, correction *found) {
-    gait_difference difference;
-    if (remembers(client, actual->tick) &&
-        gait_table_difference(table_of(client), state_at(client, actual->tick), actual, &difference)) {
-        found->differs = true;
-        found->first_tick = actual->tick;
-        found->difference = difference;
-    }
-}
-
-/* Decodes it whole before anything is changed. The evidence comes newest first. */
-static bool read_correction(gait_client *client, gait_bits *bits, int64_t tick, correction *found) {
-    const gait_table *table = table_of(client);
-    gait_state *state = memcpy(client->spares, table->defaults.items, table->defaults.count);
-    if (!gait_get_state(bits, table, state) || state->tick != tick ||
-        !gait_is_state_sound(client->def.character, state, &(gait_error){""})) {
-        return false;
-    }
-    found->state = state;
-    note_if_different(client, state, found);
-    gait_state *earlier = memcpy(client->spares + table->defaults.count, state, table->defaults.count);
-    const uint64_t evidence_count = gait_get_count(bits);
-    for (uint64_t i = 0; i < evidence_count; i++) {
-        if (i == GAIT_MOST_EVIDENCE || !gait_get_state(bits, table, earlier)) {
-            return false;
-        }
-        note_if_different(client, earlier, found);
-    }
-    found->agreed_tick = (int64_t)gait_get_count(bits);
-    gait_keep_first_events(&client->events.truth, 0);
-    return gait_get_events(bits, client->def.character->actor.allocator, &client->events.truth);
-}
-
-static void run_again(gait_client *client, gait_input input) {
-    gait_character *character = client->def.character;
-    gait_apply_changes(client->def.changes, character);
-    character->next_input = input;
-    gait_world_tick_one(character);
-    gait_keep_first_events(&character->actor.outbox, 0); /* what it sent to others went out the first time */
-    remember(client);
-}
-
-static void explain(gait_client *client, const correction *found, double error) {
-    const bool is_known = found->differs;
-    client->counts.corrections++;
-    client->counts.largest_error = gait_max(client->counts.largest_error, error);
-    GAIT_EMIT(&client->def.character->actor, "corrected",
-              GAIT_COUNT("first_tick", is_known ? found->first_tick : found->state->tick),
-              GAIT_TEXT("field", is_known ? found->difference.field : "tick"),
-              GAIT_TEXT("predicted", is_known ? found->difference.values[0] : "out of step with the server"),
-              GAIT_TEXT("actual", is_known ? found->difference.values[1] : "resynchronized"),
-              GAIT_AMOUNT("error", error));
-}
-
-/* A state from outside the history, after a long outage or on joining, restarts the history there. */
-static void take_correction(gait_client *client, const correction *found) {
-    gait_character *character = client->def.character;
-    const int64_t now = character->state->tick, tick = found->state->tick;
-    const bool is_joining = !gait_client_is_ready(client), replays = remembers(client, tick) && !is_joining;
-    const gait_vec3 shown = character->state->position;
-    const double error = v3_distance(replays ? state_at(client, tick)->position : shown, found->state->position);
-    const gait_input latest = character->next_input;
-    const uint32_t first_new_event = character->actor.events.records.count;
-    client->correction = found->number;
-    client->history.oldest = replays ? client->history.oldest : tick;
-    client->acknowledged_tick = tick;
-    memcpy(character->state, found->state, table_of(client)->defaults.count);
-    memcpy(state_at(client, tick), found->state, table_of(client)->defaults.count);
-    gait_character_refresh(character);
-    while (replays && character->state->tick < now) {
-        run_again(client, client->inputs[(character->state->tick + 1) % client->history.capacity]);
-    }
-    character->next_input = latest;
-    gait_reconcile_events(&client->events, &character->actor, first_new_event, found->agreed_tick);
-    if (!is_joining && (found->differs || !replays)) {
-        explain(client, found, error);
-        client->shift = v3_add(client->shift, v3_sub(character->state->position, shown));
-    }
-}
-
-/* A client that has stalled would send only moves that the server has already made without it. */
-static void catch_up(gait_client *client, int64_t server_clock) {
-    gait_character *character = client->def.character;
-    const int64_t most_lead = gait_ticks_in(&character->actor, GAIT_MOST_LEAD),
-                  behind = server_clock - character->state->tick;
-    if (behind <= most_lead || behind > gait_ticks_in(&character->actor, LONGEST_CATCH_UP)) {
         return;
     }
-    const gait_input idle = {.yaw = character->next_input.yaw, .pitch = character->next_input.pitch};
-    gait_client_prepare(client);
-    while (character->state->tick < server_clock + most_lead) {
-        run_again(client, idle);
+    client->ticks_since_send = 0;
+    const int64_t now = now_of(client), oldest = client->prediction.history.oldest;
+    const int64_t confirmed =
+        client->confirmed_tick < now ? client->confirmed_tick : now - 1; /* the newest tells the time */
+    int64_t tick = 1 + (confirmed > oldest ? confirmed : oldest);
+    for (int packets = 0; tick <= now && packets < MOST_PACKETS_OF_MOVES; packets++) {
+        tick += send_moves_from(client, tick);
     }
-    gait_client_record(client);
-    client->lead = 0;
 }
 
-bool gait_client_receive(gait_client *client, gait_bytes packet, gait_error *error) {
-    gait_character *character = client->def.character;
-    client->counts.bytes_down += packet.size;
+bool gait_step_client(gait_net_client *client, bool is_checked, gait_error *error) {
+    if (!check_client(client, error)) {
+        return false;
+    }
+    if (!client->is_ready) {
+        return true;
+    }
+    gait_prediction *prediction = &client->prediction;
+    /* This moves playback on, so the picture that the player has acted on is a tick older. */
+    send_up(client, gait_receiver_tick(client->receiver, now_of(client) + 1));
+    bool ok = !client->must_replay || gait_predict_again(prediction, error);
+    client->must_replay = false;
+    show_shift(client);
+    if (prediction->world->physics) {
+        gait_drive_remote_bodies(client->receiver, prediction->world);
+    }
+    gait_display_begin_tick(&client->display, prediction->character);
+    ok &= gait_predict(prediction, is_checked, ok ? error : NULL);
+    gait_display_end_tick(&client->display, prediction->character, GAIT_ZERO);
+    send_moves(client);
+    return ok;
+}
+
+bool gait_net_client_step(gait_net_client *client, gait_error *error) {
+    return gait_step_client(client, false, error);
+}
+
+/* Hearing -----------------------------------------------------------------------------------------------------------*/
+
+/* With idle moves, since the player had no say in them. */
+static bool jump_ahead(gait_net_client *client, int64_t ticks, gait_error *error) {
+    gait_character *character = character_of(client);
+    const gait_input latest = character->next_input;
+    const gait_vec3 shown = character->state->position;
+    bool ok = true;
+    character->next_input = (gait_input){.yaw = latest.yaw, .pitch = latest.pitch};
+    for (int64_t i = 0; i < ticks; i++) {
+        ok &= gait_predict(&client->prediction, false, ok ? error : NULL);
+    }
+    character->next_input = latest;
+    client->prediction.shift = v3_add(client->prediction.shift, v3_sub(character->state->position, shown));
+    client->jump_tick = now_of(client);
+    client->excess = 0;
+    return ok;
+}
+
+/* One that has just joined, or has stalled, would send only moves that the server has already made without it. */
+static bool keep_ahead(gait_net_client *client, const gait_report *report, gait_error *error) {
+    const gait_actor *actor = &character_of(client)->actor;
+    const int64_t behind = report->tick - now_of(client), longest_lag = gait_ticks_lasting(actor, LONGEST_LAG);
+    const bool is_measured = report->newest_tick > client->jump_tick && report->newest_tick <= now_of(client);
+    int64_t missing = 0;
+    if (is_measured) {
+        client->excess = (double)report->excess / 4 / actor->tick_rate;
+        missing = !client->is_in_step || -report->lead > longest_lag ? 1 - report->lead : 0;
+        client->is_in_step = true;
+    }
+    if (behind > longest_lag && behind > missing) {
+        missing = behind;
+        client->is_in_step = false;
+    }
+    return missing <= 0 || missing > gait_ticks_in(actor, LONGEST_CATCH_UP) || jump_ahead(client, missing, error);
+}
+
+/* A correction is repeated until it has been taken. Only with neighbors does a repeat have anything new. */
+static bool is_wanted(const gait_net_client *client, uint64_t number, const gait_report *report) {
+    return number == client->correction + 1 ||
+           (number > 0 && number == client->correction && report->tick > client->correction_tick);
+}
+
+static bool hear_prediction(gait_net_client *client, gait_bytes packet, gait_error *error) {
+    gait_prediction *prediction = &client->prediction;
     gait_bits bits = {0};
+    gait_report report;
+    gait_correction found;
     const gait_packet_kind kind = gait_open_packet(packet, &bits);
-    const int64_t tick = (int64_t)gait_get_count(&bits), wait = gait_get_signed(&bits), lead = gait_get_signed(&bits);
-    correction found = {.number = kind == GAIT_PACKET_CORRECTION ? gait_get_count(&bits) : 0};
-    const bool corrects = found.number == client->correction + 1;
-    if ((kind != GAIT_PACKET_ACKNOWLEDGEMENT && kind != GAIT_PACKET_CORRECTION) || bits.has_overrun ||
-        tick > GAIT_LAST_TICK || (corrects && !read_correction(client, &bits, tick, &found))) {
-        client->counts.malformed++;
+    const bool has_report =
+        (kind == GAIT_PACKET_ACKNOWLEDGEMENT || kind == GAIT_PACKET_CORRECTION) && gait_get_report(&bits, &report);
+    const uint64_t number = kind == GAIT_PACKET_CORRECTION ? gait_get_count(&bits) : 0;
+    const bool corrects = has_report && kind == GAIT_PACKET_CORRECTION && is_wanted(client, number, &report);
+    if (!has_report || (corrects && !gait_read_correction(prediction, &bits, &report, &found)) ||
+        (kind == GAIT_PACKET_ACKNOWLEDGEMENT && !gait_check_company_input(bits, report.tick))) {
+        prediction->counts.malformed++;
         return true;
     }
-    if (!corrects && (!gait_client_is_ready(client) || tick <= client->acknowledged_tick)) {
-        return true;
+    bool ok = true;
+    if (corrects && (number > client->correction || found.neighbor_count + prediction->neighbors.count > 0)) {
+        const bool restarts = !client->is_ready || !gait_history_holds(&prediction->history, found.state->tick);
+        client->jump_tick = restarts ? found.state->tick : client->jump_tick;
+        client->is_in_step &= !restarts;
+        ok = gait_take_correction(prediction, &found, !client->is_ready, error);
+        client->is_ready = true;
+        client->must_replay = false;
+        client->correction = number;
+        client->correction_tick = report.tick;
+    } else if (kind == GAIT_PACKET_ACKNOWLEDGEMENT) {
+        client->must_replay |=
+            gait_take_company_input(&prediction->neighbors, bits, report.tick, prediction->base_tick);
     }
-    gait_world_open(character->world);
-    if (corrects) {
-        take_correction(client, &found);
+    if (client->is_ready && report.tick > client->heard_tick) {
+        client->heard_tick = report.tick;
+        client->confirmed_tick = report.confirmed_tick;
+        ok &= keep_ahead(client, &report, ok ? error : NULL);
     }
-    client->acknowledged_tick = tick < character->state->tick ? tick : character->state->tick;
-    client->lead += ((double)lead * character->dt - client->lead) * 0.1;
-    catch_up(client, tick + wait);
-    character->actor.events.heard = character->actor.events.records.count; /* the news is for the host alone */
-    return gait_world_close(character->world, character, error);
+    show_shift(client);
+    return ok;
 }
 
-gait_vec3 gait_client_take_shift(gait_client *client) {
-    gait_vec3 shift = client->shift;
-    client->shift = GAIT_ZERO;
-    return shift;
+bool gait_net_client_receive(gait_net_client *client, gait_bytes packet, gait_error *error) {
+    if (!check_client(client, error)) {
+        return false;
+    }
+    client->prediction.counts.bytes_down += packet.data ? packet.size : 0;
+    return !packet.data || gait_receiver_receive(client->receiver, packet) || hear_prediction(client, packet, error);
 }
 
-double gait_client_time_scale(const gait_client *client) {
-    const double excess = client->lead - gait_clamp(client->lead, -TOLERATED_LEAD, TOLERATED_LEAD);
-    return 1 - gait_clamp(excess, -MOST_TIME_SCALING, MOST_TIME_SCALING);
+/* What a host asks --------------------------------------------------------------------------------------------------*/
+
+bool gait_net_client_is_ready(const gait_net_client *client) {
+    return client && client->is_ready;
+}
+
+/* Being late costs the server a rewind, so that is made up for faster. Up to a tick early is no reason to slow down. */
+double gait_net_client_time_scale(const gait_net_client *client) {
+    if (!check_client(client, NULL)) {
+        return 0;
+    }
+    const double urge =
+        client->excess < 0 ? -2 * client->excess : -gait_max(client->excess - character_of(client)->dt, 0);
+    return 1 + gait_clamp(urge, -MOST_TIME_SCALING, MOST_TIME_SCALING);
+}
+
+gait_client_counts gait_net_client_counts(const gait_net_client *client) {
+    return client ? client->prediction.counts : (gait_client_counts){0};
+}
+
+gait_vec3 gait_net_client_drawn_position(const gait_net_client *client, double share) {
+    if (!check_client(client, NULL)) {
+        return GAIT_ZERO;
+    }
+    return gait_display_position(&client->display, character_of(client), share >= 0 ? gait_min(share, 1) : 0);
+}
+
+bool gait_net_client_replica(const gait_net_client *client, uint32_t number, gait_replica *replica) {
+    gait_character_replica shown;
+    if (!client || !replica || number == 0 ||
+        !gait_show_other(&client->prediction.neighbors, number, &shown, &(int64_t){0})) {
+        return false;
+    }
+    *replica = gait_describe_replica(client->prediction.world->def.library, &shown);
+    replica->extras.is_predicted = gait_neighbor_numbered(&client->prediction.neighbors, number) != NULL;
+    return true;
 }

@@ -124,7 +124,10 @@ void gait_smoother_after_step(gait_smoother *smoother, gait_connection *connecti
         gait_display *display = display_of(smoother, character);
         const gait_seat *seat = connection ? gait_seat_of(connection, gait_character_id_of(character)) : NULL;
         if (display) {
-            gait_display_end_tick(display, character, seat ? gait_client_take_shift(seat->client) : GAIT_ZERO);
+            gait_display_end_tick(display, character, seat ? seat->client->shift : GAIT_ZERO);
+        }
+        if (seat) {
+            seat->client->shift = GAIT_ZERO;
         }
     }
 }

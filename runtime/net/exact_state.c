@@ -3,9 +3,19 @@
 
 #include "net/protocol.h"
 
+size_t gait_largest_state(const gait_table *table) {
+    const size_t block = table->defaults.count + table->fields.count; /* with a flag for each value */
+    return block + block / 8;
+}
+
+/* Beside the client's own states it has room for the largest neighbor that there can be, and so for many usual ones. */
 size_t gait_largest_correction(const gait_library *library) {
-    const size_t block = library->state.defaults.count + library->state.fields.count; /* with a flag for each value */
-    return 64 + (GAIT_MOST_EVIDENCE + 1) * (block + block / 8) + 2 * (size_t)GAIT_MOST_SENT_EVENTS;
+    return (GAIT_MOST_EVIDENCE + 3) * gait_largest_state(&library->state) + gait_largest_state(&library->params) +
+           4 * (size_t)GAIT_MOST_SENT_EVENTS;
+}
+
+static size_t end_of_plain_fields(const gait_table *table) {
+    return table->slot_arrays.count ? table->slot_arrays.items[0].offset : table->defaults.count;
 }
 
 static void put_bytes(gait_bits *bits, const uint8_t *bytes, size_t size) {
@@ -50,7 +60,7 @@ static bool get_fields(gait_bits *bits, const gait_table *table, uint32_t first,
 
 /* Slots are sent up to the last that differs, so an array that is not in use takes one bit. */
 void gait_put_state(gait_bits *bits, const gait_table *table, const void *base, const void *block) {
-    put_fields(bits, table, 0, table->slot_arrays.items[0].offset, base, block);
+    put_fields(bits, table, 0, end_of_plain_fields(table), base, block);
     for (uint32_t i = 0; i < table->slot_arrays.count; i++) {
         const gait_slot_array *array = &table->slot_arrays.items[i];
         const uint8_t *old = (const uint8_t *)base + array->offset, *new = (const uint8_t *)block + array->offset;
@@ -65,7 +75,7 @@ void gait_put_state(gait_bits *bits, const gait_table *table, const void *base, 
 }
 
 bool gait_get_state(gait_bits *bits, const gait_table *table, void *block) {
-    bool ok = get_fields(bits, table, 0, table->slot_arrays.items[0].offset, block);
+    bool ok = get_fields(bits, table, 0, end_of_plain_fields(table), block);
     for (uint32_t i = 0; ok && i < table->slot_arrays.count; i++) {
         const gait_slot_array *array = &table->slot_arrays.items[i];
         const uint64_t count = gait_get_count(bits);
@@ -101,5 +111,21 @@ bool gait_get_events(gait_bits *bits, const gait_allocator *allocator, gait_even
             return false;
         }
     }
+    return !bits->has_overrun;
+}
+
+void gait_put_name(gait_bits *bits, const char *name) {
+    const size_t length = strlen(name) < GAIT_LONGEST_SENT_NAME ? strlen(name) : GAIT_LONGEST_SENT_NAME;
+    gait_put_count(bits, length);
+    put_bytes(bits, (const uint8_t *)name, length);
+}
+
+bool gait_get_name(gait_bits *bits, char name[GAIT_LONGEST_SENT_NAME + 1]) {
+    const uint64_t length = gait_get_count(bits);
+    if (length > GAIT_LONGEST_SENT_NAME) {
+        return false;
+    }
+    get_bytes(bits, (uint8_t *)name, length);
+    name[length] = '\0';
     return !bits->has_overrun;
 }

@@ -93,25 +93,68 @@ static gait_input get_move(gait_bits *bits, move_coder *coder, bool is_first) {
     return coder->last;
 }
 
+void gait_put_inputs(gait_bits *bits, const gait_input *inputs, uint32_t count) {
+    gait_put_count(bits, count);
+    move_coder coder = {0};
+    for (uint32_t start = 0, end = 0; start < count; start = end) {
+        while (end < count && memcmp(&inputs[end], &inputs[start], sizeof *inputs) == 0) {
+            end++;
+        }
+        put_move(bits, &coder, inputs[start], start == 0);
+        gait_put_count(bits, end - start - 1);
+    }
+}
+
+bool gait_get_inputs(gait_bits *bits, gait_input *inputs, uint32_t *count) {
+    const uint64_t total = gait_get_count(bits);
+    move_coder coder = {0};
+    for (*count = 0; *count < total && total <= GAIT_MOST_MOVES;) {
+        const gait_input input = get_move(bits, &coder, *count == 0);
+        uint64_t repeats = gait_get_count(bits) + 1;
+        if (repeats > total - *count) {
+            return false;
+        }
+        for (; repeats > 0; repeats--) {
+            inputs[(*count)++] = input;
+        }
+    }
+    return *count == total && !bits->has_overrun;
+}
+
+void gait_put_report(gait_bits *bits, const gait_report *report) {
+    gait_put_count(bits, (uint64_t)report->tick);
+    gait_put_signed(bits, report->confirmed_tick - report->tick);
+    gait_put_signed(bits, report->newest_tick - report->confirmed_tick);
+    gait_put_signed(bits, report->lead);
+    gait_put_signed(bits, report->excess);
+}
+
+bool gait_get_report(gait_bits *bits, gait_report *report) {
+    const int64_t tick = (int64_t)gait_get_count(bits);
+    int64_t values[4];
+    bool ok = tick <= GAIT_LAST_TICK;
+    for (size_t i = 0; i < GAIT_COUNT_OF(values); i++) {
+        values[i] = gait_get_signed(bits);
+        ok = ok && values[i] >= -2 * GAIT_LAST_TICK && values[i] <= 2 * GAIT_LAST_TICK;
+    }
+    if (ok) {
+        *report = (gait_report){tick, tick + values[0], tick + values[0] + values[1], values[2], values[3]};
+    }
+    return ok && !bits->has_overrun;
+}
+
 gait_bytes gait_write_moves(const gait_moves *moves, uint8_t buffer[GAIT_LARGEST_MOVES_PACKET]) {
     gait_bits bits = gait_begin_packet(buffer, GAIT_LARGEST_MOVES_PACKET, GAIT_PACKET_MOVES);
     gait_put_count(&bits, moves->correction);
+    gait_put_count(&bits, moves->foresight);
     gait_put_count(&bits, (uint64_t)moves->first_tick);
-    gait_put_count(&bits, moves->count);
     for (int i = 0; i < 3; i++) {
         gait_put_bits(&bits, moves->check.position[i], POSITION_BITS);
     }
     put_mode(&bits, moves->check.mode);
     gait_put_bits(&bits, moves->check.discrete, 32);
     gait_put_bits(&bits, moves->check.whole, 16);
-    move_coder coder = {0};
-    for (uint32_t start = 0, end = 0; start < moves->count; start = end) {
-        while (end < moves->count && memcmp(&moves->inputs[end], &moves->inputs[start], sizeof(gait_input)) == 0) {
-            end++;
-        }
-        put_move(&bits, &coder, moves->inputs[start], start == 0);
-        gait_put_count(&bits, end - start - 1);
-    }
+    gait_put_inputs(&bits, moves->inputs, moves->count);
     return gait_end_packet(&bits);
 }
 
@@ -121,27 +164,13 @@ bool gait_read_moves(gait_bytes packet, gait_moves *moves) {
         return false;
     }
     moves->correction = gait_get_count(&bits);
+    moves->foresight = gait_get_count(&bits);
     moves->first_tick = (int64_t)gait_get_count(&bits);
-    const uint64_t count = gait_get_count(&bits);
-    if (count > GAIT_MOST_MOVES || moves->first_tick > GAIT_LAST_TICK) {
-        return false;
-    }
     for (int i = 0; i < 3; i++) {
         moves->check.position[i] = (uint32_t)gait_get_bits(&bits, POSITION_BITS);
     }
     moves->check.mode = get_mode(&bits);
     moves->check.discrete = (uint32_t)gait_get_bits(&bits, 32);
     moves->check.whole = (uint16_t)gait_get_bits(&bits, 16);
-    move_coder coder = {0};
-    for (moves->count = 0; moves->count < count;) {
-        const gait_input input = get_move(&bits, &coder, moves->count == 0);
-        uint64_t repeats = gait_get_count(&bits) + 1;
-        if (repeats > count - moves->count) {
-            return false;
-        }
-        for (; repeats > 0; repeats--) {
-            moves->inputs[moves->count++] = input;
-        }
-    }
-    return !bits.has_overrun;
+    return moves->first_tick <= GAIT_LAST_TICK && gait_get_inputs(&bits, moves->inputs, &moves->count);
 }

@@ -1,316 +1,269 @@
+/* The server: one timeline, and for each client a peer and a sender of snapshots, behind any transport. */
 #include "net/server.h"
 
-#include <string.h>
+#include "net/snapshots/remote.h"
 
-#include "core/slots.h"
-#include "gait/base.h"
-
-enum { QUEUE = GAIT_MOST_MOVES, MOST_PACKETS_A_TICK = 16, EVENT_OVERHEAD = 16 };
-
-#define LARGEST_SQUARED_ERROR 3.0    /* cm^2 */
-#define FIRST_WAIT 2.0               /* seconds allowed for the first packet, whose delay is not known yet */
-#define ACKNOWLEDGE_EVERY (1.0 / 30) /* seconds */
-#define REPEAT_CORRECTION_EVERY 0.05
-
-typedef struct queued_move {
-    int64_t tick;
-    gait_input input;
-    bool has_check;
-    uint64_t correction;
-    gait_check check;
-} queued_move;
-
-struct gait_peer {
-    gait_peer_def def;
-    const gait_allocator *allocator; /* its character's, who may be gone before it is destroyed */
-    gait_peer_counts counts;
-    int64_t clock; /* the tick that an honest client's newest move would be for */
-    int64_t newest_tick;
-    int64_t lead; /* of the newest move over the clock, when it came */
-    bool is_heard;
-    int packets_this_tick;
-    int32_t ticks_until_send;
-    uint64_t correction, taken_correction;
-    queued_move queue[QUEUE];
-
-    /* Since the two ends last agreed in every bit: */
-    int64_t agreed_tick;
-    gait_event_log events;
-    uint8_t *evidence; /* the states after it, up to the first that was seen to differ */
-    uint32_t evidence_count;
-    bool has_diverged;
-    bool has_news; /* events that no move caused, which the client cannot have predicted */
-
-    uint8_t *packet;
-};
-
-static size_t block_size(const gait_peer *peer) {
-    return peer->def.character->library->state.defaults.count;
+static gait_character *character_of(const gait_net_server *server, gait_character_id id) {
+    return server ? gait_world_character(server->timeline.world, id) : NULL;
 }
 
-static int32_t ticks_in(const gait_peer *peer, double seconds) {
-    return gait_ticks_in(&peer->def.character->actor, seconds);
+static gait_peer *peer_of(const gait_net_server *server, const gait_character *character) {
+    return character && (uint32_t)character->actor.id <= server->peers.count
+               ? server->peers.items[character->actor.id - 1]
+               : NULL;
 }
 
-gait_peer *gait_peer_create(const gait_peer_def *def, gait_error *error) {
-    def->character->world->is_networked = true;
-    const gait_library *library = def->character->library;
-    const size_t evidence_size = GAIT_MOST_EVIDENCE * (size_t)library->state.defaults.count;
-    gait_peer *peer = gait_allocate(def->character->actor.allocator, 1,
-                                    sizeof *peer + evidence_size + gait_largest_correction(library));
-    if (!peer) {
+static gait_sender *sender_of(const gait_net_server *server, const gait_character *character) {
+    return peer_of(server, character) ? server->senders.items[character->actor.id - 1] : NULL;
+}
+
+/* A neighbor is shown as it is predicted. Otherwise a player acts on the picture that the last tick left. */
+static gait_vec3 seen_position(void *context, const gait_character *viewer, int32_t other_id) {
+    const gait_peer *peer = peer_of(context, viewer);
+    if (!peer ||
+        gait_is_in_company(gait_peer_company(peer), gait_character_at(viewer->world, (uint32_t)other_id - 1))) {
+        return viewer->scene->crowd.bodies.items[other_id - 1].position;
+    }
+    return gait_position_seen_by(sender_of(context, viewer), viewer->state->tick - 1, other_id);
+}
+
+gait_net_server *gait_net_server_create(gait_world *world, const gait_net_def *def, gait_error *error) {
+    gait_snapshot_settings settings;
+    if (!gait_read_net_def(def, &settings, error) || !gait_check_not_networked(world, error)) {
+        return NULL;
+    }
+    gait_net_server *server = gait_allocate(&world->allocator, 1, sizeof *server);
+    if (!server) {
         gait_fail_memory(error);
         return NULL;
     }
-    peer->def = *def;
-    peer->clock = peer->newest_tick = peer->agreed_tick = def->character->state->tick;
-    peer->correction = def->needs_state;
-    peer->evidence = (uint8_t *)(peer + 1);
-    peer->packet = peer->evidence + evidence_size;
-    def->character->actor.events.forwarded = def->needs_state ? 0 : def->character->actor.events.records.count;
-    peer->allocator = def->character->actor.allocator;
-    return peer;
-}
-
-void gait_peer_destroy(gait_peer *peer) {
-    if (peer) {
-        const gait_allocator *allocator = peer->allocator;
-        gait_free_events(allocator, &peer->events);
-        gait_free(allocator, peer);
+    *server = (gait_net_server){*def, .source = {.world = world, .settings = settings}};
+    world->server = world->seen_context = server;
+    world->seen_position = seen_position;
+    const gait_library *library = world->def.library;
+    server->room =
+        gait_resize(&world->allocator, NULL, library->state.defaults.count + gait_largest_correction(library));
+    if (!gait_timeline_init(&server->timeline, world, error) || !(server->room || gait_fail_memory(error)) ||
+        !gait_source_capture(&server->source, error)) {
+        gait_net_server_destroy(server);
+        return NULL;
     }
+    return server;
 }
 
-gait_peer_counts gait_peer_counts_of(const gait_peer *peer) {
-    return peer->counts;
-}
-
-void gait_add_peer_counts(gait_peer_counts *sum, const gait_peer *peer) {
-    const gait_peer_counts counts = gait_peer_counts_of(peer);
-    sum->packets += counts.packets;
-    sum->bytes += counts.bytes;
-    sum->malformed += counts.malformed;
-    sum->stale += counts.stale;
-    sum->flooded += counts.flooded;
-    sum->clamped += counts.clamped;
-    sum->held_back += counts.held_back;
-    sum->forced += counts.forced;
-    sum->corrections += counts.corrections;
-}
-
-static int16_t within(int16_t value, int limit) {
-    return (int16_t)(value < -limit ? -limit : value > limit ? limit : value);
-}
-
-static gait_input clamped(gait_peer *peer, gait_input input) {
-    const uint64_t known_buttons = gait_known_buttons(peer->def.character->library);
-    const gait_input allowed = {within(input.forward, GAIT_AXIS_STEPS), within(input.right, GAIT_AXIS_STEPS),
-                                within(input.yaw, 180 * GAIT_STEPS_PER_DEGREE),
-                                within(input.pitch, 90 * GAIT_STEPS_PER_DEGREE), input.buttons & known_buttons};
-    peer->counts.clamped += memcmp(&allowed, &input, sizeof input) != 0;
-    return allowed;
-}
-
-/* Returns whether any move was new. A move that is already queued is never replaced. */
-static bool enqueue(gait_peer *peer, const gait_moves *moves) {
-    const int64_t done = peer->def.character->state->tick, last = moves->first_tick + moves->count - 1;
-    bool has_news = false;
-    for (int64_t tick = moves->first_tick > done ? moves->first_tick : done + 1; tick <= last && tick <= done + QUEUE;
-         tick++) {
-        queued_move *move = &peer->queue[tick % QUEUE];
-        if (move->tick != tick) {
-            *move = (queued_move){.tick = tick, .input = clamped(peer, moves->inputs[tick - moves->first_tick])};
-            has_news = true;
-        }
-        if (tick == last && (!move->has_check || moves->correction > move->correction)) {
-            *move = (queued_move){tick, move->input, true, moves->correction, moves->check};
-        }
+static void empty_seat(gait_net_server *server, uint32_t index) {
+    if (server->peers.items[index]) {
+        gait_add_peer_counts(&server->past_counts, server->peers.items[index]);
     }
-    return has_news;
+    gait_peer_destroy(server->peers.items[index]);
+    gait_sender_destroy(server->senders.items[index]);
+    server->peers.items[index] = NULL;
+    server->senders.items[index] = NULL;
 }
 
-void gait_peer_receive(gait_peer *peer, gait_bytes packet) {
-    peer->counts.packets++;
-    peer->counts.bytes += packet.size;
-    if (peer->packets_this_tick == MOST_PACKETS_A_TICK) {
-        peer->counts.flooded++;
+void gait_net_server_destroy(gait_net_server *server) {
+    if (!server) {
         return;
     }
-    peer->packets_this_tick++;
-    gait_moves moves;
-    if (!gait_read_moves(packet, &moves) || moves.correction > peer->correction) {
-        peer->counts.malformed++;
-        return;
+    gait_world *world = server->timeline.world;
+    for (uint32_t i = 0; i < server->peers.count; i++) {
+        empty_seat(server, i);
     }
-    if (moves.correction > peer->taken_correction) { /* the evidence so far explains what is now mended */
-        peer->taken_correction = moves.correction;
-        peer->evidence_count = 0;
-        peer->has_diverged = false;
-    }
-    if (!enqueue(peer, &moves)) {
-        peer->counts.stale++;
-        return;
-    }
-    const int64_t last = moves.first_tick + moves.count - 1;
-    if (!peer->is_heard && last <= peer->clock) { /* the way here takes time, which is no credit to spend */
-        peer->clock = last - 1;
-    }
-    peer->is_heard = true;
-    peer->newest_tick = last > peer->newest_tick ? last : peer->newest_tick;
-    peer->lead = peer->newest_tick - peer->clock - 1;
+    gait_source_free(&server->source);
+    gait_timeline_free(&server->timeline);
+    gait_free(&world->allocator, server->room);
+    world->server = NULL;
+    world->seen_position = NULL;
+    gait_free(&world->allocator, server->peers.items);
+    gait_free(&world->allocator, server->senders.items);
+    gait_free(&world->allocator, server);
 }
 
-/* Does nothing, and returns false, while the client has yet to take the last one. */
-static bool start_sending_state(gait_peer *peer) {
-    if (peer->taken_correction != peer->correction) {
-        return false;
+static bool add_missing_seats(gait_net_server *server, gait_error *error) {
+    const gait_world *world = server->timeline.world;
+    if (!GAIT_RESERVE(&world->allocator, server->peers, world->characters.count) ||
+        !GAIT_RESERVE(&world->allocator, server->senders, world->characters.count)) {
+        return gait_fail_memory(error);
     }
-    peer->correction++;
-    peer->ticks_until_send = 0;
-    peer->has_news = false;
+    while (server->peers.count < world->characters.count) {
+        server->peers.items[server->peers.count++] = NULL;
+        server->senders.items[server->senders.count++] = NULL;
+    }
     return true;
 }
 
-static void start_correction(gait_peer *peer) {
-    peer->counts.corrections += start_sending_state(peer);
+bool gait_net_server_admit(gait_net_server *server, gait_character_id id, bool has_state, gait_error *error) {
+    if (!server) {
+        return gait_fail(error, "the server is NULL");
+    }
+    gait_character *character = character_of(server, id);
+    if (!character || peer_of(server, character)) {
+        return gait_fail(error, character ? "the character already has a client" : "the character's id is stale");
+    }
+    if (!gait_check_between_ticks(character->world, error) || !add_missing_seats(server, error) ||
+        !gait_timeline_enroll(&server->timeline, error) || !gait_source_capture(&server->source, error)) {
+        return false;
+    }
+    gait_sender *sender = gait_sender_create(&server->source, character->actor.id, error);
+    gait_peer *peer = sender ? gait_peer_create(&server->timeline, character, has_state, error) : NULL;
+    if (!peer) {
+        gait_sender_destroy(sender);
+        return false;
+    }
+    server->peers.items[character->actor.id - 1] = peer;
+    server->senders.items[character->actor.id - 1] = sender;
+    return true;
 }
 
-static bool is_wrong(gait_peer *peer, const gait_check *client, const gait_check *server) {
-    gait_character *character = peer->def.character;
-    const gait_vec3 offset = gait_check_offset(client, server);
-    const bool mode_differs = client->mode != server->mode, state_differs = client->discrete != server->discrete;
-    const gait_entry entries[] = {GAIT_POINT("offset", offset), GAIT_AMOUNT("distance", v3_length(offset)),
-                                  GAIT_FLAG("mode_differs", mode_differs), GAIT_FLAG("state_differs", state_differs)};
-    gait_payload payload;
-    gait_event difference = {.payload = gait_payload_of(&payload, entries, GAIT_COUNT_OF(entries))};
-    gait_verdict verdict = gait_call_all(&character->library->correction_judges, &character->actor,
-                                         (gait_call){.kind = GAIT_SHOULD_CORRECT, .event = &difference});
-    return verdict == GAIT_NO_OPINION
-               ? mode_differs || state_differs || v3_length_squared(offset) > LARGEST_SQUARED_ERROR
-               : verdict == GAIT_YES;
+bool gait_net_server_add_client(gait_net_server *server, gait_character_id id, gait_error *error) {
+    return gait_net_server_admit(server, id, false, error);
 }
 
-static void compare(gait_peer *peer, const gait_check *client) {
-    const gait_character *character = peer->def.character;
-    const gait_check server = gait_check_state(character->library, character->state);
-    peer->has_diverged = client->whole != server.whole || client->discrete != server.discrete ||
-                         client->mode != server.mode || !v3_is_zero(gait_check_offset(client, &server));
-    peer->evidence_count = peer->has_diverged ? peer->evidence_count : 0;
-    if (peer->has_diverged && is_wrong(peer, client, &server)) {
-        start_correction(peer);
-    } else if (peer->has_news) { /* events travel only with the state */
-        start_sending_state(peer);
-    } else if (!peer->has_diverged) {
-        peer->agreed_tick = character->state->tick;
-        gait_keep_first_events(&peer->events, 0);
+void gait_net_server_forget(gait_net_server *server, const gait_character *character) {
+    if (peer_of(server, character)) {
+        empty_seat(server, (uint32_t)character->actor.id - 1);
+    }
+    gait_set_tier(&server->source, gait_group_of_character(server->timeline.world->def.level, character->actor.id),
+                  GAIT_TIER_NORMAL);
+}
+
+void gait_net_server_keep_news(gait_net_server *server, const gait_character *character) {
+    gait_peer *peer = peer_of(server, character);
+    if (peer) {
+        gait_peer_keep_news(peer);
     }
 }
 
-/* The oldest events give way, and the client then leaves its own of those ticks as they are. */
-static void keep_events(gait_peer *peer) {
-    gait_actor *actor = &peer->def.character->actor;
-    for (; actor->events.forwarded < actor->events.records.count; actor->events.forwarded++) {
-        if (!gait_log_event(actor->allocator, &peer->events, gait_event_at(&actor->events, actor->events.forwarded))) {
-            gait_actor_fail(actor, "out of memory for events");
-        }
-        while (peer->events.bytes.count + EVENT_OVERHEAD * peer->events.records.count > GAIT_MOST_SENT_EVENTS) {
-            peer->agreed_tick = peer->events.records.items[0].tick;
-            gait_drop_events_until(&peer->events, peer->agreed_tick);
-        }
+void gait_net_server_receive(gait_net_server *server, gait_character_id id, gait_bytes packet) {
+    const gait_character *character = character_of(server, id);
+    gait_peer *peer = peer_of(server, character);
+    if (peer && packet.data && gait_peer_admit(peer, packet) &&
+        !gait_sender_receive(sender_of(server, character), packet)) {
+        gait_peer_receive(peer, packet);
     }
 }
 
-void gait_peer_keep_news(gait_peer *peer) {
-    const gait_event_log *log = &peer->def.character->actor.events;
-    peer->has_news |= log->forwarded < log->records.count;
-    keep_events(peer);
-}
+typedef struct downlink {
+    const gait_net_server *server;
+    gait_character_id id;
+} downlink;
 
-static void run_move(gait_peer *peer, gait_input input) {
-    gait_character *character = peer->def.character;
-    gait_peer_keep_news(peer);
-    gait_apply_changes(peer->def.changes, character);
-    character->next_input = input;
-    gait_world_tick_one(character);
-    keep_events(peer);
-    if (!peer->has_diverged && peer->evidence_count < GAIT_MOST_EVIDENCE) {
-        gait_load_block(&character->library->state, peer->evidence + peer->evidence_count++ * block_size(peer),
-                        character->state);
+static bool send_down(void *context, gait_bytes packet) {
+    const downlink *way = context;
+    if (packet.size > 0) {
+        way->server->def.send(way->server->def.context, way->id, packet);
     }
+    return true;
 }
 
-static void run_due_moves(gait_peer *peer) {
-    const gait_character *character = peer->def.character;
-    peer->clock++;
-    peer->packets_this_tick = 0;
-    for (;;) {
-        const int64_t tick = character->state->tick + 1;
-        const queued_move *move = &peer->queue[tick % QUEUE];
-        if (move->tick == tick && tick > peer->clock + (int64_t)(GAIT_MOST_LEAD * character->actor.tick_rate)) {
-            peer->counts.held_back++;
-            return;
-        }
-        if (move->tick == tick) {
-            run_move(peer, move->input);
-            if (move->has_check && move->correction == peer->correction) {
-                compare(peer, &move->check);
-            }
-        } else if (peer->clock - tick >= ticks_in(peer, peer->is_heard ? GAIT_LONGEST_WAIT : FIRST_WAIT)) {
-            run_move(peer, (gait_input){.yaw = character->next_input.yaw, .pitch = character->next_input.pitch});
-            peer->counts.forced++;
-            start_correction(peer);
-        } else {
-            return; /* the moves will be sent again */
+void gait_net_server_report(gait_net_server *server) {
+    gait_world *world = server->timeline.world;
+    uint8_t *packet = server->room + world->def.library->state.defaults.count;
+    gait_world_open(world);
+    for (uint32_t i = 0; i < server->peers.count; i++) {
+        if (server->peers.items[i]) {
+            downlink way = {server, gait_character_id_of(gait_character_at(world, i))};
+            send_down(&way, gait_peer_send(server->peers.items[i], packet, server->room));
         }
     }
 }
 
-bool gait_serve_tick(gait_world *world, gait_peer *const *peers, size_t count, gait_error *error) {
-    gait_world_begin_tick(world);
-    for (size_t i = 0; i < count; i++) {
-        if (gait_is_vacated(gait_character_at(world, i))) {
-            continue;
-        }
-        if (peers[i]) {
-            run_due_moves(peers[i]);
-        } else {
-            gait_world_tick_one(gait_character_at(world, i));
+static bool send_all(gait_net_server *server, gait_error *error) {
+    gait_net_server_report(server);
+    bool ok = gait_source_capture(&server->source, error);
+    for (uint32_t i = 0; ok && i < server->senders.count; i++) {
+        if (server->senders.items[i]) {
+            downlink way = {server, gait_character_id_of(gait_character_at(server->timeline.world, i))};
+            ok = gait_sender_send(server->senders.items[i], send_down, &way) || gait_fail_memory(error);
         }
     }
-    return gait_world_end_tick(world, error);
+    return ok;
 }
 
-/* Until the client has taken a correction it is sent again, each time with the newest state. */
-static void put_correction(gait_peer *peer, gait_bits *bits) {
-    const gait_character *character = peer->def.character;
-    const gait_table *table = &character->library->state;
-    gait_put_count(bits, peer->correction);
-    gait_put_state(bits, table, table->defaults.items, character->state);
-    gait_put_count(bits, peer->evidence_count);
-    const void *base = character->state;
-    for (uint32_t i = peer->evidence_count; i > 0; i--) {
-        const void *earlier = peer->evidence + (i - 1) * block_size(peer);
-        gait_put_state(bits, table, base, earlier);
-        base = earlier;
+bool gait_net_server_step(gait_net_server *server, gait_error *error) {
+    if (!server) {
+        return gait_fail(error, "the server is NULL");
     }
-    gait_put_count(bits, (uint64_t)peer->agreed_tick);
-    gait_put_events(bits, &peer->events);
+    gait_world *world = server->timeline.world;
+    if (!gait_check_between_ticks(world, error) || !add_missing_seats(server, error)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < server->peers.count; i++) {
+        gait_net_server_keep_news(server, gait_character_at(world, i));
+    }
+    const int64_t tick = world->tick;
+    const bool ok = gait_timeline_step(&server->timeline, error);
+    return world->tick > tick && send_all(server, ok ? error : NULL) && ok; /* the first error is the one to tell */
 }
 
-gait_bytes gait_peer_send(gait_peer *peer) {
-    gait_peer_keep_news(peer);
-    if (--peer->ticks_until_send > 0) {
-        return (gait_bytes){0};
+int64_t gait_net_server_final_tick(const gait_net_server *server) {
+    return server ? server->timeline.final_tick : 0;
+}
+
+uint64_t gait_net_server_hash(const gait_net_server *server, int64_t tick) {
+    const gait_timeline *timeline = server ? &server->timeline : NULL;
+    const bool is_kept =
+        timeline && tick <= timeline->world->tick && tick >= timeline->world->tick - timeline->reach - 1;
+    return is_kept ? gait_timeline_hash(timeline, tick) : 0;
+}
+
+gait_peer_counts gait_net_server_counts(const gait_net_server *server) {
+    if (!server) {
+        return (gait_peer_counts){0};
     }
-    const gait_character *character = peer->def.character;
-    const bool corrects = peer->taken_correction != peer->correction;
-    peer->ticks_until_send = ticks_in(peer, corrects ? REPEAT_CORRECTION_EVERY : ACKNOWLEDGE_EVERY);
-    gait_bits bits = gait_begin_packet(peer->packet, gait_largest_correction(character->library),
-                                       corrects ? GAIT_PACKET_CORRECTION : GAIT_PACKET_ACKNOWLEDGEMENT);
-    gait_put_count(&bits, (uint64_t)character->state->tick);
-    gait_put_signed(&bits, peer->is_heard ? peer->clock - character->state->tick : 0);
-    gait_put_signed(&bits, peer->lead);
-    if (corrects) {
-        put_correction(peer, &bits);
+    gait_peer_counts sum = server->past_counts;
+    for (uint32_t i = 0; i < server->peers.count; i++) {
+        if (server->peers.items[i]) {
+            gait_add_peer_counts(&sum, server->peers.items[i]);
+        }
     }
-    return gait_end_packet(&bits);
+    sum.rewinds = server->timeline.rewinds;
+    sum.replayed = server->timeline.replayed;
+    return sum;
+}
+
+/* One that no source has, for a stale id. */
+static uint32_t group_of(const gait_net_server *server, gait_character_id id) {
+    const gait_character *character = character_of(server, id);
+    return character ? gait_group_of_character(server->timeline.world->def.level, character->actor.id) : UINT32_MAX;
+}
+
+void gait_net_server_set_character_tier(gait_net_server *server, gait_character_id id, gait_tier tier) {
+    gait_error ignored; /* without memory for a new character's group, the next step fails too */
+    if (server && (uint32_t)tier < GAIT_TIERS && gait_source_capture(&server->source, &ignored)) {
+        gait_set_tier(&server->source, group_of(server, id), tier);
+    }
+}
+
+void gait_net_server_set_assembly_tier(gait_net_server *server, uint32_t assembly, gait_tier tier) {
+    if (server && (uint32_t)tier < GAIT_TIERS && assembly < server->timeline.world->def.level->assemblies.count) {
+        gait_set_tier(&server->source, assembly, tier);
+    }
+}
+
+gait_tier gait_net_server_character_tier(const gait_net_server *server, gait_character_id id) {
+    return server ? gait_tier_of(&server->source, group_of(server, id)) : GAIT_TIER_NORMAL;
+}
+
+gait_tier gait_net_server_assembly_tier(const gait_net_server *server, uint32_t assembly) {
+    const bool exists = server && assembly < server->timeline.world->def.level->assemblies.count;
+    return exists ? gait_tier_of(&server->source, assembly) : GAIT_TIER_NORMAL;
+}
+
+gait_policy gait_net_server_policy(const gait_net_server *server, gait_tier tier) {
+    if (!server) {
+        return (gait_policy){0};
+    }
+    return gait_resolve_policy(&server->source.settings, (uint32_t)tier < GAIT_TIERS ? tier : GAIT_TIER_NORMAL);
+}
+
+bool gait_net_server_position_seen(const gait_net_server *server, gait_character_id viewer, gait_character_id other,
+                                   gait_vec3 *position) {
+    const gait_character *player = character_of(server, viewer);
+    if (!peer_of(server, player) || !position || !character_of(server, other)) {
+        return false;
+    }
+    gait_world_open(player->world);
+    *position = seen_position((void *)server, player, (int32_t)other.number);
+    return true;
 }

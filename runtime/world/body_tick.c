@@ -16,7 +16,7 @@ enum { MOST_LOOKS = 10, MOST_RETRIES = 4 };
 
 static bool meets_bodies(const gait_character *character) {
     const gait_level *level = character->scene->level;
-    return !gait_is_vacated(character) && !character->state->fell_out && level->bodies.count > 0 &&
+    return gait_is_due(character) && !character->state->fell_out && level->bodies.count > 0 &&
            !(character->state->ignored_channels >>
                  gait_solid_of(character->scene, level->bodies.items[0].owner)->channel &
              1);
@@ -140,7 +140,7 @@ static outlook look_ahead(const attempt *job, bool may_corner) {
     gait_carry_bodies(world);
     for (uint32_t i = 0; i < world->characters.count; i++) {
         gait_character *character = gait_character_at(world, i);
-        if (!meets_bodies(character) || character->state->crusher || character->state->tick + 1 != world->tick) {
+        if (!meets_bodies(character) || character->state->crusher) {
             continue;
         }
         const gait_solid *crusher = gait_solid_of(&world->scene, foresee(character, job->spare));
@@ -192,7 +192,9 @@ static bool step_among_characters(gait_world *world) {
 void gait_advance_assemblies(gait_world *world) {
     const bool has_company = world->physics->has_dynamics && world->characters.count > 0;
     for (uint32_t i = 0; has_company && i < world->characters.count; i++) {
-        gait_push_bodies(world->physics, gait_character_at(world, i));
+        if (gait_is_due(gait_character_at(world, i))) {
+            gait_push_bodies(world->physics, gait_character_at(world, i));
+        }
     }
     gait_scene_seek(&world->scene, world->tick - 1); /* so that its tree covers the tick to come */
     gait_pose_record *poses = &world->scene.body_poses;

@@ -55,7 +55,8 @@ gait_physics *gait_kinematic_physics(const gait_allocator *allocator, const gait
     }
     self->physics = (gait_physics){
         "kinematic",  false,        step, get,     set,          ignore_force,
-        ignore_force, ignore_motor, load, destroy, self->states, level->bodies.count * sizeof(gait_rigid_state)};
+        ignore_force, ignore_motor, load, destroy, self->states, level->bodies.count * sizeof(gait_rigid_state),
+        NULL};
     self->allocator = allocator;
     self->count = level->bodies.count;
     for (uint32_t i = 0; i < self->count; i++) {

@@ -11,6 +11,7 @@ static void empty_outbox(const gait_world *world, gait_actor *sender, bool is_la
         }
         gait_actor *receiver = world->rosters[letter.tick >> 32]->items[(uint32_t)letter.tick - 1];
         if (!*receiver->is_gone) {
+            receiver->letter_count++;
             gait_deliver(receiver, letter.name, letter.payload);
         }
     }
@@ -26,7 +27,7 @@ bool gait_deliver_mail(gait_world *world) {
             empty_outbox(world, sender, round == MOST_MAIL_ROUNDS);
         }
         for (gait_actor *actor = NULL; (actor = gait_next_actor(world, actor));) {
-            if (!*actor->is_gone) {
+            if (!*actor->is_gone && (*actor->tick <= world->tick || world->is_stage)) {
                 gait_scene_seek(&world->scene, *actor->tick);
                 gait_finish_actor(actor);
             }

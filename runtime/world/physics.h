@@ -42,6 +42,9 @@ struct gait_physics {
     void (*destroy)(gait_physics *physics);
     void *block; /* all of its changing state */
     size_t block_size;
+    /* Another of its kind, for another world of the level. NULL for the kinematic backend. */
+    gait_physics *(*create_like)(const gait_physics *physics, const gait_allocator *allocator, const gait_scene *scene,
+                                 gait_error *error);
 };
 
 /* No forces, contacts or joints: a body goes where it is put, and on at the velocity that it is given. Its block is a

@@ -1,10 +1,15 @@
 /* Showing the characters to each other: their capsules in the scene's crowd, and a copy of their state for scripts. */
 #pragma once
 
+#include "core/slots.h"
 #include "world/world.h"
 
 static inline gait_body gait_body_of(const gait_character *character) {
     const gait_collider *collider = &character->collider;
+    if (gait_is_unborn(character)) {
+        return (gait_body){
+            .position = {0, 0, GAIT_NOWHERE_Z}, .radius = collider->radius, .half_height = collider->half_height};
+    }
     const double travel = v3_length(v3_flat(v3_sub(character->state->position, character->move_start)));
     return (gait_body){.position = character->state->position,
                        .radius = collider->radius,
@@ -34,7 +39,7 @@ void gait_note_all_bodies(gait_world *world);
 void gait_place_noted_bodies(gait_world *world);
 /* In bytes: the block up to its slots. */
 static inline size_t gait_published_size(const gait_library *library) {
-    return library->state.slot_arrays.items[0].offset;
+    return gait_size_before_slots(&library->state);
 }
 
 /* Each character has two copies. Others read the shown side, while a tick fills the other as it leaves each character,

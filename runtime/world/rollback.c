@@ -32,16 +32,17 @@ size_t gait_world_saved_size(const gait_world *world) {
     return size;
 }
 
-void gait_world_save(const gait_world *world, void *memory) {
-    if (!world || !memory) {
-        return;
-    }
+size_t gait_saved_scenery_size(const gait_world *world) {
+    return sizeof(gait_saved) + gait_saved_bodies_size(world) + gait_saved_guests_size(&world->scene);
+}
+
+static void save(const gait_world *world, uint32_t roster_count, void *memory) {
     const gait_scene *scene = &world->scene;
     gait_saved *saved = memory;
     *saved = (gait_saved){world,         world->tick,         gait_saved_guests_size(scene),
                           scene->layout, scene->guests_added, scene->traits.has_motion};
     uint8_t *part = (uint8_t *)saved->parts;
-    for (uint32_t i = 0; i < world->roster_count; i++) {
+    for (uint32_t i = 0; i < roster_count; i++) {
         gait_save_roster(world->rosters[i], (void *)part);
         part += gait_saved_roster_size(world->rosters[i], world->rosters[i]->count);
     }
@@ -51,6 +52,16 @@ void gait_world_save(const gait_world *world, void *memory) {
     if (saved->guests_size > 0) {
         gait_save_guests(scene, world->tick, part + gait_saved_bodies_size(world));
     }
+}
+
+void gait_world_save(const gait_world *world, void *memory) {
+    if (world && memory) {
+        save(world, world->roster_count, memory);
+    }
+}
+
+void gait_save_scenery(const gait_world *world, void *memory) {
+    save(world, 0, memory);
 }
 
 /* The instances have not gone back with the actors, who may now lead to one that is gone, or overlap a newer one. */
@@ -70,17 +81,10 @@ static void meet_present_scene(gait_world *world, const gait_saved *saved) {
     scene->traits.has_motion = saved->had_motion || scene->movers.count > 0;
 }
 
-bool gait_world_restore(gait_world *world, const void *memory, gait_error *error) {
-    const gait_saved *saved = memory;
-    if (!gait_check_between_ticks(world, error)) {
-        return false;
-    }
-    if (!saved || saved->world != world) {
-        return gait_fail(error, "this state was saved from another world");
-    }
+static bool restore(gait_world *world, uint32_t roster_count, const gait_saved *saved, gait_error *error) {
     const gait_saved_roster *rosters[GAIT_MOST_KINDS];
     const uint8_t *part = (const uint8_t *)saved->parts;
-    for (uint32_t i = 0; i < world->roster_count; i++) {
+    for (uint32_t i = 0; i < roster_count; i++) {
         rosters[i] = (const void *)part;
         if (!gait_can_restore_roster(world->rosters[i], rosters[i])) {
             return gait_fail(error, "this state has characters that were removed, and that a spawn has replaced");
@@ -100,7 +104,7 @@ bool gait_world_restore(gait_world *world, const void *memory, gait_error *error
     if (has_bodies) {
         gait_restore_bodies(world, part);
     }
-    for (uint32_t i = 0; i < world->roster_count; i++) {
+    for (uint32_t i = 0; i < roster_count; i++) {
         gait_restore_roster(world->rosters[i], rosters[i]);
     }
     if (has_new_layout) {
@@ -108,6 +112,24 @@ bool gait_world_restore(gait_world *world, const void *memory, gait_error *error
         meet_present_scene(world, saved);
     }
     return true;
+}
+
+bool gait_world_restore(gait_world *world, const void *memory, gait_error *error) {
+    const gait_saved *saved = memory;
+    if (!gait_check_between_ticks(world, error)) {
+        return false;
+    }
+    if (!saved || saved->world != world) {
+        return gait_fail(error, "this state was saved from another world");
+    }
+    if (world->server || world->is_stage) {
+        return gait_fail(error, "a world that has a server or a connection cannot be restored");
+    }
+    return restore(world, world->roster_count, saved, error);
+}
+
+bool gait_restore_scenery(gait_world *world, const void *memory, gait_error *error) {
+    return restore(world, 0, memory, error);
 }
 
 uint64_t gait_world_hash(const gait_world *world) {

@@ -78,7 +78,9 @@ static void add_push(void *context, uint32_t other_id) {
     double depth = own->radius + GAIT_SKIN - contact.distance;
     gait_vec3 away = v3_normalized(v3_flat(contact.normal));
     if (v3_is_zero(away)) { /* on one axis: each pair gets a direction of its own */
-        away = v3_scale(gait_heading(137.5 * (job->id + other_id - 3)), job->id < other_id ? -1 : 1);
+        const int32_t first = job->world->characters.items[job->id - 1]->public_id,
+                      second = job->world->characters.items[other_id - 1]->public_id;
+        away = v3_scale(gait_heading(137.5 * (first + second - 3)), first < second ? -1 : 1);
     }
     sum_push(job, contact.normal.z > STACKED ? v3(0, 0, depth) : v3_scale(away, depth / 2));
 }

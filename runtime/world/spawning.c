@@ -44,16 +44,12 @@ static void let_go_of(gait_character *character, gait_owner solid) {
     }
 }
 
+static void clear_references(const gait_table *table, uint8_t *block, void *owner) {
+    gait_clear_references(table, block, *(const gait_owner *)owner);
+}
+
 static void forget(gait_actor *actor, gait_owner owner) {
-    const gait_tree *tree = gait_tree_in(actor->logic, actor->block);
-    const gait_tree_run *run = tree ? gait_tree_run_in(actor->logic, actor->block) : NULL;
-    uint8_t *memory = actor->block + actor->logic->task_memory_offset;
-    for (int32_t depth = 0; run && depth < run->active_depth; depth++) {
-        const gait_tree_state *state = &tree->states[tree->states[run->leaf].path[depth]];
-        for (uint32_t i = 0; i < state->task_count; i++) {
-            gait_clear_references(state->tasks[i].layout, memory + state->tasks[i].offset, owner);
-        }
-    }
+    gait_visit_state_tables(gait_character_of(actor)->library, actor->block, clear_references, &owner);
     if (owner > 0) {
         let_go_of(gait_character_of(actor), owner);
     }
@@ -114,10 +110,6 @@ static void place_bodies(gait_world *world) {
 
 static void place(gait_world *world, gait_character *character, const gait_spawn_def *def) {
     gait_state *state = character->state;
-    character->collider.self = -character->actor.id;
-    character->actor.mode = &state->mode;
-    character->actor.montages = &character->library->montages;
-    character->actor.logic = &character->library->logic;
     state->position = def->position;
     state->velocity = def->velocity;
     state->yaw = gait_wrap_degrees(def->yaw);
@@ -158,13 +150,11 @@ static bool make_room(gait_world *world, uint32_t count) {
            gait_crowd_reserve(allocator, &world->scene.crowd, count);
 }
 
-gait_character *gait_world_spawn(gait_world *world, const gait_spawn_def *def, gait_error *error) {
+static gait_character *enroll(gait_world *world, const gait_spawn_def *def, gait_error *error) {
     if (!def->vacant_id && world->characters.count == GAIT_MAX_CHARACTERS) {
         gait_fail(error, "over the limit of 65,535 characters in a world");
         return NULL;
     }
-    gait_scene_seek(&world->scene, world->tick);
-    gait_world_open(world);
     gait_character *character = make_room(world, world->characters.count + 1) ? allocate_character(world, def) : NULL;
     if (!character) {
         gait_fail_memory(error);
@@ -172,6 +162,31 @@ gait_character *gait_world_spawn(gait_world *world, const gait_spawn_def *def, g
     }
     if (!gait_enroll(&world->characters, &character->actor, character->state, def->name, def->vacant_id, world->tick,
                      error)) {
+        return NULL;
+    }
+    character->collider.self = -character->actor.id;
+    character->actor.mode = &character->state->mode;
+    character->actor.montages = &character->library->montages;
+    character->actor.logic = &character->library->logic;
+    return character;
+}
+
+gait_character *gait_world_spawn_blank(gait_world *world, const void *params, const char *name, gait_error *error) {
+    const gait_spawn_def def = {.params = params, .name = name, .vacant_id = gait_first_vacant_id(&world->characters)};
+    gait_character *character = enroll(world, &def, error);
+    if (character) {
+        character->state->position = v3(0, 0, GAIT_NOWHERE_Z);
+        gait_character_refresh(character);
+        world->is_published = false;
+    }
+    return character;
+}
+
+gait_character *gait_world_spawn(gait_world *world, const gait_spawn_def *def, gait_error *error) {
+    gait_scene_seek(&world->scene, world->tick);
+    gait_world_open(world);
+    gait_character *character = enroll(world, def, error);
+    if (!character) {
         return NULL;
     }
     place(world, character, def);

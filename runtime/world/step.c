@@ -11,24 +11,6 @@ enum {
     PREFETCHED_BLOCKS = 3, /* of a pack; it rarely has more */
 };
 
-static void begin_tick(gait_world *world) {
-    world->tick++;
-    if (world->physics) {
-        gait_advance_assemblies(world);
-    }
-    gait_carry_bodies(world);
-}
-
-void gait_world_begin_tick(gait_world *world) {
-    gait_world_open(world);
-    begin_tick(world);
-}
-
-void gait_world_tick_one(gait_character *character) {
-    gait_scene_seek(&character->world->scene, character->state->tick + 1);
-    gait_tick_character(character);
-}
-
 /* The bodies must have been noted, and the next states published. */
 static bool finish_tick(gait_world *world, gait_error *error) {
     const bool may_overlap = world->scene.crowd.blocking_count > 1;
@@ -48,12 +30,6 @@ static bool finish_tick(gait_world *world, gait_error *error) {
     gait_show_next_states(world);
     world->is_in_step = false;
     return gait_take_fault(world, error);
-}
-
-bool gait_world_end_tick(gait_world *world, gait_error *error) {
-    gait_note_all_bodies(world);
-    gait_publish_next_states(world);
-    return finish_tick(world, error);
 }
 
 /* A larger crowd does not fit in the cache, so each character is fetched while those before it tick: first its own
@@ -92,9 +68,9 @@ static void tick_characters(gait_world *world, gait_worker *worker, uint32_t fir
         if (world->characters.count > GAIT_CACHED_CROWD && index + 2 < end) {
             prefetch_ahead(world, index);
         }
-        if (!gait_is_vacated(character)) {
+        if (gait_is_due(character)) {
             gait_take_up(worker, character);
-            gait_world_tick_one(character);
+            gait_tick_character(character);
             gait_put_down(worker, character);
         }
         gait_note_body(character);
@@ -102,21 +78,28 @@ static void tick_characters(gait_world *world, gait_worker *worker, uint32_t fir
     }
 }
 
+bool gait_run_tick(gait_world *world, gait_error *error) {
+    gait_world_publish(world);
+    world->tick++;
+    if (world->physics && !world->is_replaying) {
+        gait_advance_assemblies(world);
+    }
+    gait_carry_bodies(world);
+    gait_scene_seek(&world->scene, world->tick);
+    world->is_in_step = true;
+    gait_run_pass(world, tick_characters);
+    return finish_tick(world, error);
+}
+
 bool gait_world_step(gait_world *world, gait_error *error) {
     if (!gait_check_between_ticks(world, error)) {
         return false;
     }
-    if (world->server) {
-        return gait_fail(error, "a world that has a server steps with gait_net_server_step");
+    if (world->server || world->is_stage) {
+        return gait_fail(error, world->server ? "a world that has a server steps with gait_net_server_step"
+                                              : "a world that has a connection steps with gait_connection_step");
     }
-    gait_world_publish(world);
-    begin_tick(world);
-    if (!world->is_networked) {
-        gait_scene_seek(&world->scene, world->tick);
-        world->is_in_step = true;
-    }
-    gait_run_pass(world, tick_characters);
-    return finish_tick(world, error);
+    return gait_run_tick(world, error);
 }
 
 int64_t gait_world_tick(const gait_world *world) {

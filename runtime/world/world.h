@@ -39,8 +39,10 @@ struct gait_world {
     GAIT_ARRAY(bool) was_pushed;            /* likewise: separation has noted its body again */
     bool is_published;                      /* the crowd and the published states are up to date */
     unsigned shown_side;                    /* which of each character's two published states others read */
-    bool is_networked;       /* its characters may be at ticks of their own, each with the movers elsewhere */
-    bool is_in_step;         /* they are not, and the movers are in place; so threads can share the scene */
+    bool is_stage;           /* it is never stepped, and shows each character of a connection at that one's own tick */
+    bool is_replaying;       /* on a client, whose bodies then stay as they were recorded */
+    bool is_in_step;         /* the movers are in place, so threads can share the scene */
+    uint64_t scenery_edits;  /* how often the host has changed a body or an instance */
     uint32_t callback_depth; /* of a host's callbacks, while it is not in step */
     atomic_bool has_mail;
     atomic_bool is_searched; /* for characters, so their grid is worth keeping. No result depends on it */
@@ -55,13 +57,16 @@ struct gait_world {
 };
 
 gait_character *gait_world_spawn(gait_world *world, const gait_spawn_def *def, gait_error *error);
+/* For a client: one that is put nowhere and runs no callback, since its state comes from the server. */
+gait_character *gait_world_spawn_blank(gait_world *world, const void *params, const char *name, gait_error *error);
 /* Nothing meets, finds or refers to the character any more, and a step passes over it. */
 void gait_world_vacate(gait_character *character);
 /* Unsets whatever in any actor leads to a solid or a character that is about to go. */
 void gait_forget_owner(gait_world *world, gait_owner owner);
 /* The characters' kind. */
 gait_actor_kind gait_character_kind(const gait_library *library);
-/* Gives the world another kind of actor, before its first step. The roster must outlive it; the world frees its actors.
+/* Gives the world another kind of actor, before its first step, up to GAIT_MOST_KINDS. The roster must outlive it; the
+ * world frees its actors.
  */
 void gait_world_add_kind(gait_world *world, gait_roster *roster, const gait_actor_kind *kind);
 /* Goes through the actors of every kind, vacated ones too. Start with NULL. */
@@ -73,6 +78,17 @@ static inline gait_character *gait_character_at(const gait_world *world, uint32_
 
 static inline bool gait_is_vacated(const gait_character *character) {
     return character->state->is_gone;
+}
+
+/* A world that has been rewound, or that lags behind a client, holds characters who are yet to be spawned. Each waits
+ * unseen until the world has reached its tick. */
+static inline bool gait_is_unborn(const gait_character *character) {
+    return character->state->tick > character->world->tick && !character->world->is_stage;
+}
+
+/* Once the world's tick has begun: whether the character has a part in it. */
+static inline bool gait_is_due(const gait_character *character) {
+    return !gait_is_vacated(character) && character->state->tick < character->world->tick;
 }
 
 /* Whether a host's call comes from within one of its callbacks, or may. */
@@ -108,10 +124,13 @@ static inline bool gait_check_between_ticks(const gait_world *world, gait_error 
            gait_fail(error, world ? "this cannot be done from within a callback" : "there is no world");
 }
 
-/* The parts of a step, for a server: its characters run any number of ticks in one of its own, as their moves come. */
-void gait_world_begin_tick(gait_world *world);
-void gait_world_tick_one(gait_character *character);
-bool gait_world_end_tick(gait_world *world, gait_error *error);
+/* gait_world_step without its checks. */
+bool gait_run_tick(gait_world *world, gait_error *error);
+
+/* As gait_world_save and so on, but for all that is not an actor: the tick, the bodies and the instances. */
+size_t gait_saved_scenery_size(const gait_world *world);
+void gait_save_scenery(const gait_world *world, void *memory);
+bool gait_restore_scenery(gait_world *world, const void *memory, gait_error *error);
 
 /* Puts the movers where this character's tick has them. */
 void gait_world_focus(gait_character *character);

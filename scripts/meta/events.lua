@@ -97,6 +97,7 @@
 ---@field predicted string the field's value on the client, as text
 ---@field actual string and on the server
 ---@field error number cm
+---@field by_others boolean another player did what this client could not foresee, so it counts against no limit
 
 ---`event_retracted`: an event was predicted, and a correction then undid it. That event also leaves `hero:events`.
 ---@class RetractedEvent

@@ -14,15 +14,19 @@
 ---Totals over all characters, since the scenario began.
 ---@class NetCounts
 ---@field corrections integer
+---@field by_others integer those of them that another player caused, by input that no client could foresee
 ---@field largest_error number cm, between a predicted position and the server's
 ---@field bytes_up integer of payload from the clients, with the acknowledgements of snapshots
 ---@field bytes_down integer of payload that reached the clients, with the snapshots
 ---@field malformed integer packets that either end dropped as damaged
 ---@field stale integer packets that held no new move
----@field flooded integer packets past the limit for one tick
+---@field flooded integer packets past the limit of 16 a tick
 ---@field clamped integer moves with values out of range
----@field held_back integer ticks on which a client was too far ahead
+---@field held_back integer packets whose moves were too far ahead to keep
 ---@field forced integer ticks that the server ran without the client's move
+---@field rewinds integer how often the server went back for input that came late
+---@field replayed_ticks integer that it then ran again
+---@field final_tick integer the simulated server will run no tick up to this one again
 ---@field server_seconds number by the simulated server's clock
 
 ---A scenario's `s.net`.
@@ -35,7 +39,7 @@ local Net = {}
 function Net:set(conditions) end
 
 ---@class Hero
----@field server Hero the server's view at the same moment, which is some ticks behind; nil offline
+---@field server Hero the server's view at the same moment, some ticks behind, and a guess after `s.net.final_tick`; nil offline
 local Hero = {}
 
 ---Where to draw the feet: between the last two ticks, with corrections eased out. It never affects the simulation.
@@ -116,6 +120,7 @@ function Scenario:policy(subject) end
 ---@field asleep? boolean a body's
 ---@field yaw? number this and the rest are a character's
 ---@field mode? string
+---@field predicted? boolean it is a neighbor, and not played back
 ---@field grounded? boolean
 ---@field crouched? boolean
 ---@field montage? string
@@ -134,7 +139,6 @@ function Scenario:policy(subject) end
 ---@return RemoteView # in the newest snapshot that has reached the client; nil before the first
 function Net:newest(client, subject) end
 
----A teleport shows as a quick slide.
 ---@param client Hero
 ---@param subject Body|Hero|integer with a real server, another player is its number there
 ---@return RemoteView # as the client would draw it; nil before the first snapshot

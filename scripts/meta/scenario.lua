@@ -15,7 +15,7 @@ function scenario(name) end
 ---@field seed? integer for the characters' `random()` and the scenario's `math.random`; 1 by default
 ---@field audit? boolean checks every tick as `gait soak` does, and fails on a fault; false by default
 ---@field net? false|LinkConditions predict over a simulated link; with false, `--net` and `--connect` skip it
----Over a link, more than this fail it. It wins over `--max-corrections`, and counts with any number of characters
+---Over a link, more than this fail it. It wins over `--max-corrections`. Those by other players do not count
 ---@field max_corrections? integer
 ---What moves the level's assemblies; "ode" by default. "kinematic" has no forces, contacts or joints: a body stays
 ---where it is placed, or goes on at the velocity that it was given

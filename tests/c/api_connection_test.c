@@ -38,10 +38,8 @@ static void walk(game *running, gait_character_id id, int ticks) {
     host *here = &running->here;
     gait_character_control(gait_world_character(here->world, id), (gait_controls){.forward = 1});
     while (ticks-- > 0) {
-        assert_works(*here, gait_connection_before_step(running->connection, &here->error));
         assert_works(*here, gait_smoother_before_step(running->smoother, &here->error));
-        run_ticks(here, 1);
-        assert_works(*here, gait_connection_after_step(running->connection, &here->error));
+        assert_works(*here, gait_connection_step(running->connection, false, &here->error));
         gait_smoother_after_step(running->smoother, running->connection);
     }
 }
@@ -69,8 +67,8 @@ static void a_simulated_client_predicts_itself_and_sees_the_rest_late(void **sta
     walk(running, walker, 90);
     const double x = status_of(&running->here, walker).position.x;
     assert_int_equal(gait_connection_client_counts(connection).corrections, 0);
-    assert_true(gait_connection_server_counts(connection).packets > 0);
-    assert_near(gait_connection_server_seconds(connection), 1.5, 0.1);
+    assert_true(gait_net_server_counts(gait_connection_server(connection)).packets > 0);
+    assert_near(gait_connection_server_seconds(connection), 1.4, 0.02); /* the clients lead it by the way there */
     assert_near(gait_smoother_position(running->smoother, walker, 0.5).x, x - 5, 0.01);
 
     gait_character_snapshot other;
@@ -94,6 +92,8 @@ static void a_removed_client_leaves_and_another_takes_its_number(void **state) {
     gait_world_remove_character(running->here.world, first);
     walk(running, second, 1);
     assert_false(gait_connection_has_client(running->connection, first));
+    assert_int_equal(gait_world_character_id(running->there.world, first.number).number, first.number);
+    walk(running, second, 6); /* the server is half a round trip behind */
     assert_int_equal(gait_world_character_id(running->there.world, first.number).number, 0);
     const gait_character_id third = join_at(running, 600);
     assert_int_equal(third.number, first.number);
@@ -114,13 +114,14 @@ static void bad_arguments_are_refused(void **state) {
     assert_refused(*here, gait_udp_server_create(here->world, NULL, error), "definition");
     assert_refused(*here, gait_connection_simulate(NULL, here->world, &def, error), "NULL");
     assert_refused(*here, gait_connection_simulate(here->world, here->world, &def, error), "of its own");
-    assert_refused(*here, gait_connection_before_step(NULL, error), "NULL");
+    assert_refused(*here, gait_connection_step(NULL, false, error), "NULL");
     assert_refused(*here, gait_net_server_create(here->world, NULL, error), "NULL");
     assert_refused(*here, gait_net_server_step(NULL, error), "NULL");
     assert_refused(*here, gait_net_client_step(NULL, error), "NULL");
     simulate(running);
     gait_connection *connection = running->connection;
     assert_refused(*here, gait_connection_simulate(here->world, running->there.world, &def, error), "already");
+    assert_refused(*here, gait_world_step(here->world, error), "gait_connection_step");
     assert_refused(*here, gait_connection_set_conditions(connection, &(gait_link_conditions){.loss = 2}, error),
                    "loss");
     assert_refused(*here, gait_connection_set_tier(connection, 1, GAIT_TIER_LOW, error), "group below 1");

@@ -4,7 +4,8 @@
 #include "arena.h"
 #include "gait/math.h"
 #include "logic/playback.h"
-#include "net/session.h"
+#include "net/connection.h"
+#include "net/server.h"
 #include "snapshot_rig.h"
 
 static gait_error error;
@@ -236,7 +237,7 @@ static void a_predicted_client_is_not_corrected_across_the_wrap(void **state) {
     gait_connection *connection = gait_connection_simulate(clients->world, server->world, &net, &error);
     const gait_link_conditions conditions = {.rtt_ms = 100, .reorder = 0.5, .clock_rate = 1};
     assert_true(gait_connection_set_conditions(connection, &conditions, &error));
-    gait_source *source = &gait_session_of(connection)->source;
+    gait_source *source = &gait_connection_server(connection)->source;
     source->settings.first_sequence = 65500;
     for (uint32_t number = 1; number <= 2; number++) {
         assert_true(gait_connection_join(connection, gait_world_character_id(clients->world, number),
@@ -244,13 +245,12 @@ static void a_predicted_client_is_not_corrected_across_the_wrap(void **state) {
     }
     for (int tick = 0; tick < 240; tick++) {
         steer(clients, 1, tick < 120, 0, 0);
-        assert_true(gait_connection_before_step(connection, &error) && gait_world_step(clients->world, &error) &&
-                    gait_connection_after_step(connection, &error));
+        assert_true(gait_connection_step(connection, false, &error));
     }
     const gait_seat *walker = connection->seats.items[0], *observer = connection->seats.items[1];
-    assert_int_equal(gait_client_counts_of(walker->client).corrections, 0);
-    assert_true(gait_receiver_counts_of(observer->receiver).packets > 36);
-    assert_memory_equal(gait_newest_snapshots(observer->receiver, 0).later, source->chunks.items[0].values,
+    assert_int_equal(gait_net_client_counts(walker->client).corrections, 0);
+    assert_true(gait_receiver_counts_of(observer->client->receiver).packets > 36);
+    assert_memory_equal(gait_newest_snapshots(observer->client->receiver, 0).later, source->chunks.items[0].values,
                         GAIT_CHARACTER_VALUES * sizeof(int32_t));
     gait_connection_destroy(connection);
     rig_close(server);
@@ -258,7 +258,8 @@ static void a_predicted_client_is_not_corrected_across_the_wrap(void **state) {
 }
 
 static rig *open_at_random(uint64_t *random) {
-    rig_def def = {.bodies = {1 + below(random, 110), 1 + below(random, 8)}, .characters = 3};
+    rig_def def = {gait_default_snapshot_settings(), .bodies = {1 + below(random, 110), 1 + below(random, 8)},
+                   .characters = 3};
     const uint32_t first_mode = below(random, 3);
     for (uint32_t tier = 0; tier < GAIT_TIERS; tier++) {
         gait_policy *policy = &def.settings.tiers[tier];
@@ -428,7 +429,7 @@ static void one_bad_chunk_stops_the_whole_packet(void **state) {
     const second_chunk bad[] = {
         {.heading = {0, .is_kept = true}}, /* the first again */
         {.heading = {-1, .is_kept = true}},
-        {.heading = {GAIT_MOST_REPLICATED_CHARACTERS, .is_kept = true}},
+        {.heading = {GAIT_MOST_REPLICAS, .is_kept = true}},
         {.heading = {1, .tier = GAIT_TIERS, .is_kept = true}},
         {.heading = {1, .age = 4}}, /* a delta without its baseline */
         {.heading = {1, .age = 11}},

@@ -45,7 +45,7 @@ static gait_library *build_library(void) {
 }
 
 gait_receiver *rig_new_receiver(const rig *self) {
-    const gait_receiver_def def = {NULL, self->level, self->library, self->source.settings, TICK_RATE};
+    const gait_receiver_def def = {NULL, self->level, self->library, self->source.settings, TICK_RATE, self->world};
     gait_receiver *receiver = gait_receiver_create(&def, &error);
     assert_non_null(receiver);
     return receiver;

@@ -74,11 +74,11 @@ function test_the_summary_explains_a_correction()
   )
 end
 
-function test_too_many_corrections_fail_a_lone_character()
+function test_too_many_corrections_fail_a_scenario_with_any_number_of_characters()
   support.expect(run_limited("alone.lua", "0"), 1, "1 corrections, over the limit of 0", "was corrected on tick")
   support.expect(run_limited("alone.lua", "1"), 0)
   support.expect(run_limited("expected.lua", "0"), 0)
-  support.expect(run_limited("pair.lua", "0"), 0)
+  support.expect(run_limited("pair.lua", "0"), 1, "1 corrections, over the limit of 0")
 end
 
 function test_bad_options_are_refused()

@@ -13,6 +13,8 @@ return level {
   start { name = "c", at = { 0, 2000, 0 } },
   start { name = "d", at = { 0, 3000, 0 } },
   start { name = "behind_a", at = { -150, 0, 0 } },
+  start { name = "west", at = { -300, -2000, 0 } },
+  start { name = "east", at = { 300, -2000, 0 }, yaw = 180 },
 }
 ]]
 
@@ -62,6 +64,20 @@ game("leaving", function(s)
   s:wait(0.2)
   play(s, { "b" }, 0.6)
 end)
+for _, side in ipairs { "west", "east" } do
+  game("from the " .. side, function(s)
+    local hero = s:spawn { at = side }
+    local function other() return s.net:shown(hero, 1) or s.net:shown(hero, 2) end
+    s:wait_until(other)
+    hero:steer(1, 0)
+    s:wait_until(function() return (other().position - hero.position):length() < 70 end)
+    hero:steer(0, 0)
+    s:wait(1)
+    assert(other().predicted and hero.state.counter.has_company)
+    print(("at %a, the other at %a"):format(hero.position.x, other().position.x))
+    s:wait(1) -- or the other would see this one leave
+  end)
+end
 game("anywhere", function(s) s:spawn { at = { 1, 2, 3 } } end)
 game("flying", function(s) s:spawn { mode = "flying" } end)
 ]]
@@ -125,6 +141,21 @@ function TestServe.test_an_interrupted_client_says_goodbye()
   server:await "left"
   local counts = stop(server)
   lu.assertEquals({ counts.joined, counts.left, counts.timed_out }, { 5, 5, 0 })
+end
+
+function TestServe.test_two_processes_bump_into_each_other_and_agree_on_where_they_end()
+  local folder = game_folder()
+  local _, address = serve(folder)
+  local clients, places = { connect(folder, address, "from the west"), connect(folder, address, "from the east") }, {}
+  for index, client in ipairs(clients) do
+    local result = client:finish()
+    support.expect(result, 0)
+    local own, other = result.output:match "at (%S+), the other at (%S+)"
+    places[index] = { own = tonumber(own), other = tonumber(other) }
+  end
+  local west, east = table.unpack(places)
+  lu.assertAlmostEquals({ west.other, east.other }, { east.own, west.own }, 0.1)
+  lu.assertAlmostEquals(east.own - west.own, 2 * 34, 2)
 end
 
 function TestServe.test_a_scenario_that_is_only_for_offline_is_skipped()

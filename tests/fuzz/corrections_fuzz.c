@@ -1,28 +1,30 @@
 /* What a server sends, into a predicting client, which replays and plays on.
  *
  * An input is a choice of stage and of player, then steps. Few changes to a packet's bits leave a state that the client
- * takes, so a step can also change fields of a past state and send that as the next correction. */
+ * takes, so a step can also change fields of past states and send those as the next correction: the client's own, and
+ * as many neighbors as the step's first byte says. Or it relays input for those. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/text.h"
 #include "gait/math.h"
 #include "net/client.h"
+#include "net/link.h"
 #include "net/server.h"
 #include "stage.h"
 #include "world/sound_state.h"
 
 enum { PACKET_STEP, TICK_STEP, FORGERY_STEP, STEP_KINDS };
 enum { UNJUDGED = 224 }; /* a forgery's first byte, from which no change is undone */
-enum { PAST_STATES = 4, SEED_TICKS = 8, SEED_CHANGES = 24, CLOSING_TICKS = 4 };
+enum { RELAY = 4 };      /* after a forgery with no neighbor, and with 1 to 3 */
+enum { OWN_NUMBER = 1, PAST_STATES = 4, SEED_TICKS = 12, SEED_CHANGES = 24, CLOSING_TICKS = 4 };
 
 typedef struct player {
     gait_world *world;
     gait_character *hero;
-    gait_client *client;
+    gait_net_client *client;
     uint32_t style;
     uint32_t ticks;
-    uint64_t forgeries_taken;
     uint8_t *past; /* a ring of states */
 } player;
 
@@ -35,27 +37,35 @@ static uint8_t *past_state(const player *self, uint32_t ticks_ago) {
     return self->past + tick % PAST_STATES * state_table()->defaults.count;
 }
 
-static player open_player(uint32_t choice, uint32_t style) {
+static void drop_packet(void *context, gait_character_id id, gait_bytes packet) {
+    (void)context, (void)id, (void)packet;
+}
+
+/* It starts with the server's state. The stage's bystander is this host's own, so numbers differ at the two ends. */
+static player open_player(uint32_t choice, uint32_t style, const gait_net_def *net) {
     player self = {
         .world = open_stage(choice), .style = style, .past = calloc(PAST_STATES, state_table()->defaults.count)};
     self.hero = hero_of(self.world);
-    self.client = gait_client_create(&(gait_client_def){.character = self.hero}, &last_error);
+    gait_net_def unheard = gait_default_net_def();
+    unheard.send = drop_packet;
+    self.client =
+        gait_open_client(self.world, gait_character_id_of(self.hero), net ? net : &unheard, OWN_NUMBER, &last_error);
     EXPECT(self.client && self.past);
     memcpy(past_state(&self, 0), self.hero->state, state_table()->defaults.count);
     return self;
 }
 
 static void close_player(player *self) {
-    gait_client_destroy(self->client);
+    gait_net_client_destroy(self->client);
     gait_world_destroy(self->world);
     free(self->past);
 }
 
 /* A state at the edge of what is taken may play on to beyond it, so this asks for less than expect_sound. */
-static void expect_finite(const gait_character *hero) {
+static void expect_finite(const gait_character *character) {
     const gait_table *table = state_table();
     for (const gait_field *field = table->fields.items; field < table->fields.items + table->fields.count; field++) {
-        const void *numbers = hero->actor.block + field->offset;
+        const void *numbers = character->actor.block + field->offset;
         const bool has_numbers = field->type == GAIT_NUMBER || field->type == GAIT_VEC3;
         for (size_t i = 0; has_numbers && i < gait_field_size(field) / sizeof(double); i++) {
             const double number = ((const double *)numbers)[i];
@@ -64,21 +74,46 @@ static void expect_finite(const gait_character *hero) {
     }
 }
 
-/* A script may well fail on a state that it did not make, so neither of these asks for success. */
-static gait_bytes play(player *self) {
-    self->hero->next_input = lively_input(self->style, self->ticks++);
-    gait_client_prepare(self->client);
-    (void)gait_world_step(self->world, &last_error);
-    gait_client_record(self->client);
+static void look_at_all(const player *self) {
+    const gait_neighbors *neighbors = &self->client->prediction.neighbors;
     expect_finite(self->hero);
+    EXPECT(v3_is_finite(gait_net_client_drawn_position(self->client, 0.5)) &&
+           isfinite(gait_net_client_time_scale(self->client)));
+    for (const gait_neighbor *neighbor = neighbors->all; neighbor < neighbors->all + neighbors->count; neighbor++) {
+        expect_finite(gait_world_character(self->world, neighbor->id));
+        gait_replica shown;
+        EXPECT(!gait_net_client_replica(self->client, gait_number_in(neighbor->identity), &shown) ||
+               v3_is_finite(shown.position));
+    }
+}
+
+/* A script may well fail on a state that it did not make, so neither of these asks for success. */
+static void play(player *self) {
+    self->hero->next_input = lively_input(self->style, self->ticks++);
+    (void)gait_net_client_step(self->client, &last_error);
+    look_at_all(self);
     memcpy(past_state(self, 0), self->hero->state, state_table()->defaults.count);
-    return gait_client_send(self->client);
 }
 
 static void hear(player *self, gait_bytes packet) {
-    (void)gait_client_receive(self->client, packet, &last_error);
-    expect_finite(self->hero);
-    EXPECT(v3_is_finite(gait_client_take_shift(self->client)) && isfinite(gait_client_time_scale(self->client)));
+    (void)gait_net_client_receive(self->client, packet, &last_error);
+    look_at_all(self);
+}
+
+/* A client runs up to a minute of ticks to catch up with its server, which is too slow for fuzzing. */
+static bool is_slow_to_follow(int64_t ticks) {
+    return ticks > MOST_TICKS / 2 && ticks <= 61 * (int64_t)TICK_RATE;
+}
+
+static void hear_if_quick(player *self, gait_bytes packet) {
+    gait_bits bits = {0};
+    gait_report report = {0};
+    const gait_packet_kind kind = gait_open_packet(packet, &bits);
+    const bool has_report =
+        (kind == GAIT_PACKET_ACKNOWLEDGEMENT || kind == GAIT_PACKET_CORRECTION) && gait_get_report(&bits, &report);
+    if (!has_report || !(is_slow_to_follow(report.tick - self->world->tick) || is_slow_to_follow(-report.lead))) {
+        hear(self, packet);
+    }
 }
 
 static uint16_t key_of(const gait_field *field) {
@@ -128,65 +163,196 @@ static void change_field(gait_bytes *input, uint8_t *state, const gait_character
     }
 }
 
-static void forge(player *self, gait_bytes *input) {
-    const gait_table *table = state_table();
+/* `offset` keeps a neighbor from standing just where the hero stood. */
+static gait_state *take_state(const player *self, gait_bytes *input, gait_vec3 offset) {
     const uint32_t shape = take_byte(input);
-    uint8_t *state = malloc(table->defaults.count), *buffer = malloc(gait_largest_correction(stage_scripts->library));
-    EXPECT(state && buffer);
-    memcpy(state, past_state(self, shape % PAST_STATES), table->defaults.count);
+    gait_state *state = malloc(state_table()->defaults.count);
+    EXPECT(state);
+    memcpy(state, past_state(self, shape % PAST_STATES), state_table()->defaults.count);
+    state->position = v3_add(state->position, offset);
     for (uint32_t left = shape / PAST_STATES % 32; left > 0 && input->size > 0; left--) {
-        change_field(input, state, shape < UNJUDGED ? self->hero : NULL);
+        change_field(input, (uint8_t *)state, shape < UNJUDGED ? self->hero : NULL);
     }
-    gait_bits bits = gait_begin_packet(buffer, gait_largest_correction(stage_scripts->library), GAIT_PACKET_CORRECTION);
-    gait_put_count(&bits, (uint64_t)((const gait_state *)(void *)state)->tick & (2 * GAIT_LAST_TICK - 1));
-    gait_put_signed(&bits, 0); /* the server's wait */
-    gait_put_signed(&bits, 0); /* the client's lead */
-    gait_put_count(&bits, self->forgeries_taken + 1);
+    return state;
+}
+
+static void put_relayed_input(gait_bits *bits, gait_bytes *input) {
+    const uint32_t shape = take_byte(input), style = take_byte(input);
+    gait_input inputs[8];
+    const uint32_t count = shape % GAIT_COUNT_OF(inputs);
+    for (uint32_t i = 0; i < count; i++) {
+        inputs[i] = lively_input(style, 3 * (int64_t)i);
+    }
+    gait_put_signed(bits, (int8_t)shape / 8); /* from the server's tick to that of the last */
+    gait_put_inputs(bits, inputs, count);
+}
+
+/* It may have one parameter of its own. */
+static void put_params(gait_bits *bits, gait_bytes *input) {
+    const gait_table *table = &stage_scripts->library->params;
+    const uint32_t place = take_byte(input);
+    const double number = odd_number(take_byte(input));
+    const gait_field *field = &table->fields.items[place % table->fields.count];
+    const bool has_own = place > 0 && field->type == GAIT_NUMBER;
+    gait_put_bits(bits, has_own, 1);
+    if (has_own) {
+        uint8_t *params = malloc(table->defaults.count);
+        EXPECT(params);
+        memcpy(params, table->defaults.items, table->defaults.count);
+        memcpy(params + field->offset, &number, sizeof number);
+        gait_put_state(bits, table, table->defaults.items, params);
+        free(params);
+    }
+}
+
+static void put_neighbor(const player *self, gait_bits *bits, gait_bytes *input, uint32_t index, int64_t tick) {
+    const uint32_t generation = take_byte(input) / 128;
+    gait_put_count(bits, OWN_NUMBER + 1 + index + (generation << GAIT_NUMBER_BITS));
+    gait_put_name(bits, "neighbor");
+    put_params(bits, input);
+    gait_state *state = take_state(self, input, v3(-60, 50.0 * index - 50, 0));
+    state->tick = tick;
+    gait_put_state(bits, state_table(), state_table()->defaults.items, state);
+    put_relayed_input(bits, input);
+    free(state);
+}
+
+static void put_report_of(gait_bits *bits, int64_t tick) {
+    const int64_t codable = tick & (2 * GAIT_LAST_TICK - 1);
+    gait_put_report(bits, &(gait_report){codable, codable, .newest_tick = -1});
+}
+
+static void forge(player *self, gait_bytes *input, uint32_t neighbor_count) {
+    const gait_table *table = state_table();
+    const size_t room = gait_largest_correction(stage_scripts->library);
+    gait_state *state = take_state(self, input, GAIT_ZERO);
+    uint8_t *buffer = malloc(room);
+    EXPECT(buffer);
+    gait_bits bits = gait_begin_packet(buffer, room, GAIT_PACKET_CORRECTION);
+    put_report_of(&bits, state->tick);
+    gait_put_count(&bits, self->client->correction + 1);
+    gait_put_count(&bits, OWN_NUMBER);
+    gait_put_bits(&bits, 0, GAIT_CAUSE_BITS);
     gait_put_state(&bits, table, table->defaults.items, state);
     gait_put_count(&bits, 0); /* states of evidence */
     gait_put_count(&bits, 0); /* the agreed tick */
     gait_put_events(&bits, &(gait_event_log){0});
-    const uint64_t malformed = gait_client_counts_of(self->client).malformed;
+    for (uint32_t i = 0; i < neighbor_count; i++) {
+        put_neighbor(self, &bits, input, i, state->tick);
+    }
+    gait_put_count(&bits, 0);
     hear(self, gait_end_packet(&bits));
-    self->forgeries_taken += gait_client_counts_of(self->client).malformed == malformed;
     free(buffer);
     free(state);
 }
 
-/* A real server corrects a client that started a little to one side. */
-static void make_packet_seed(uint32_t choice) {
+static void relay(player *self, gait_bytes *input) {
+    uint8_t buffer[LARGEST_PACKET];
+    gait_bits bits = gait_begin_packet(buffer, sizeof buffer, GAIT_PACKET_ACKNOWLEDGEMENT);
+    put_report_of(&bits, self->world->tick);
+    gait_put_count(&bits, OWN_NUMBER + 1 + take_byte(input) % RELAY);
+    put_relayed_input(&bits, input);
+    gait_put_count(&bits, 0);
+    hear(self, gait_end_packet(&bits));
+}
+
+static void take_step(player *self, gait_bytes *input) {
+    const uint32_t step = take_byte(input), form = step / STEP_KINDS % (RELAY + 1);
+    if (step % STEP_KINDS == PACKET_STEP) {
+        hear_if_quick(self, take_packet(input));
+    } else if (step % STEP_KINDS == TICK_STEP) {
+        play(self);
+    } else if (form == RELAY) {
+        relay(self, input);
+    } else {
+        forge(self, input, form);
+    }
+}
+
+/* Seeds -------------------------------------------------------------------------------------------------------------*/
+
+static void send_at_once(void *link, gait_character_id id, gait_bytes packet) {
+    (void)id;
+    EXPECT(gait_link_send(link, &(gait_link_conditions){0}, 0, packet));
+}
+
+/* Those that do not fit in the seed are lost. Returns how many relayed input. */
+static int record_packets(player *self, gait_link *down, seed *made) {
+    int relays = 0;
+    for (gait_bytes packet; (packet = gait_link_receive(down, 0)).size > 0;) {
+        if (packet.size < LARGEST_PACKET && made->size + packet.size + SEED_TICKS < sizeof made->data) {
+            put_number(made, PACKET_STEP, 1);
+            put_packet(made, packet);
+            relays += gait_open_packet(packet, &(gait_bits){0}) == GAIT_PACKET_ACKNOWLEDGEMENT &&
+                      self->client->prediction.neighbors.count > 0;
+            hear(self, packet);
+        }
+    }
+    return relays;
+}
+
+/* A real server corrects a client that started a little to one side: alone, or beside one or two who play too. */
+static void make_packet_seed(uint32_t choice, uint32_t neighbor_count) {
     seed made = {.data = {(uint8_t)choice, (uint8_t)choice}, .size = 2};
-    player self = open_player(choice, choice);
+    gait_link up = {0}, down = {0};
+    gait_net_def def = gait_default_net_def();
+    def.send = send_at_once;
+    def.context = &up;
+    player self = open_player(choice, choice, &def);
     gait_world *world = open_stage(choice);
     hero_of(world)->state->position.y -= 5;
-    gait_peer *peer = gait_peer_create(&(gait_peer_def){.character = hero_of(world)}, &last_error);
-    EXPECT(peer);
-    gait_bytes answer = {0};
-    for (int tick = 0; tick < SEED_TICKS && made.size < sizeof made.data - LARGEST_PACKET; tick++) {
-        put_number(&made, TICK_STEP, 1);
-        gait_peer_receive(peer, play(&self));
-        if (answer.size > 0) { /* a tick late, so that there is something to replay */
-            put_number(&made, PACKET_STEP, 1);
-            put_packet(&made, answer);
-            hear(&self, answer);
-        }
-        EXPECT(gait_serve_tick(world, &peer, 1, &last_error));
-        answer = gait_peer_send(peer);
+    if (neighbor_count == 0) {
+        gait_world_remove_character(world, gait_world_character_id(world, 2));
+    } else if (neighbor_count == 2) {
+        add_companion(world);
     }
-    EXPECT(gait_client_counts_of(self.client).corrections > 0);
+    def.context = &down;
+    gait_net_server *server = gait_net_server_create(world, &def, &last_error);
+    const gait_character_id id = gait_character_id_of(hero_of(world));
+    EXPECT(server && gait_net_server_admit(server, id, true, &last_error));
+    int relays = 0;
+    for (int tick = 0; tick < SEED_TICKS; tick++) {
+        put_number(&made, TICK_STEP, 1);
+        play(&self);
+        relays += record_packets(&self, &down, &made); /* a tick late, so that there is something to replay */
+        for (gait_bytes packet; (packet = gait_link_receive(&up, 0)).size > 0;) {
+            gait_net_server_receive(server, id, packet);
+        }
+        for (uint32_t i = 1; i <= neighbor_count; i++) {
+            gait_character_at(world, i)->next_input = lively_input(choice + i, tick);
+        }
+        EXPECT(gait_net_server_step(server, &last_error));
+    }
+    const gait_client_counts counts = gait_net_client_counts(self.client);
+    EXPECT(counts.corrections > 0 && counts.malformed == 0);
+    EXPECT(self.client->prediction.neighbors.count == neighbor_count && (relays > 0) == (neighbor_count > 0));
     save_seed(&made);
-    gait_peer_destroy(peer);
+    gait_link_free(&up);
+    gait_link_free(&down);
+    gait_net_server_destroy(server);
     gait_world_destroy(world);
     close_player(&self);
 }
 
+/* Or else the format of a packet has changed. */
 static void expect_forgeries_to_be_taken(void) {
-    player self = open_player(0, 0);
+    player self = open_player(0, 0, NULL);
     seed made = {.data = {PAST_STATES}, .size = 1};
     put_number(&made, key_of(gait_table_find(state_table(), "busy.amount")), 2);
-    forge(&self, &(gait_bytes){made.data, made.size});
-    EXPECT(gait_client_counts_of(self.client).corrections == 1); /* or the format of a correction has changed */
+    forge(&self, &(gait_bytes){made.data, made.size}, 2);
+    EXPECT(gait_net_client_counts(self.client).corrections == 1 && self.client->prediction.neighbors.count == 2);
+    play(&self);
+    static const uint8_t ONE_MOVE[] = {0, 1, 0};
+    relay(&self, &(gait_bytes){ONE_MOVE, sizeof ONE_MOVE});
+    EXPECT(self.client->must_replay);
     close_player(&self);
+}
+
+static void put_changes(seed *made, uint64_t random) {
+    put_number(made, 1 + SEED_CHANGES * PAST_STATES, 1);
+    for (int i = 0; i < SEED_CHANGES; i++) {
+        put_number(made, (uint32_t)(gait_random(&random) * UINT32_MAX), 4);
+    }
 }
 
 static void make_forgery_seed(uint32_t choice) {
@@ -194,11 +360,16 @@ static void make_forgery_seed(uint32_t choice) {
     for (uint32_t tick = 0; tick < 2 + choice % 4; tick++) {
         put_number(&made, TICK_STEP, 1);
     }
-    put_number(&made, FORGERY_STEP, 1);
-    put_number(&made, 1 + SEED_CHANGES * PAST_STATES, 1);
-    for (uint64_t random = choice, i = 0; i < SEED_CHANGES; i++) {
-        put_number(&made, (uint32_t)(gait_random(&random) * UINT32_MAX), 4);
+    const uint32_t neighbor_count = choice % RELAY;
+    put_number(&made, FORGERY_STEP + STEP_KINDS * neighbor_count, 1);
+    put_changes(&made, choice);
+    for (uint32_t i = 1; i <= neighbor_count; i++) {
+        put_number(&made, 0, 3); /* its generation and its parameters */
+        put_changes(&made, choice + i * STAGE_CHOICES);
+        put_number(&made, 1 + (i << 8), 2); /* one move */
     }
+    const uint8_t relayed[] = {TICK_STEP, FORGERY_STEP + STEP_KINDS * RELAY, 0, 2, (uint8_t)choice};
+    put_bytes(&made, (gait_bytes){relayed, sizeof relayed});
     save_seed(&made);
 }
 
@@ -210,7 +381,9 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
         make_forgery_seed(choice);
     }
     for (uint32_t choice = 0; choice < STAGE_CHOICES; choice += STAGE_PLACES) {
-        make_packet_seed(choice);
+        for (uint32_t neighbor_count = 0; neighbor_count <= 2; neighbor_count++) {
+            make_packet_seed(choice, neighbor_count);
+        }
     }
     return 0;
 }
@@ -218,16 +391,9 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     gait_bytes input = {data, (uint32_t)size};
     const uint32_t choice = take_byte(&input);
-    player self = open_player(choice, take_byte(&input));
+    player self = open_player(choice, take_byte(&input), NULL);
     for (int steps = 0; input.size > 0 && steps < MOST_TICKS / 2; steps++) {
-        const uint32_t step = take_byte(&input) % STEP_KINDS;
-        if (step == PACKET_STEP) {
-            hear(&self, take_packet(&input));
-        } else if (step == TICK_STEP) {
-            play(&self);
-        } else {
-            forge(&self, &input);
-        }
+        take_step(&self, &input);
     }
     for (int tick = 0; tick < CLOSING_TICKS; tick++) {
         play(&self);

@@ -12,6 +12,8 @@
 enum { PACKET_STEP, TICK_STEP, FORGERY_STEP, STEP_KINDS };
 enum { ON_A_CRATE = 6, SEED_TICKS = 14, SEED_CHANGES = 3, FORGERY_SEEDS = 16, CHARACTERS = 3 };
 
+static const gait_vec3 ON_THE_LIFT = {-600, 0, 25};
+
 typedef struct observer {
     gait_world *world;
     gait_receiver *receiver;
@@ -27,9 +29,10 @@ static gait_world *open_with_physics(bool has_dynamics) {
 }
 
 static observer open_observer(bool has_dynamics) {
-    const gait_receiver_def def = {NULL, stage_level, stage_scripts->library, gait_default_snapshot_settings(),
-                                   TICK_RATE};
-    const observer self = {open_with_physics(has_dynamics), gait_receiver_create(&def, &last_error), NULL};
+    gait_world *world = open_with_physics(has_dynamics);
+    const gait_receiver_def def = {NULL,      stage_level, stage_scripts->library, gait_default_snapshot_settings(),
+                                   TICK_RATE, world};
+    const observer self = {world, gait_receiver_create(&def, &last_error), NULL};
     EXPECT(self.receiver);
     return self;
 }
@@ -54,6 +57,7 @@ static void look_at_replicas(const observer *self, bool is_smoothed) {
     for (int32_t id = 1; id <= CHARACTERS; id++) {
         gait_character_replica other;
         if (gait_remote_character(self->receiver, id, is_smoothed, &other, &tick)) {
+            EXPECT(gait_number_in(other.identity) == (uint32_t)id);
             EXPECT(v3_is_finite(other.position) && isfinite(other.yaw));
             EXPECT((uint32_t)other.mode < stage_scripts->library->mode_count);
             EXPECT((uint32_t)other.montage <= stage_scripts->library->montages.all.count);
@@ -103,7 +107,7 @@ static bool record_packet(void *context, gait_bytes packet) {
     return gait_receiver_receive(self->receiver, packet);
 }
 
-/* A real server's characters play among bodies that settle. A forgery follows. */
+/* A real server's characters play among bodies that settle, and one rides the lift. A forgery follows. */
 static void make_seed(gait_sync_mode sync_mode, bool has_dynamics) {
     seed made = {.data = {has_dynamics}, .size = 1};
     observer self = open_observer(has_dynamics);
@@ -112,6 +116,7 @@ static void make_seed(gait_sync_mode sync_mode, bool has_dynamics) {
     for (int tier = 0; tier < GAIT_TIERS; tier++) {
         source.settings.tiers[tier].sync_mode = sync_mode;
     }
+    EXPECT(gait_world_spawn(source.world, &(gait_spawn_def){.position = ON_THE_LIFT}, &last_error));
     EXPECT(gait_source_capture(&source, &last_error));
     gait_sender *sender = gait_sender_create(&source, 0, &last_error);
     for (int tick = 0; tick < SEED_TICKS; tick++) {
@@ -121,6 +126,8 @@ static void make_seed(gait_sync_mode sync_mode, bool has_dynamics) {
         put_number(&made, TICK_STEP, 1);
         (void)gait_sender_receive(sender, play(&self));
     }
+    gait_character_replica rider;
+    EXPECT(gait_remote_character(self.receiver, CHARACTERS, false, &rider, &(int64_t){0}) && rider.carrier);
     static const uint8_t FORGERY[] = {SEED_TICKS + 2, 0, 1, 1, 0, 1, 0, 0};
     put_number(&made, FORGERY_STEP, 1);
     put_bytes(&made, (gait_bytes){FORGERY, sizeof FORGERY});

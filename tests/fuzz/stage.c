@@ -87,6 +87,14 @@ gait_world *open_stage(uint32_t choice) {
     return open_stage_with_tree(choice, (int32_t)(choice % STAGE_CHOICES / STAGE_PLACES));
 }
 
+gait_character *add_companion(gait_world *world) {
+    const gait_spawn_def def = {.position = v3_add(hero_of(world)->state->position, v3(-80, -50, 0)),
+                                .name = "companion"};
+    gait_character *companion = gait_world_spawn(world, &def, &last_error);
+    EXPECT(companion);
+    return companion;
+}
+
 gait_character *hero_of(const gait_world *world) {
     return gait_character_at(world, 0);
 }

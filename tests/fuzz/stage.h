@@ -23,6 +23,8 @@ void load_stage(const char *script);
 gait_world *open_stage(uint32_t choice);
 /* `tree` is as in a spawn. */
 gait_world *open_stage_with_tree(uint32_t choice, int32_t tree);
+/* A third character, near the other two. */
+gait_character *add_companion(gait_world *world);
 gait_character *hero_of(const gait_world *world);
 /* The state is finite, and is one that a client would take from its server. */
 void expect_sound(const gait_character *character);

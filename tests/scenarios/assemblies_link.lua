@@ -31,7 +31,8 @@ for _, mode in ipairs(MODES) do
       drive(cart, 720)
       s:wait(2.5)
       local behind = bed.position.x - s.net:shown(hero, bed).position.x
-      check.near(behind, mode == "RemoteDynamic" and 0 or bed.velocity.x * 0.13, 12, "the lag in cm")
+      -- A simulating client is half a round trip ahead of the server, and playback as far behind, and its smoothing time.
+      check.near(behind, bed.velocity.x * (mode == "RemoteDynamic" and -0.05 or 0.05 + 0.12), 12, "the lag in cm")
       s.net:set { loss = 0.2 }
       drive(cart, 0)
       s:wait(4)
@@ -50,7 +51,12 @@ for _, mode in ipairs(MODES) do
       drive(cart, 720)
       s:wait(3)
       local lead = hero.position.x - s.net:shown(hero, cart:body "bed").position.x
-      check.near(lead, mode == "RemoteDynamic" and 0 or 40, 10, "the rider's lead over the bed that it sees")
+      check.near(
+        lead,
+        mode == "RemoteDynamic" and 0 or cart:body("bed").velocity.x * (0.1 + 0.12),
+        10,
+        "the rider's lead over the bed that it sees"
+      )
       drive(cart, 0)
       s:wait(3)
       check.at_least(hero.position.x, 1000, "the ride")

@@ -66,20 +66,17 @@ link.scenario "the server waits out a silence of under 0.5 s" {
   end,
 }
 
-link.scenario "after 0.5 s of silence the server moves the client itself, with no input" {
+link.scenario "in a silence the server goes on, guesses for 0.25 s, and gives up on each tick after 0.5 s" {
   corrections = "some",
   run = function(s)
     local hero = frames.walker(s, { 0, 0, 0 }, 600)
     s:wait(1)
     s.net:set { loss = 1 }
-    s:wait_until(function()
-      return hero.server.tick == 60
+    check.each_tick(s, 60, function()
+      local tick = hero.server.tick
+      lu.assertEquals({ hero.tick - tick, s.net.final_tick }, { 3, math.max(math.min(tick, 60), tick - 30) })
+      lu.assertEquals(hero.server.input_forward, tick <= 60 + 15 and 1 or 0)
     end)
-    local ticks = check.ticks_until(s, function()
-      return hero.server.tick > 60
-    end)
-    check.near(ticks, 30, 1, "the ticks that it waited")
-    s:wait(0.5)
     lu.assertEquals(hero.server.velocity:length(), 0)
     s.net:set { loss = 0 }
     s:wait(1)
@@ -117,13 +114,13 @@ for _, rate in ipairs { 0.95, 0.99, 1.01, 1.05 } do
   }
 end
 
-link.scenario "a client whose clock runs twice as fast gains at most 0.25 s" {
+link.scenario "a client whose clock runs twice as fast gains nothing" {
   net = { clock_rate = 2 },
   corrections = "some",
   run = function(s)
     local hero = frames.walker(s, { 0, 0, 0 }, 600)
     check.each_tick(s, 2400, function()
-      check.at_most(hero.server.position.x, 600 * (s.net.server_seconds + 0.25), "the server's x")
+      check.at_most(hero.server.position.x, 600 * s.net.server_seconds + 1e-6, "the server's x")
     end)
     check.at_least(s.net.held_back, 600, "the ticks held back")
     check.at_least(hero.server.position.x, 300 * s.net.server_seconds, "the server's x")

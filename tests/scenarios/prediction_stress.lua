@@ -19,6 +19,7 @@ scenario "corrections are taken in every shipped mode" {
   level = GYM,
   use = { STRICT, "climbing", "ledge_hang", table.unpack(random_play.SCRIPTS) },
   net = { rtt_ms = 100 },
+  max_corrections = math.maxinteger, -- the server is changed all the time
   run = function(s)
     local heroes, session = {}, {}
     function session.spawn(_, options)
@@ -56,6 +57,7 @@ scenario "a bot that is corrected all the way round the gym is never displaced" 
 }
 
 scenario "random trees follow events that only the server knows" {
+  max_corrections = math.maxinteger,
   level = GYM,
   use = { "logic/random_trees.lua" },
   net = { rtt_ms = 100 },

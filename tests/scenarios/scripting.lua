@@ -232,7 +232,7 @@ rule("others are seen as they were at the end of the last tick, whoever ticks fi
   s:step()
   lu.assertEquals({ first.state.watch.seen_position, first.state.watch.seen_ticks }, { second_was, 10 })
   lu.assertEquals({ second.state.watch.seen_position, second.state.watch.seen_ticks }, { first_was, 10 })
-end)
+end, { net = false }) -- no client can foresee the other's first steps
 
 rule("others are read-only", "others", function(s)
   local hero, other = s:spawn(), s:spawn { at = { 0, 200, 0 } }

@@ -30,7 +30,7 @@ static bool hear(gait_seat *seat, double deadline, gait_error *error) {
         if (packet.size == 0) {
             return true;
         }
-        if (!gait_seat_receive(seat, packet, error)) {
+        if (!gait_net_client_receive(seat->client, packet, error)) {
             return false;
         }
     }
@@ -46,49 +46,21 @@ static bool hear_all(const gait_connection *connection, double deadline, gait_er
     return true;
 }
 
-/* The bodies follow the first client's snapshots, up to the tick of the character that is furthest ahead; past the
- * last pose a body would seem to stand still. */
-static void drive_bodies(const gait_connection *connection) {
-    const gait_seat *first = gait_seat_from(connection, 0), *foremost = first;
-    if (!first) {
-        return;
-    }
-    for (GAIT_EACH_SEAT(seat, connection)) {
-        foremost = seat->character->state->tick > foremost->character->state->tick ? seat : foremost;
-    }
-    gait_follow_server_bodies(first->receiver, foremost->character);
+static void send_up(void *seat, gait_character_id id, gait_bytes packet) {
+    (void)id;
+    gait_caller_send(caller_of(seat), packet);
 }
 
-static bool prepare(gait_connection *connection, gait_error *error) {
-    (void)error;
-    drive_bodies(connection);
-    for (GAIT_EACH_SEAT(seat, connection)) {
-        gait_client_prepare(seat->client);
-    }
-    return true;
-}
-
-/* The characters share a world, and so one pace: the mean of what each would like. */
-static bool exchange(gait_connection *connection, gait_error *error) {
+static bool wait_for_next_tick(gait_connection *connection, gait_error *error) {
     udp_connection *udp = (udp_connection *)connection;
-    double scales = 0, count = 0;
-    for (GAIT_EACH_SEAT(seat, connection)) {
-        gait_client_record(seat->client);
-        gait_caller_send(caller_of(seat), gait_client_send(seat->client));
-        scales += gait_client_time_scale(seat->client);
-        count++;
-    }
-    const double now = gait_clock_seconds(), rate = connection->world->def.tick_rate * (count > 0 ? scales / count : 1);
+    const double now = gait_clock_seconds(),
+                 rate = connection->stage->def.tick_rate * gait_common_time_scale(connection);
     udp->due = (udp->due > 0 ? fmax(udp->due, now - LONGEST_CATCH_UP) : now) + 1 / rate;
-    const bool ok = hear_all(connection, udp->due, error);
-    for (GAIT_EACH_SEAT(seat, connection)) {
-        gait_caller_send(caller_of(seat), gait_seat_acknowledge(seat));
-    }
-    return ok;
+    return hear_all(connection, udp->due, error);
 }
 
-static void close_seat(gait_connection *connection, gait_seat *seat, bool is_leaving) {
-    (void)connection, (void)is_leaving;
+static void close_seat(gait_seat *seat, bool is_leaving) {
+    (void)is_leaving;
     gait_caller_close(caller_of(seat));
 }
 
@@ -96,7 +68,8 @@ static void close_udp(gait_connection *connection) {
     gait_arena_free(&((udp_connection *)connection)->arena);
 }
 
-static const gait_connection_kind UDP = {prepare, exchange, close_seat, close_udp};
+static const gait_connection_kind UDP = {
+    .send = send_up, .after_step = wait_for_next_tick, .close_seat = close_seat, .close = close_udp};
 
 gait_connection *gait_udp_connect(gait_world *world, const gait_udp_def *def, gait_error *error) {
     udp_connection *udp =
@@ -114,7 +87,7 @@ gait_connection *gait_udp_connect(gait_world *world, const gait_udp_def *def, ga
 }
 
 static bool wait_for_state(const gait_connection *connection, gait_seat *joining, gait_error *error) {
-    while (!gait_client_is_ready(joining->client)) {
+    while (!gait_net_client_is_ready(joining->client)) {
         if (!hear(joining, gait_clock_seconds() + JOINING_POLL, error) || !hear_all(connection, 0, error)) {
             return false;
         }
@@ -130,14 +103,13 @@ bool gait_udp_join(gait_connection *connection, gait_character_id id, uint32_t s
     if (!seat) {
         return false;
     }
-    gait_keep_first_events(&seat->character->actor.events, 0); /* those of its spawning come from the server */
-    seat->client = gait_client_create(&(gait_client_def){.character = seat->character, .needs_state = true}, error);
-    if (!seat->client || !gait_caller_open(caller_of(seat), &((udp_connection *)connection)->endpoint, start, error) ||
-        !wait_for_state(connection, seat, error)) {
-        gait_free_seat(connection, seat, false);
+    gait_keep_first_events(&gait_world_character(connection->stage, id)->actor.events,
+                           0); /* those of its spawning come from the server */
+    if (!gait_caller_open(caller_of(seat), &((udp_connection *)connection)->endpoint, start, error) ||
+        !wait_for_state(connection, seat, error) || !gait_take_seat(seat, error)) {
+        gait_free_seat(seat, false);
         return false;
     }
-    gait_take_seat(connection, seat);
     return true;
 }
 
@@ -146,5 +118,5 @@ double gait_udp_seconds_behind(const gait_connection *connection) {
         return 0;
     }
     const double due = ((const udp_connection *)connection)->due;
-    return due > 0 ? gait_clock_seconds() - due : 2.0 / connection->world->def.tick_rate;
+    return due > 0 ? gait_clock_seconds() - due : 2.0 / connection->stage->def.tick_rate;
 }

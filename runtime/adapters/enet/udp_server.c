@@ -4,9 +4,8 @@
 
 #include "adapters/enet/listener.h"
 #include "adapters/enet/udp_def.h"
-#include "api/server.h"
 #include "gait/system.h"
-#include "scene/level.h"
+#include "world/world.h"
 
 #define LONGEST_CATCH_UP 0.25 /* seconds; after a longer stall the rest is skipped */
 
@@ -19,8 +18,7 @@ struct gait_udp_server {
     void *context;
     char address[GAIT_ADDRESS_TEXT];
     gait_listener *listener;
-    double due;                   /* when the next tick is, in seconds */
-    gait_peer_counts past_counts; /* of those who have gone */
+    double due; /* when the next tick is, in seconds */
     gait_net_server *net;
     gait_character_id *ids; /* by slot */
     uint32_t *slots;        /* by character id - 1 */
@@ -112,23 +110,16 @@ gait_udp_counts gait_udp_server_counts(const gait_udp_server *server) {
         return (gait_udp_counts){0};
     }
     const gait_listener_counts own = gait_listener_counts_of(server->listener);
-    gait_udp_counts counts = {.joined = own.joined,
-                              .left = own.left,
-                              .timed_out = own.timed_out,
-                              .refused = own.refused,
-                              .unfinished = own.unfinished,
-                              .malformed = own.dropped.malformed,
-                              .unauthenticated = own.dropped.unauthenticated,
-                              .replayed = own.dropped.replayed,
-                              .flooded = own.dropped.flooded,
-                              .peers = server->past_counts};
-    for (uint32_t slot = 0; slot < gait_listener_slot_count(server->listener); slot++) {
-        const gait_character *character = character_in(server, slot);
-        if (character) {
-            gait_add_peer_counts(&counts.peers, gait_net_server_peer(server->net, character));
-        }
-    }
-    return counts;
+    return (gait_udp_counts){.joined = own.joined,
+                             .left = own.left,
+                             .timed_out = own.timed_out,
+                             .refused = own.refused,
+                             .unfinished = own.unfinished,
+                             .malformed = own.dropped.malformed,
+                             .unauthenticated = own.dropped.unauthenticated,
+                             .replayed = own.dropped.replayed,
+                             .flooded = own.dropped.flooded,
+                             .peers = gait_net_server_counts(server->net)};
 }
 
 static void tell(const gait_udp_server *server, gait_udp_event_kind kind, const gait_news *news, const char *message) {
@@ -155,17 +146,11 @@ static void tell_refusal(const gait_udp_server *server, const gait_news *news, u
 /* In the place of one who has gone, if any has. */
 static gait_character *spawn(const gait_udp_server *server, gait_start start, gait_error *error) {
     gait_world *world = server->world;
-    uint32_t index = 0;
-    while (index < world->characters.count && gait_net_server_peer(server->net, gait_character_at(world, index))) {
-        index++;
-    }
+    const int32_t vacant_id = gait_first_vacant_id(&world->characters);
     char name[32];
-    (void)snprintf(name, sizeof name, "player%u", index + 1);
-    const gait_spawn_def def = {.position = start.at,
-                                .yaw = start.yaw,
-                                .params = server->params,
-                                .name = name,
-                                .vacant_id = index < world->characters.count ? (int32_t)index + 1 : 0};
+    (void)snprintf(name, sizeof name, "player%u", vacant_id ? (uint32_t)vacant_id : world->characters.count + 1);
+    const gait_spawn_def def = {
+        .position = start.at, .yaw = start.yaw, .params = server->params, .name = name, .vacant_id = vacant_id};
     gait_character *character = gait_world_spawn(world, &def, error);
     if (character) {
         character->state->ignored_channels |= server->ignored_channels;
@@ -209,10 +194,6 @@ static void answer(gait_udp_server *server, const gait_news *request) {
 
 static void unseat(gait_udp_server *server, const gait_news *news) {
     tell(server, news->kind == GAIT_NEWS_LEFT ? GAIT_CLIENT_LEFT : GAIT_CLIENT_TIMED_OUT, news, NULL);
-    const gait_character *character = character_in(server, news->slot);
-    if (character) {
-        gait_add_peer_counts(&server->past_counts, gait_net_server_peer(server->net, character));
-    }
     gait_world_remove_character(server->world, server->ids[news->slot]);
     server->ids[news->slot] = (gait_character_id){0};
 }
@@ -231,18 +212,6 @@ static void hear_clients(gait_udp_server *server) {
     }
 }
 
-/* Nobody reads events here, so they go as soon as the character's peer has had them. */
-static void forget_events(const gait_udp_server *server) {
-    const gait_world *world = server->world;
-    for (uint32_t i = 0; i < world->characters.count; i++) {
-        gait_character *character = gait_character_at(world, i);
-        gait_event_log *log = &character->actor.events;
-        if (!gait_net_server_peer(server->net, character) || log->forwarded == log->records.count) {
-            gait_keep_first_events(log, 0);
-        }
-    }
-}
-
 void gait_udp_server_step(gait_udp_server *server) {
     if (!server) {
         return;
@@ -253,5 +222,5 @@ void gait_udp_server_step(gait_udp_server *server) {
     if (!gait_net_server_step(server->net, &error)) {
         tell(server, GAIT_SCRIPT_FAILED, NULL, error.message);
     }
-    forget_events(server);
+    gait_world_take_events(server->world, NULL, NULL);
 }

@@ -253,6 +253,11 @@ static bool populate(gait_dynamics *self) {
     return self->solver && !self->ran_out_of_memory;
 }
 
+static gait_physics *create_like(const gait_physics *physics, const gait_allocator *allocator, const gait_scene *scene,
+                                 gait_error *error) {
+    return gait_ode_physics(allocator, scene, ((const gait_dynamics *)physics)->gravity_z, error);
+}
+
 gait_physics *gait_ode_physics(const gait_allocator *allocator, const gait_scene *scene, double gravity_z,
                                gait_error *error) {
     if (!gait_load_ode(error)) {
@@ -260,13 +265,13 @@ gait_physics *gait_ode_physics(const gait_allocator *allocator, const gait_scene
     }
     gait_dynamics *self = gait_allocate(allocator, 1, sizeof *self);
     if (self) {
-        *self = (gait_dynamics){
-            .physics = {"ode", true, step, get, set, add_force, add_impulse, set_motor, load, destroy, NULL, 0},
-            .allocator = allocator,
-            .scene = scene,
-            .level = scene->level,
-            .gravity_z = gravity_z,
-            .dt = 1 / LEAST_STEP_RATE};
+        *self = (gait_dynamics){.physics = {"ode", true, step, get, set, add_force, add_impulse, set_motor, load,
+                                            destroy, .create_like = create_like},
+                                .allocator = allocator,
+                                .scene = scene,
+                                .level = scene->level,
+                                .gravity_z = gravity_z,
+                                .dt = 1 / LEAST_STEP_RATE};
         if (populate(self)) {
             return &self->physics;
         }

@@ -1,6 +1,7 @@
-/* Connections, which make a world's characters the predicting clients of one server: a simulated one, or a real one
- * (gait/udp.h). The clients share the world, so they see each other without delay; each is still predicted, corrected
- * and replayed on its own. */
+/* Connections, which give each of a world's characters a client of one server: a simulated one, or a real one
+ * (gait/udp.h). That world is then a *stage*. Each client has a world of its own, and the stage shows each character as
+ * its own client has it, and the first client's bodies. What you do to those between steps reaches the clients;
+ * instances do not. */
 #ifndef GAIT_CONNECTION_H
 #define GAIT_CONNECTION_H
 
@@ -14,20 +15,12 @@ typedef struct gait_connection gait_connection;
 
 /* Before either of its worlds is destroyed. */
 void gait_connection_destroy(gait_connection *connection);
-/* These go right before and right after gait_world_step; call the second also if the step fails. */
-bool gait_connection_before_step(gait_connection *connection, gait_error *error);
-bool gait_connection_after_step(gait_connection *connection, gait_error *error);
-/* The server removes its character; then remove yours. Removing yours alone does the same at the next step. */
+/* In place of gait_world_step or, with `is_checked`, gait_world_step_checked: one tick of every client. */
+bool gait_connection_step(gait_connection *connection, bool is_checked, gait_error *error);
+/* The server removes its character, a simulated one when it reaches the same tick; then remove yours. Removing yours
+ * alone does the same at the next step. */
 void gait_connection_leave(gait_connection *connection, gait_character_id id);
 bool gait_connection_has_client(const gait_connection *connection, gait_character_id id);
-
-typedef struct gait_client_counts {
-    uint64_t corrections;
-    uint64_t bytes_up, bytes_down;
-    uint64_t malformed;   /* packets */
-    double largest_error; /* cm */
-    gait_reserved reserved;
-} gait_client_counts;
 
 /* Over all its clients, past and present. */
 gait_client_counts gait_connection_client_counts(const gait_connection *connection);
@@ -36,7 +29,7 @@ gait_client_counts gait_connection_client_counts(const gait_connection *connecti
 
 typedef enum gait_remote_view {
     GAIT_REMOTE_NEWEST, /* as of the last snapshot that has come */
-    GAIT_REMOTE_SHOWN,  /* smoothed, as it is drawn */
+    GAIT_REMOTE_SHOWN,  /* predicted or smoothed, as it is drawn */
 } gait_remote_view;
 
 typedef struct gait_body_snapshot {
@@ -99,11 +92,9 @@ gait_link_conditions gait_connection_conditions(const gait_connection *connectio
 /* Joins two characters that were added alike, one to each world, in the order of adding. Whatever you do to the first
  * between steps, the server does to `twin` on the same tick. */
 bool gait_connection_join(gait_connection *connection, gait_character_id id, gait_character_id twin, gait_error *error);
-/* Call before taking the server world's events, so that those caused between steps still reach the clients. */
-void gait_connection_keep_server_events(gait_connection *connection);
+/* It lasts as long as the connection, which steps it. */
+gait_net_server *gait_connection_server(const gait_connection *connection);
 double gait_connection_server_seconds(const gait_connection *connection);
-/* Over all its clients, past and present. */
-gait_peer_counts gait_connection_server_counts(const gait_connection *connection);
 
 typedef enum gait_full_reason {
     GAIT_FULL_BY_MODE,
@@ -135,7 +126,7 @@ typedef struct gait_smoother gait_smoother;
 /* The world must outlive it. */
 gait_smoother *gait_smoother_create(gait_world *world, gait_error *error);
 void gait_smoother_destroy(gait_smoother *smoother);
-/* These go around gait_world_step, each after the connection's call of the same name. `connection` may be NULL. */
+/* These go around gait_world_step or gait_connection_step. `connection` may be NULL. */
 bool gait_smoother_before_step(gait_smoother *smoother, gait_error *error);
 void gait_smoother_after_step(gait_smoother *smoother, gait_connection *connection);
 /* `share` (0 to 1) of the way through the last tick, with corrections eased out. */

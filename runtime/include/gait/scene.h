@@ -48,8 +48,9 @@ typedef struct gait_surface_hit {
 /* Characters that it overlaps get out on the next tick. Its channel must be one of the level's. With `def->number` 0 it
  * gets the lowest free number; over a network, give it the same one at both ends. A restore does not undo this. */
 gait_instance_id gait_world_add_instance(gait_world *world, const gait_instance_def *def, gait_error *error);
-/* The next step takes it there, carrying and pushing characters and bodies as a mover does, at whatever speed that takes; to put it far away, remove it and add it. Like a rigid body it goes
- * back with a restore, so move it again in the ticks that you run again. One with a motion of its own is refused. */
+/* The next step takes it there, carrying and pushing characters and bodies as a mover does, at whatever speed that
+ * takes; to put it far away, remove it and add it. Like a rigid body it goes back with a restore, so move it again in
+ * the ticks that you run again. One with a motion of its own is refused. */
 bool gait_world_move_instance(gait_world *world, gait_instance_id id, gait_transform to, gait_error *error);
 /* Whoever stood on it falls, and anchors on it are unset. A restore does not undo this. */
 bool gait_world_remove_instance(gait_world *world, gait_instance_id id, gait_error *error);
@@ -72,7 +73,8 @@ typedef struct gait_ray {
     gait_reserved reserved;
 } gait_ray;
 
-/* The first thing in its way: still geometry, an instance, a mover, a rigid body or a character. Its `walkable` is for the default parameters. */
+/* The first thing in its way: still geometry, an instance, a mover, a rigid body or a character. Its `walkable` is for
+ * the default parameters. */
 gait_surface_hit gait_world_cast_ray(gait_world *world, const gait_ray *ray);
 
 /* In a callback these are as of that character's tick. */

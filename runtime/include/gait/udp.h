@@ -26,7 +26,7 @@ gait_udp_def gait_default_udp_def(void);
 
 /* Clients -----------------------------------------------------------------------------------------------------------*/
 
-/* The world must outlive it. Nothing is sent until a character joins. From then on gait_connection_after_step waits
+/* The world must outlive it. Nothing is sent until a character joins. From then on gait_connection_step waits
  * until the next tick is due, and fails once the server is closed or silent. */
 gait_connection *gait_udp_connect(gait_world *world, const gait_udp_def *def, gait_error *error);
 /* Waits until the server has put the character at the level's start with this index. Join in the order of adding. */

@@ -85,8 +85,6 @@ bool gait_world_step_checked(gait_world *world, gait_error *error);
 const char *gait_world_warning(const gait_world *world);
 /* How many ticks are done. */
 int64_t gait_world_tick(const gait_world *world);
-/* Sets the tick at which characters are added, in a world that has none yet or that has a network. */
-bool gait_world_set_tick(gait_world *world, int64_t tick, gait_error *error);
 /* The event lasts until the visitor returns or changes its character. The visitor must not add or remove one. */
 typedef void gait_event_visitor(void *context, gait_character_id id, const gait_event *event);
 /* Hands over each event once, in order for each character; a NULL visitor drops them. They pile up until taken. */

@@ -19,16 +19,15 @@ static size_t full_bits(const gait_source_chunk *now, gait_history *own) {
 
 bool gait_is_delta_dear(const gait_source *source, const gait_source_group *group, gait_history *const *histories,
                         const gait_policy *policy) {
-    const gait_source_chunk *chunks = source->chunks.items;
-    const uint32_t end = group->first_chunk + group->chunk_count;
+    const gait_source_chunk *chunks = source->chunks.items + group->first_chunk;
     size_t delta = 0, full = 0;
-    for (uint32_t i = group->first_chunk; i < end; i++) {
+    for (uint32_t i = 0; i < group->chunk_count; i++) {
         delta += delta_bits(source, &chunks[i], histories[i], policy);
     }
     const double dear_up_to = (double)delta / policy->cost_ratio; /* the bits of a full snapshot */
     /* The chunks at rest go first: their sizes are mostly known, and often settle it. */
     for (int takes_moving = 0; takes_moving < 2; takes_moving++) {
-        for (uint32_t i = group->first_chunk; i < end && (double)full <= dear_up_to; i++) {
+        for (uint32_t i = 0; i < group->chunk_count && (double)full <= dear_up_to; i++) {
             const bool is_moving = chunks[i].last_changed_tick > histories[i]->acknowledged_tick;
             full += is_moving == takes_moving ? full_bits(&chunks[i], histories[i]) : 0;
         }

@@ -12,6 +12,6 @@ static inline uint64_t gait_dirty_items(const gait_source *source, const gait_so
 }
 
 /* Whether the bits of a group's delta over those of a full snapshot reach the policy's ratio, which is above 0.
- * `histories` are the client's, by chunk. */
+ * `histories` are the client's, for the group's chunks. */
 bool gait_is_delta_dear(const gait_source *source, const gait_source_group *group, gait_history *const *histories,
                         const gait_policy *policy);

@@ -119,7 +119,7 @@ ALWAYS_INLINE void put_whole_numbers(writer *out, const gait_layout *layout, con
         return;
     }
     uint32_t index = 0;
-#pragma GCC unroll 8
+#pragma GCC unroll 16
     for (uint32_t field = 0; field < layout->field_count; field++) {
         const uint32_t length = layout->fields[field].field.length;
         if (index >= first) {

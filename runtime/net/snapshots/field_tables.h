@@ -26,6 +26,8 @@ static const gait_replicated_field CHARACTER_FIELDS[] = {
     REPLICATED(gait_character_replica, mode, INT32, 1, 0),
     REPLICATED(gait_character_replica, flags, BITS, 1, 0),
     REPLICATED(gait_character_replica, montage, INT32, 1, 0),
+    REPLICATED(gait_character_replica, identity, BITS, 1, 0),
+    REPLICATED(gait_character_replica, carrier, INT32, 1, 0),
     REPLICATED(gait_character_replica, tags, BITS, GAIT_REPLICATED_TAGS, 0),
 };
 

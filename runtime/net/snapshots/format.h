@@ -36,7 +36,7 @@ typedef struct quads {
 /* How many values of this type the quad that begins at `first` holds. It folds to a constant. */
 ALWAYS_INLINE uint32_t count_in_quad(const gait_layout *layout, gait_type type, uint32_t first) {
     uint32_t count = 0, index = 0;
-#pragma GCC unroll 8
+#pragma GCC unroll 16
     for (uint32_t i = 0; i < layout->field_count; i++) {
         const gait_field *field = &layout->fields[i].field;
         count += field->type == type && index - first < QUAD ? field->length : 0;

@@ -3,14 +3,19 @@
 gait_snapshot_settings gait_default_snapshot_settings(void) {
     return (gait_snapshot_settings){.tiers = {{GAIT_SYNC_ACCUMULATED_DELTA, 30, 0.85, 2, 0.08, true},
                                               {GAIT_SYNC_ACCUMULATED_DELTA, 15, 0.85, 4, 0.12, true},
-                                              {GAIT_SYNC_ACCUMULATED_DELTA, 5, 0.85, 8, 0.20, true}}};
+                                              {GAIT_SYNC_ACCUMULATED_DELTA, 5, 0.85, 8, 0.20, true}},
+                                    .most_replicas = GAIT_USUAL_REPLICAS};
 }
 
 bool gait_read_snapshot_settings(const gait_net_def *def, gait_snapshot_settings *settings, gait_error *error) {
     if (!def) {
         return gait_fail(error, "the definition is NULL");
     }
-    *settings = (gait_snapshot_settings){.bandwidth = def->bandwidth};
+    if (def->most_replicas > GAIT_MOST_REPLICAS) {
+        return gait_fail(error, "%u replicas are over the limit of %d", def->most_replicas, GAIT_MOST_REPLICAS);
+    }
+    *settings = (gait_snapshot_settings){
+        .bandwidth = def->bandwidth, .most_replicas = def->most_replicas ? def->most_replicas : GAIT_USUAL_REPLICAS};
     for (int tier = 0; tier < GAIT_TIERS; tier++) {
         const gait_policy policy = settings->tiers[tier] = def->tiers[tier];
         if ((uint32_t)policy.sync_mode > GAIT_SYNC_ACKED_DELTA ||
@@ -20,6 +25,11 @@ bool gait_read_snapshot_settings(const gait_net_def *def, gait_snapshot_settings
         }
     }
     return def->bandwidth >= 0 || gait_fail(error, "a network needs a bandwidth of 0 or more");
+}
+
+bool gait_read_net_def(const gait_net_def *def, gait_snapshot_settings *settings, gait_error *error) {
+    return gait_read_snapshot_settings(def, settings, error) &&
+           (def->send || gait_fail(error, "a network needs `send`"));
 }
 
 gait_policy gait_resolve_policy(const gait_snapshot_settings *settings, gait_tier tier) {

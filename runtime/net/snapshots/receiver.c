@@ -14,6 +14,7 @@ enum { APPLIED_KEPT = 64, ACKNOWLEDGE_BY_COUNT = 12 };
 typedef struct received_chunk {
     gait_item_chunk chunk;
     gait_tier tier;
+    uint32_t number; /* of the character that it last held */
     gait_record records[GAIT_BASELINES];
     int64_t applied_ticks[APPLIED_KEPT]; /* rising, in a ring */
     int32_t *applied;
@@ -32,12 +33,12 @@ struct gait_receiver {
     int32_t unacknowledged, ticks_since_acknowledgement;
     uint8_t packet[32];
     uint32_t body_chunk_count, chunk_capacity;
+    uint32_t chunk_end;       /* none from this one on has been heard of */
     received_chunk *chunks[]; /* each made when first heard of */
 };
 
 gait_receiver *gait_receiver_create(const gait_receiver_def *def, gait_error *error) {
-    const uint32_t body_chunks = gait_body_chunk_count(def->level),
-                   capacity = body_chunks + GAIT_MOST_REPLICATED_CHARACTERS;
+    const uint32_t body_chunks = gait_body_chunk_count(def->level), capacity = body_chunks + GAIT_MOST_REPLICAS;
     gait_receiver *receiver = gait_allocate(def->allocator, 1, sizeof *receiver + capacity * sizeof(received_chunk *));
     if (!receiver) {
         gait_fail_memory(error);
@@ -81,6 +82,7 @@ static received_chunk *chunk_for(gait_receiver *receiver, uint32_t index) {
             made->applied = made->storage + GAIT_BASELINES * record_length;
         }
         receiver->chunks[index] = made;
+        receiver->chunk_end = index < receiver->chunk_end ? receiver->chunk_end : index + 1;
     }
     return receiver->chunks[index];
 }
@@ -103,17 +105,20 @@ typedef struct decoded {
     const gait_record *baseline;
     gait_tier tier;
     bool is_kept;
+    uint32_t number;
     int32_t values[GAIT_MOST_CHUNK_VALUES];
 } decoded;
 
 typedef enum outcome { DECODED, MALFORMED, UNDECODABLE } outcome;
 
-static bool is_plausible(const gait_receiver *receiver, const decoded *found) {
+static bool is_plausible(const gait_receiver *receiver, decoded *found) {
+    found->number = 0;
     if (found->own->chunk.layout->is_body) {
         return true;
     }
     gait_character_replica replica;
     gait_dequantize(&gait_character_layout, found->values, &replica);
+    found->number = gait_number_in(replica.identity);
     return (uint32_t)replica.mode < receiver->def.library->mode_count &&
            (uint32_t)replica.montage <= receiver->def.library->montages.all.count;
 }
@@ -161,6 +166,7 @@ static void apply(const decoded *found, int64_t tick) {
         memcpy(applied_at(own, own->applied_count), found->values, gait_chunk_values(own->chunk) * sizeof(int32_t));
         own->applied_ticks[own->applied_count++ % APPLIED_KEPT] = tick;
         own->tier = found->tier;
+        own->number = found->number;
     }
 }
 
@@ -271,4 +277,17 @@ gait_snapshot_pair gait_playback_snapshots(const gait_receiver *receiver, uint32
     pair.share =
         (double)pair.later_tick > start ? gait_clamp((moment - start) / ((double)pair.later_tick - start), 0, 1) : 1;
     return pair;
+}
+
+uint32_t gait_chunk_of_character(const gait_receiver *receiver, uint32_t number) {
+    uint32_t found = UINT32_MAX;
+    int64_t newest = -1;
+    for (uint32_t i = receiver->body_chunk_count; i < receiver->chunk_end; i++) {
+        const received_chunk *own = heard_chunk(receiver, i);
+        if (own && own->number == number && own->applied_ticks[(own->applied_count - 1) % APPLIED_KEPT] > newest) {
+            newest = own->applied_ticks[(own->applied_count - 1) % APPLIED_KEPT];
+            found = i;
+        }
+    }
+    return found;
 }

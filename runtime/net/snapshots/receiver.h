@@ -19,6 +19,7 @@ typedef struct gait_receiver_def {
     const gait_library *library;
     gait_snapshot_settings settings; /* for the smoothing times and rates */
     int32_t tick_rate;
+    const gait_world *world; /* whose movers carry the replicas; NULL if none rides */
 } gait_receiver_def;
 
 gait_receiver *gait_receiver_create(const gait_receiver_def *def, gait_error *error);
@@ -43,3 +44,5 @@ typedef struct gait_snapshot_pair {
 gait_snapshot_pair gait_newest_snapshots(const gait_receiver *receiver, uint32_t chunk);
 /* The two around the moment that playback shows. */
 gait_snapshot_pair gait_playback_snapshots(const gait_receiver *receiver, uint32_t chunk);
+/* The chunk that has the newest word of this character, or UINT32_MAX. */
+uint32_t gait_chunk_of_character(const gait_receiver *receiver, uint32_t number);

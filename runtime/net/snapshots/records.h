@@ -12,9 +12,8 @@ enum {
     GAIT_CHUNK_BODIES = 48, /* as many as fit in a packet at worst */
     GAIT_BASELINES = 32,
     GAIT_BODY_VALUES = 8,
-    GAIT_CHARACTER_VALUES = 9 + GAIT_REPLICATED_TAGS,
+    GAIT_CHARACTER_VALUES = 11 + GAIT_REPLICATED_TAGS,
     GAIT_MOST_CHUNK_VALUES = GAIT_CHUNK_BODIES * GAIT_BODY_VALUES,
-    GAIT_MOST_REPLICATED_CHARACTERS = 1024,
 };
 
 /* Both kinds begin with the same two fields. */
@@ -26,14 +25,35 @@ typedef struct gait_body_replica {
 
 typedef struct gait_character_replica {
     bool is_asleep;
-    gait_vec3 position;
+    gait_vec3 position; /* in its carrier's coordinates, if it has one */
     double yaw;
+    uint32_t identity; /* see below */
+    int32_t carrier;   /* a mover, or 0 */
     int32_t mode;
     uint32_t flags;
     int32_t montage; /* its index + 1, or 0 */
     double frame;
     uint32_t tags[GAIT_REPLICATED_TAGS]; /* the hashes of its tags and their parents; 0 ends them */
 } gait_character_replica;
+
+/* From the lowest bit: its number, the end of its generation less that, and the end of its count of teleports. Those
+ * two are usually 0, and a small number takes few bits. */
+enum { GAIT_NUMBER_BITS = 16, GAIT_GENERATION_BITS = 12 };
+
+static inline uint32_t gait_identity_of(const gait_character *character) {
+    const uint32_t generation =
+        (uint32_t)(character->actor.serial - (uint64_t)character->actor.id) & ((1U << GAIT_GENERATION_BITS) - 1);
+    return (uint32_t)character->actor.id | generation << GAIT_NUMBER_BITS |
+           character->teleport_count << (GAIT_NUMBER_BITS + GAIT_GENERATION_BITS);
+}
+
+static inline uint32_t gait_number_in(uint32_t identity) {
+    return identity & ((1U << GAIT_NUMBER_BITS) - 1);
+}
+
+static inline uint32_t gait_generation_in(uint32_t identity) {
+    return ((identity >> GAIT_NUMBER_BITS) + gait_number_in(identity)) & ((1U << GAIT_GENERATION_BITS) - 1);
+}
 
 enum { GAIT_REPLICA_PRESENT = 1, GAIT_REPLICA_GROUNDED = 2, GAIT_REPLICA_CROUCHED = 4 };
 
@@ -51,12 +71,18 @@ typedef struct gait_layout {
 extern const gait_layout gait_body_layout, gait_character_layout;
 
 gait_body_replica gait_replica_of_body(gait_rigid_state state);
+static inline bool gait_can_carry_replica(const gait_scene *scene, gait_owner owner) {
+    const gait_solid *solid = owner <= gait_highest_solid(scene) ? gait_solid_of(scene, owner) : NULL;
+    return solid && solid->chunk && solid->moves;
+}
+
+/* In the world's coordinates. */
 gait_character_replica gait_replica_of_character(const gait_character *character);
 void gait_quantize(const gait_layout *layout, const void *replica, int32_t *values);
 void gait_dequantize(const gait_layout *layout, const int32_t *values, void *replica);
 
 /* A chunk is the unit that is sent, acknowledged and lost: a character, or up to 48 bodies of one assembly. Bodies'
- * chunks come first, then a chunk for each character. */
+ * chunks come first, then a chunk for each character. In a packet those are numbered by their places; see sender.h. */
 typedef struct gait_item_chunk {
     const gait_layout *layout;
     uint32_t group; /* its assembly, or the count of assemblies plus its character's index */

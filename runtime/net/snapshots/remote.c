@@ -2,6 +2,7 @@
 
 #include "gait/base.h"
 #include "gait/math.h"
+#include "scene/instances.h"
 #include "world/assemblies.h"
 
 #define LONGEST_EXTRAPOLATION 0.35 /* seconds */
@@ -118,23 +119,39 @@ bool gait_remote_body(const gait_receiver *receiver, uint32_t body, bool is_smoo
     return false;
 }
 
+/* In the world, with its carrier as that is on `tick`. One on an instance that this end lacks is absent. */
+static gait_character_replica character_in(const gait_world *world, const int32_t *values, int64_t tick) {
+    gait_character_replica replica;
+    gait_dequantize(&gait_character_layout, values, &replica);
+    if (replica.carrier && world && gait_can_carry_replica(&world->scene, replica.carrier)) {
+        const gait_instance posed =
+            gait_instance_on(&world->scene, gait_solid_of(&world->scene, replica.carrier), tick);
+        replica.position = gait_pose_apply(&posed.now, replica.position);
+    } else if (replica.carrier) {
+        replica.flags = 0;
+    }
+    return replica;
+}
+
 bool gait_remote_character(const gait_receiver *receiver, int32_t id, bool is_smoothed, gait_character_replica *replica,
                            int64_t *tick) {
-    const uint32_t index = gait_body_chunk_count(gait_receiver_def_of(receiver)->level) + (uint32_t)id - 1;
+    const uint32_t index = gait_chunk_of_character(receiver, (uint32_t)id);
     const gait_snapshot_pair pair = (is_smoothed ? gait_playback_snapshots : gait_newest_snapshots)(receiver, index);
     if (!pair.later) {
         return false;
     }
-    gait_character_replica earlier, later;
-    gait_dequantize(&gait_character_layout, pair.earlier, &earlier);
-    gait_dequantize(&gait_character_layout, pair.later, &later);
-    *replica = pair.share < 1 ? earlier : later;
-    *tick = pair.share < 1 ? pair.earlier_tick : pair.later_tick;
-    if (pair.share < 1 && (later.flags & GAIT_REPLICA_PRESENT)) {
+    const gait_world *world = gait_receiver_def_of(receiver)->world;
+    const int64_t posed_tick = is_smoothed && world ? world->tick : pair.later_tick;
+    const gait_character_replica earlier = character_in(world, pair.earlier, posed_tick),
+                                 later = character_in(world, pair.later, posed_tick);
+    const bool shows_earlier = pair.share < 1 && gait_number_in(earlier.identity) == (uint32_t)id;
+    *replica = shows_earlier ? earlier : later;
+    *tick = shows_earlier ? pair.earlier_tick : pair.later_tick;
+    if (shows_earlier && earlier.identity == later.identity && (later.flags & GAIT_REPLICA_PRESENT)) {
         replica->position = v3_lerp(earlier.position, later.position, pair.share);
         replica->yaw = gait_wrap_degrees(earlier.yaw + gait_wrap_degrees(later.yaw - earlier.yaw) * pair.share);
     }
-    return replica->flags & GAIT_REPLICA_PRESENT;
+    return gait_number_in(replica->identity) == (uint32_t)id && (replica->flags & GAIT_REPLICA_PRESENT);
 }
 
 gait_replica gait_describe_replica(const gait_library *library, const gait_character_replica *replica) {
@@ -146,22 +163,6 @@ gait_replica gait_describe_replica(const gait_library *library, const gait_chara
                               montage < library->montages.names.count ? library->montages.names.items[montage] : NULL,
                           .montage_frame = replica->frame,
                           .grounded = replica->flags & GAIT_REPLICA_GROUNDED,
-                          .crouched = replica->flags & GAIT_REPLICA_CROUCHED};
-}
-
-gait_vec3 gait_position_shown(const gait_receiver *receiver, const gait_character *viewer, int32_t other_id) {
-    gait_character_replica shown;
-    const bool is_known = receiver && gait_remote_character(receiver, other_id, true, &shown, &(int64_t){0});
-    return is_known ? shown.position : viewer->scene->crowd.bodies.items[other_id - 1].position;
-}
-
-void gait_follow_server_bodies(const gait_receiver *receiver, const gait_character *character) {
-    gait_world *world = character->world;
-    if (!world->physics) {
-        return;
-    }
-    if (world->tick != character->state->tick) {
-        gait_skip_assemblies_to(world, character->state->tick);
-    }
-    gait_drive_remote_bodies(receiver, world);
+                          .crouched = replica->flags & GAIT_REPLICA_CROUCHED,
+                          .extras.generation = gait_generation_in(replica->identity)};
 }

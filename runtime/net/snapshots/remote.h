@@ -15,7 +15,3 @@ bool gait_remote_body(const gait_receiver *receiver, uint32_t body, bool is_smoo
 bool gait_remote_character(const gait_receiver *receiver, int32_t id, bool is_smoothed, gait_character_replica *replica,
                            int64_t *tick);
 gait_replica gait_describe_replica(const gait_library *library, const gait_character_replica *replica);
-/* Where the viewer's client shows another character; without a receiver or a snapshot, where it is. */
-gait_vec3 gait_position_shown(const gait_receiver *receiver, const gait_character *viewer, int32_t other_id);
-/* gait_drive_remote_bodies for a client that joined late: poses are kept by its character's tick, the server's. */
-void gait_follow_server_bodies(const gait_receiver *receiver, const gait_character *character);

@@ -19,8 +19,8 @@ gait_body_replica gait_replica_of_body(gait_rigid_state state) {
 }
 
 gait_character_replica gait_replica_of_character(const gait_character *character) {
-    if (gait_is_vacated(character)) {
-        return (gait_character_replica){.is_asleep = true};
+    if (gait_is_vacated(character) || gait_is_unborn(character)) {
+        return (gait_character_replica){.is_asleep = true, .identity = gait_identity_of(character)};
     }
     const gait_state *state = character->state;
     const gait_playback *playback =
@@ -28,6 +28,7 @@ gait_character_replica gait_replica_of_character(const gait_character *character
     gait_character_replica replica = {.is_asleep = v3_is_zero(gait_outside_velocity(state)) && !playback,
                                       .position = state->position,
                                       .yaw = state->yaw,
+                                      .identity = gait_identity_of(character),
                                       .mode = state->mode,
                                       .flags = GAIT_REPLICA_PRESENT | (state->grounded ? GAIT_REPLICA_GROUNDED : 0) |
                                                (state->crouched ? GAIT_REPLICA_CROUCHED : 0),
@@ -38,7 +39,7 @@ gait_character_replica gait_replica_of_character(const gait_character *character
 }
 
 ALWAYS_INLINE void quantize(const gait_layout *layout, const void *replica, int32_t *values) {
-#pragma GCC unroll 8
+#pragma GCC unroll 16
     for (uint32_t field = 0; field < layout->field_count; field++) {
         const gait_replicated_field *own = &layout->fields[field];
         const void *stored = (const uint8_t *)replica + own->field.offset;

@@ -1,22 +1,29 @@
 #include "net/snapshots/sender.h"
 
-#include "gait/base.h"
 #include "net/snapshots/costs.h"
+#include "net/snapshots/relevance.h"
 
 static const double TIER_WEIGHTS[GAIT_TIERS] = {16, 4, 1};
 
-typedef struct sent_group {
+#define REVIEW_EVERY 0.5 /* seconds between choices of who has a place */
+
+typedef struct place {
+    uint32_t group;
+    uint32_t first_chunk; /* as packets number them */
+    bool is_far;
     double due_tick;
     int64_t full_tick;
     gait_snapshot_counts counts;
-} sent_group;
+} place;
 
 struct gait_sender {
     const gait_source *source;
     const gait_allocator *allocator;
+    int32_t own_id;
     uint32_t own_group; /* UINT32_MAX for none */
+    bool has_reviewed;
     GAIT_ARRAY(gait_history *) chunks;
-    GAIT_ARRAY(sent_group) groups;
+    GAIT_ARRAY(place) places;
     gait_policy policies[GAIT_TIERS]; /* as resolved for this tick */
     double periods[GAIT_TIERS];       /* ticks */
     double credit;                    /* bytes */
@@ -32,6 +39,7 @@ gait_sender *gait_sender_create(const gait_source *source, int32_t own_id, gait_
     }
     sender->source = source;
     sender->allocator = &source->world->allocator;
+    sender->own_id = own_id;
     sender->own_group = own_id > 0 ? gait_group_of_character(source->world->def.level, own_id) : UINT32_MAX;
     sender->outbox.put_chunk = gait_best_chunk_encoder(source->world->def.level);
     sender->outbox.sequence = 65536 + source->settings.first_sequence;
@@ -44,25 +52,78 @@ void gait_sender_destroy(gait_sender *sender) {
     }
     if (sender) {
         gait_free(sender->allocator, sender->chunks.items);
-        gait_free(sender->allocator, sender->groups.items);
+        gait_free(sender->allocator, sender->places.items);
         gait_free(sender->allocator, sender);
     }
 }
 
-static bool follow_source(gait_sender *sender) {
+/* Without a baseline it goes in full until the client has it, and so replaces whatever had the place before. */
+static bool give_place(gait_sender *sender, place *taken, uint32_t group_index) {
     const gait_source *source = sender->source;
-    while (sender->chunks.count < source->chunks.count) {
-        gait_history *added =
-            gait_history_create(sender->allocator, &source->chunks.items[sender->chunks.count], source->tick);
-        if (!added || !GAIT_PUSH(sender->allocator, sender->chunks, added)) {
-            gait_history_destroy(sender->allocator, added);
+    const gait_source_group *group = &source->groups.items[group_index];
+    for (uint32_t i = 0; i < group->chunk_count; i++) {
+        gait_history **own = &sender->chunks.items[taken->first_chunk + i];
+        gait_history *fresh =
+            gait_history_create(sender->allocator, &source->chunks.items[group->first_chunk + i], source->tick);
+        if (!fresh) {
+            return false;
+        }
+        gait_history_destroy(sender->allocator, *own);
+        *own = fresh;
+    }
+    *taken = (place){group_index, taken->first_chunk, .due_tick = (double)source->tick};
+    return true;
+}
+
+/* At first each group has the place of its own number. */
+static bool add_place(gait_sender *sender) {
+    const uint32_t index = sender->places.count;
+    const gait_source_group *group = &sender->source->groups.items[index];
+    while (sender->chunks.count < group->first_chunk + group->chunk_count) {
+        if (!GAIT_PUSH(sender->allocator, sender->chunks, NULL)) {
             return false;
         }
     }
-    while (sender->groups.count < source->groups.count) {
-        if (!GAIT_PUSH(sender->allocator, sender->groups, (sent_group){.due_tick = (double)source->tick})) {
+    place added = {.first_chunk = group->first_chunk};
+    return give_place(sender, &added, index) && GAIT_PUSH(sender->allocator, sender->places, added);
+}
+
+static bool review_places(gait_sender *sender) {
+    const gait_source *source = sender->source;
+    const uint32_t first = source->world->def.level->assemblies.count, count = sender->places.count - first;
+    place *places = sender->places.items + first;
+    uint32_t groups[GAIT_MOST_REPLICAS];
+    for (uint32_t i = 0; i < count; i++) {
+        groups[i] = places[i].group;
+    }
+    bool ok =
+        source->groups.count == sender->places.count || gait_choose_replicas(source, sender->own_id, groups, count);
+    for (uint32_t i = 0; ok && i < count; i++) {
+        ok = groups[i] == places[i].group || give_place(sender, &places[i], groups[i]);
+        places[i].is_far = gait_is_far(source, sender->own_id, places[i].group, places[i].is_far);
+    }
+    sender->has_reviewed = ok;
+    return ok;
+}
+
+static gait_tier tier_of(const gait_sender *sender, const place *own) {
+    const gait_tier tier = sender->source->groups.items[own->group].tier;
+    return tier == GAIT_TIER_NORMAL && own->is_far ? GAIT_TIER_LOW : tier;
+}
+
+static bool follow_source(gait_sender *sender) {
+    const gait_source *source = sender->source;
+    const uint32_t most_places = source->world->def.level->assemblies.count + source->settings.most_replicas;
+    while (sender->places.count < source->groups.count && sender->places.count < most_places) {
+        if (!add_place(sender)) {
             return false;
         }
+    }
+    const int64_t period = (int64_t)(REVIEW_EVERY * source->world->def.tick_rate) + 1;
+    const bool is_due =
+        !sender->has_reviewed || (source->tick + sender->own_id) % period == 0; /* not all on one tick */
+    if (is_due && sender->own_id > 0 && !review_places(sender)) {
+        return false;
     }
     for (gait_tier tier = 0; tier < GAIT_TIERS; tier++) {
         sender->policies[tier] = gait_resolve_policy(&source->settings, tier);
@@ -72,14 +133,15 @@ static bool follow_source(gait_sender *sender) {
 }
 
 /* Returns GAIT_FULL_REASONS for a delta. Without a baseline, only the chunks that lack one go in full. */
-static gait_full_reason reason_for_full(const gait_sender *sender, uint32_t index, const gait_policy *policy) {
+static gait_full_reason reason_for_full(const gait_sender *sender, const place *sent, const gait_policy *policy) {
     const gait_source *source = sender->source;
-    const gait_source_group *group = &source->groups.items[index];
+    const gait_source_group *group = &source->groups.items[sent->group];
+    gait_history *const *histories = sender->chunks.items + sent->first_chunk;
     bool has_baselines = true;
-    for (uint32_t chunk = group->first_chunk, end = chunk + group->chunk_count; chunk < end; chunk++) {
-        gait_history *own = sender->chunks.items[chunk];
+    for (uint32_t i = 0; i < group->chunk_count; i++) {
+        gait_history *own = histories[i];
         if (own->first_awaited <= sender->outbox.newest_arrival) {
-            gait_history_catch_up(own, source->chunks.items[chunk].chunk.layout, &sender->outbox);
+            gait_history_catch_up(own, source->chunks.items[group->first_chunk + i].chunk.layout, &sender->outbox);
         }
         has_baselines &= own->has_baseline;
     }
@@ -89,20 +151,19 @@ static gait_full_reason reason_for_full(const gait_sender *sender, uint32_t inde
     if (policy->sync_mode == GAIT_SYNC_ACKED_DELTA) {
         return GAIT_FULL_REASONS;
     }
-    const double since_full =
-        (double)(source->tick - sender->groups.items[index].full_tick) / source->world->def.tick_rate;
+    const double since_full = (double)(source->tick - sent->full_tick) / source->world->def.tick_rate;
     if (policy->safety_interval > 0 && since_full >= policy->safety_interval - 1e-9) {
         return GAIT_FULL_SAFETY;
     }
-    const bool is_dear = policy->cost_ratio > 0 && gait_is_delta_dear(source, group, sender->chunks.items, policy);
+    const bool is_dear = policy->cost_ratio > 0 && gait_is_delta_dear(source, group, histories, policy);
     return is_dear ? GAIT_FULL_COST_RATIO : GAIT_FULL_REASONS;
 }
 
-static bool send_chunk(gait_sender *sender, uint32_t index, uint64_t included, bool is_full) {
+static bool send_chunk(gait_sender *sender, place *where, uint32_t index, const gait_source_chunk *now,
+                       uint64_t included, bool is_full) {
     const gait_source *source = sender->source;
-    const gait_source_chunk *now = &source->chunks.items[index];
     gait_history *own = sender->chunks.items[index];
-    const gait_tier tier = source->groups.items[now->chunk.group].tier;
+    const gait_tier tier = tier_of(sender, where);
     const gait_chunk_heading heading = {index, is_full ? 0 : (uint64_t)(source->tick - own->baseline.tick), tier,
                                         is_full || sender->policies[tier].sync_mode == GAIT_SYNC_ACKED_DELTA};
     gait_items items = {&now->chunk, now->values, included, is_full ? NULL : &own->baseline, heading, NULL};
@@ -126,26 +187,25 @@ static bool send_chunk(gait_sender *sender, uint32_t index, uint64_t included, b
     } else {
         gait_history_add_delta(own, sent);
     }
-    gait_snapshot_counts *counts = &sender->groups.items[now->chunk.group].counts;
+    gait_snapshot_counts *counts = &where->counts;
     counts->bits += bits;
     counts->items += (uint64_t)__builtin_popcountll(included);
     return true;
 }
 
-static bool send_group(gait_sender *sender, uint32_t group_index) {
+static bool send_group(gait_sender *sender, place *sent) {
     const gait_source *source = sender->source;
-    const gait_source_group *group = &source->groups.items[group_index];
-    const gait_policy *policy = &sender->policies[group->tier];
-    const gait_full_reason reason = reason_for_full(sender, group_index, policy);
+    const gait_source_group *group = &source->groups.items[sent->group];
+    const gait_policy *policy = &sender->policies[tier_of(sender, sent)];
+    const gait_full_reason reason = reason_for_full(sender, sent, policy);
     const bool are_all_full = reason != GAIT_FULL_REASONS && reason != GAIT_FULL_NO_BASELINE;
-    sent_group *sent = &sender->groups.items[group_index];
     const uint64_t bits_before = sent->counts.bits;
     const gait_source_chunk *now = source->chunks.items + group->first_chunk;
-    for (uint32_t index = group->first_chunk, end = index + group->chunk_count; index < end; index++, now++) {
+    for (uint32_t index = sent->first_chunk, end = index + group->chunk_count; index < end; index++, now++) {
         const gait_history *own = sender->chunks.items[index];
         const bool is_full = are_all_full || !own->has_baseline;
         const uint64_t items = is_full ? gait_all_items(now->chunk) : gait_dirty_items(source, now, own, policy);
-        if ((items || !policy->suppresses_sleep) && !send_chunk(sender, index, items, is_full)) {
+        if ((items || !policy->suppresses_sleep) && !send_chunk(sender, sent, index, now, items, is_full)) {
             return false;
         }
     }
@@ -156,19 +216,19 @@ static bool send_group(gait_sender *sender, uint32_t group_index) {
     } else {
         sent->counts.deltas += sent->counts.bits > bits_before;
     }
-    const double period = sender->periods[group->tier];
+    const double period = sender->periods[tier_of(sender, sent)];
     sent->due_tick = gait_max(sent->due_tick + period, (double)source->tick + gait_max(period - 1, 0.5));
     return true;
 }
 
-static bool is_due(const gait_sender *sender, uint32_t group) {
-    return (double)sender->source->tick - sender->groups.items[group].due_tick >= -1e-6 && group != sender->own_group;
+static bool is_due(const gait_sender *sender, const place *own) {
+    return (double)sender->source->tick - own->due_tick >= -1e-6 && own->group != sender->own_group;
 }
 
 /* The longer a group has waited the more urgent it is, and a higher tier the faster; so none waits for ever. */
-static double urgency_of(const gait_sender *sender, uint32_t group) {
-    const double waited = (double)sender->source->tick - sender->groups.items[group].due_tick;
-    return is_due(sender, group) ? (waited + 1) * TIER_WEIGHTS[sender->source->groups.items[group].tier] : 0;
+static double urgency_of(const gait_sender *sender, const place *own) {
+    const double waited = (double)sender->source->tick - own->due_tick;
+    return is_due(sender, own) ? (waited + 1) * TIER_WEIGHTS[tier_of(sender, own)] : 0;
 }
 
 static bool send_most_urgent_first(gait_sender *sender) {
@@ -179,11 +239,12 @@ static bool send_most_urgent_first(gait_sender *sender) {
     outbox->flushed_bytes = 0;
     while (sender->credit - (double)outbox->flushed_bytes >
            (outbox->bits.data ? (double)outbox->bits.position / 8 : 0)) {
-        uint32_t best = 0;
-        for (uint32_t group = 1; group < sender->groups.count; group++) {
-            best = urgency_of(sender, group) > urgency_of(sender, best) ? group : best;
+        place *best = sender->places.items;
+        for (uint32_t i = 1; i < sender->places.count; i++) {
+            best = urgency_of(sender, &sender->places.items[i]) > urgency_of(sender, best) ? &sender->places.items[i]
+                                                                                           : best;
         }
-        if (sender->groups.count == 0 || urgency_of(sender, best) == 0) {
+        if (sender->places.count == 0 || urgency_of(sender, best) == 0) {
             break;
         }
         if (!send_group(sender, best)) {
@@ -197,11 +258,11 @@ bool gait_sender_send(gait_sender *sender, gait_packet_sink *sink, void *context
     sender->outbox.sink = sink;
     sender->outbox.context = context;
     bool ok = follow_source(sender);
-    for (uint32_t group = 0; ok && group < sender->groups.count; group++) {
-        const double period = sender->periods[sender->source->groups.items[group].tier];
-        sent_group *sent = &sender->groups.items[group];
+    for (uint32_t i = 0; ok && i < sender->places.count; i++) {
+        place *sent = &sender->places.items[i];
+        const double period = sender->periods[tier_of(sender, sent)];
         sent->due_tick = gait_min(sent->due_tick, (double)sender->source->tick + period); /* its tier may have risen */
-        ok = sender->source->settings.bandwidth > 0 || !is_due(sender, group) || send_group(sender, group);
+        ok = sender->source->settings.bandwidth > 0 || !is_due(sender, sent) || send_group(sender, sent);
     }
     ok = ok && (sender->source->settings.bandwidth == 0 || send_most_urgent_first(sender));
     return gait_outbox_flush(&sender->outbox) && ok; /* even after a failure, as a packet holds only one tick */
@@ -224,19 +285,25 @@ bool gait_sender_receive(gait_sender *sender, gait_bytes packet) {
     return true;
 }
 
+static const place *place_of(const gait_sender *sender, uint32_t group) {
+    for (uint32_t i = 0; i < sender->places.count; i++) {
+        if (sender->places.items[i].group == group) {
+            return &sender->places.items[i];
+        }
+    }
+    return NULL;
+}
+
 gait_snapshot_counts gait_sender_counts(const gait_sender *sender, uint32_t group) {
-    return group < sender->groups.count ? sender->groups.items[group].counts : (gait_snapshot_counts){0};
+    const place *own = place_of(sender, group);
+    return own ? own->counts : (gait_snapshot_counts){0};
 }
 
 gait_vec3 gait_position_seen_by(const gait_sender *sender, int64_t client_tick, int32_t other_id) {
     const gait_source *source = sender->source;
-    const gait_tier tier = gait_tier_of(source, gait_group_of_character(source->world->def.level, other_id));
+    const uint32_t group = gait_group_of_character(source->world->def.level, other_id);
+    const place *own = place_of(sender, group);
+    const gait_tier tier = own ? tier_of(sender, own) : gait_tier_of(source, group);
     const double delay = gait_playback_delay(&source->settings, tier) * source->world->def.tick_rate;
     return gait_past_position(source, other_id, (double)client_tick - sender->view_lag - delay);
-}
-
-gait_vec3 gait_position_seen_from(const gait_sender *sender, const gait_character *viewer, int32_t other_id) {
-    const int64_t shown_tick = viewer->state->tick - 1; /* a player acts on the picture that the last tick left */
-    return sender ? gait_position_seen_by(sender, shown_tick, other_id)
-                  : viewer->scene->crowd.bodies.items[other_id - 1].position;
 }

@@ -1,4 +1,7 @@
-/* A server's snapshots to one client. Each chunk has a baseline of its own, so a lost packet spoils no other. */
+/* A server's snapshots to one client. Each chunk has a baseline of its own, so a lost packet spoils no other.
+ *
+ * A client has a *place* for each assembly, and a fixed number of them for characters. Those go to the ones that matter
+ * most to it, so its bytes and its share of the server's memory do not grow with the world. */
 #pragma once
 
 #include "gait/connection.h"
@@ -26,5 +29,3 @@ bool gait_sender_receive(gait_sender *sender, gait_bytes packet);
 gait_snapshot_counts gait_sender_counts(const gait_sender *sender, uint32_t group);
 /* Lag compensation: where the client showed another character while it simulated this tick of its own. */
 gait_vec3 gait_position_seen_by(const gait_sender *sender, int64_t client_tick, int32_t other_id);
-/* The same for the tick that `viewer` is at. With a NULL sender, where the other is. */
-gait_vec3 gait_position_seen_from(const gait_sender *sender, const gait_character *viewer, int32_t other_id);

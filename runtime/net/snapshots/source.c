@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "gait/base.h"
+#include "scene/instances.h"
 
 static int64_t trail_length(const gait_source *source) {
     return 2 * source->world->def.tick_rate + 2;
@@ -44,14 +44,26 @@ static void capture_item(gait_source_chunk *own, uint32_t item, const void *repl
     }
 }
 
+/* One who has jumped from a mover is still placed by it, since it keeps that one's velocity. */
+static void capture_character(const gait_source *source, gait_source_chunk *own, const gait_character *character) {
+    const gait_scene *scene = &source->world->scene;
+    gait_character_replica replica = gait_replica_of_character(character);
+    own->trail[source->tick % trail_length(source)] = replica.position;
+    const gait_owner carrier = v3_is_zero(character->state->drift) ? character->state->base : own->carrier;
+    own->carrier = replica.carrier =
+        (replica.flags & GAIT_REPLICA_PRESENT) && gait_can_carry_replica(scene, carrier) ? carrier : 0;
+    if (replica.carrier) {
+        const gait_instance posed = gait_instance_on(scene, gait_solid_of(scene, carrier), source->tick);
+        replica.position = gait_pose_undo(&posed.now, replica.position);
+    }
+    capture_item(own, 0, &replica, source->tick);
+}
+
 static void capture_chunk(gait_source *source, gait_source_chunk *own) {
     const gait_world *world = source->world;
     const gait_level *level = world->def.level;
     if (own->trail) {
-        gait_character_replica replica =
-            gait_replica_of_character(gait_character_at(world, own->chunk.group - level->assemblies.count));
-        own->trail[source->tick % trail_length(source)] = replica.position;
-        capture_item(own, 0, &replica, source->tick);
+        capture_character(source, own, gait_character_at(world, own->chunk.group - level->assemblies.count));
         return;
     }
     for (uint32_t item = 0; item < own->chunk.item_count; item++) {
@@ -88,11 +100,8 @@ uint64_t gait_changed_long_since(const gait_source_chunk *own, int64_t tick) {
 
 bool gait_source_capture(gait_source *source, gait_error *error) {
     const gait_world *world = source->world;
-    const uint32_t characters = world->characters.count < GAIT_MOST_REPLICATED_CHARACTERS
-                                    ? world->characters.count
-                                    : GAIT_MOST_REPLICATED_CHARACTERS;
     const uint32_t known = source->chunks.count;
-    while (source->chunks.count < gait_body_chunk_count(world->def.level) + characters) {
+    while (source->chunks.count < gait_body_chunk_count(world->def.level) + world->characters.count) {
         if (!add_chunk(source)) {
             return gait_fail_memory(error);
         }

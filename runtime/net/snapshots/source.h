@@ -15,6 +15,7 @@ typedef struct gait_source_chunk {
     uint64_t changed_within[GAIT_RECENT_TICKS]; /* a bit for each item that changed in the last so many ticks */
     int32_t values[GAIT_MOST_CHUNK_VALUES];
     int64_t changed_tick[GAIT_CHUNK_BODIES];
+    int32_t carrier;  /* of a character */
     gait_vec3 *trail; /* a character's position by tick, in a ring */
 } gait_source_chunk;
 

@@ -145,7 +145,6 @@ local World = {}
 ---@field name string
 ---@field params table<string, any> by dotted name
 ---@field methods table<string, function> further methods of this character, such as `events`
----@field tick? integer moves the world's clock there first, as a simulated server does to follow its clients
 
 ---The character has all of the API and `steer`, `look`, `hold`, `release` and `tap`; `id` counts from 1.
 ---@param def native.SpawnDef

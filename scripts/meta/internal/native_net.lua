@@ -20,10 +20,6 @@ function native.join_server(world, hero, twin) end
 ---@param conditions table<string, number> those left out stay as they are
 function native.set_link(world, conditions) end
 
----Call before taking the server's events, or the clients miss those that were caused since the last step.
----@param world native.World
-function native.keep_server_news(world) end
-
 ---@param world native.World
 ---@return NetCounts
 function native.net_counts(world) end

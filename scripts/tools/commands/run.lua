@@ -52,7 +52,7 @@ return {
     require("tools.options").declare_settings(command)
     command:option("--net", "Predict over a simulated link, such as rtt_ms=200,jitter_ms=30,loss=0.1."):argname "LINK"
     command
-      :option("--max-corrections", "Fail a scenario whose only character is corrected more often.")
+      :option("--max-corrections", "Fail a scenario with more corrections, not counting those by other players.")
       :argname("N")
       :convert(function(word)
         return word:find "^%d+$" and math.tointeger(tonumber(word)) or nil,

@@ -53,12 +53,7 @@ Simulated.__index = Simulated
 
 function Simulated:spawn(def, place)
   local hero = schema.succeed(place, self.world:spawn(def))
-  local list_events = self.server_events:methods(hero.id).events
-  local function events(...)
-    native.keep_server_news(self.world)
-    return list_events(...)
-  end
-  local twin_def = setmetatable({ tick = self.world:tick(), methods = { events = events } }, { __index = def })
+  local twin_def = setmetatable({ methods = self.server_events:methods(hero.id) }, { __index = def })
   local twin = schema.succeed(place, self.server:spawn(twin_def))
   native.join_server(self.world, hero, twin)
   def.methods.server = twin
@@ -133,21 +128,21 @@ network.skipped_ticks = setmetatable({}, { __mode = "k" })
 function network.summary(running, events)
   local ticks = running.world:tick() - (network.skipped_ticks[running.world] or 0)
   local counts, seconds = native.net_counts(running.world), math.max(ticks, 1) / running.scenario.tick_rate
-  local heading = "net: %d corrections, largest error %.2f cm, %.0f B/s up, %.0f B/s down"
-  local lines =
-    { heading:format(counts.corrections, counts.largest_error, counts.bytes_up / seconds, counts.bytes_down / seconds) }
+  local heading = "net: %d corrections%s, largest error %.2f cm, %.0f B/s up, %.0f B/s down"
+  local by_others = counts.by_others > 0 and (" (%d by other players)"):format(counts.by_others) or ""
+  local up, down = counts.bytes_up / seconds, counts.bytes_down / seconds
+  local lines = { heading:format(counts.corrections, by_others, counts.largest_error, up, down) }
   for id, member in ipairs(counts.corrections > 0 and running.members or {}) do
     for _, event in ipairs(events:list(id, "corrected")) do
       local text = "%s was corrected on tick %d: on tick %d '%s' was %s here, but %s on the server"
-      if #lines <= MOST_EXPLAINED then
+      if #lines <= MOST_EXPLAINED and not event.by_others then
         lines[#lines + 1] =
           text:format(member.name, event.tick, event.first_tick, event.field, event.predicted, event.actual)
       end
     end
   end
-  lines[#lines + 1] = counts.corrections > MOST_EXPLAINED
-      and ("and %d more"):format(counts.corrections - MOST_EXPLAINED)
-    or nil
+  local unexplained = counts.corrections - counts.by_others - MOST_EXPLAINED
+  lines[#lines + 1] = unexplained > 0 and ("and %d more"):format(unexplained) or nil
   return table.concat(lines, "\n")
 end
 

@@ -84,13 +84,14 @@ local function situation(running, line)
   return table.concat(lines, "\n")
 end
 
----Characters that touch each other may be corrected, so the command line's limit is only for one that is alone.
+---No client can foresee another player's input, so the corrections that this causes do not count.
 ---@param running scenario.Session
 ---@param options scenario.Options
 ---@return string?
 local function excess_corrections(running, options)
-  local most = running.scenario.max_corrections or #running.members == 1 and options.max_corrections
-  local count = most and native.net_counts(running.world).corrections
+  local most = running.scenario.max_corrections or options.max_corrections
+  local counts = most and native.net_counts(running.world)
+  local count = counts and counts.corrections - counts.by_others
   return most and count > most and ("%d corrections, over the limit of %d"):format(count, most) or nil
 end
 

@@ -23,7 +23,7 @@ local UNCOUNTED = { instructions = math.maxinteger } -- an observer's work is no
 ---@field profiler? native.Profiler
 ---@field observer? scenario.Observer
 ---@field net? table<string, number> the link's conditions, which win over the scenario's own
----@field max_corrections? integer for a scenario with one character, and no limit of its own
+---@field max_corrections? integer for a scenario with no limit of its own
 ---@field connect? native.Address a real server, in place of the link
 
 ---@class scenario.Member

@@ -50,6 +50,8 @@ local function run_once(prepared, conditions)
     corrections = counts.corrections,
     largest_error_cm = counts.largest_error,
     forced_ticks = counts.forced,
+    rewinds = counts.rewinds,
+    replayed_ticks = counts.replayed_ticks,
     median_tick_us = 1e6 * crowd.percentile(ticks, 0.5),
     p999_tick_us = 1e6 * crowd.percentile(ticks, 0.999),
   }
@@ -66,6 +68,8 @@ local ROWS = {
   { "corrections", "%d" },
   { "largest_error_cm", "%.2f" },
   { "forced_ticks", "%d" },
+  { "rewinds", "%d" },
+  { "replayed_ticks", "%d" },
   { "median_tick_us", "%.1f" },
   { "p999_tick_us", "%.1f" },
 }

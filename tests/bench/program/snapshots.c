@@ -56,6 +56,7 @@ typedef struct bench {
 static bool open_bench(bench *self, gait_error *error) {
     const gait_world_def *world = &self->world->def;
     self->source = (gait_source){.world = self->world, .settings = gait_default_snapshot_settings()};
+    self->source.settings.most_replicas = GAIT_MOST_REPLICAS; /* all of them, as the other coders are given */
     self->source.settings.tiers[GAIT_TIER_NORMAL].rate_hz = (double)world->tick_rate / (double)self->period;
     if (!gait_source_capture(&self->source, error)) {
         return false;
@@ -63,7 +64,8 @@ static bool open_bench(bench *self, gait_error *error) {
     self->replayed = self->source;
     self->replayed.chunks.items = gait_allocate(NULL, self->source.chunks.count, sizeof *self->batch);
     self->batch = gait_allocate(NULL, (size_t)BATCH_TICKS * self->source.chunks.count, sizeof *self->batch);
-    const gait_receiver_def def = {NULL, world->level, world->library, self->source.settings, world->tick_rate};
+    const gait_receiver_def def = {NULL,       world->level, world->library, self->source.settings, world->tick_rate,
+                                   self->world};
     bool ok = self->batch && self->replayed.chunks.items;
     for (int i = 0; i < CLIENTS; i++) {
         for (int mode = 0; ok && mode < SYNC_MODES; mode++) {

@@ -39,7 +39,8 @@ local function bits_of(hero)
   return table.concat({ numbers, hero.mode, hero.montage or "", table.concat(hero.tags, " "), states }, "; ")
 end
 
----Steps, and asserts that the server repeats the client's ticks bit for bit. `before_tick` gets each tick's number.
+---Steps, and asserts that the server repeats the client's ticks bit for bit, once they are final.
+---`before_tick` gets each tick's number.
 function link.agree(s, hero, ticks, before_tick)
   local predicted, compared = {}, 0
   for _ = 1, ticks do
@@ -49,7 +50,7 @@ function link.agree(s, hero, ticks, before_tick)
     s:step()
     predicted[hero.tick] = bits_of(hero)
     local tick = hero.server.tick
-    if predicted[tick] then
+    if predicted[tick] and tick == s.net.final_tick then
       lu.assertEquals(bits_of(hero.server), predicted[tick], "tick " .. tick)
       compared = compared + 1
     end

@@ -3,8 +3,9 @@ behavior "sights" {
   buttons = { "fire" },
   state = { target = vec3(0, 0, 0) },
   tick = function(self, c)
-    if c:pressed "fire" then
-      self.target = c:nearby(10000)[1]:position_seen_by(c)
+    local other = c:pressed "fire" and c:nearby(10000)[1]
+    if other then
+      self.target = other:position_seen_by(c)
     end
   end,
 }
