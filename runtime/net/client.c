@@ -11,7 +11,8 @@ enum { MOST_PACKETS_OF_MOVES = 4 }; /* at once */
 #define MOST_TIME_SCALING 0.1
 
 /* Seconds */
-#define LONGEST_GAP 0.1  /* between packets, whatever they cost, so that a few losses do not outlast the server's wait \
+#define LONGEST_GAP                                                                                                    \
+    0.1                  /* between packets, whatever they cost, so that a few losses do not outlast the server's wait \
                           */
 #define LONGEST_LAG 0.25 /* that it makes up for by ticking faster */
 #define LONGEST_CATCH_UP 60.0

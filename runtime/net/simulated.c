@@ -255,8 +255,11 @@ bool gait_connection_join(gait_connection *connection, gait_character_id id, gai
     own->up = (gait_link){.allocator = &stage->allocator, .random = seed};
     own->down = (gait_link){.allocator = &stage->allocator, .random = seed + 1};
     gait_character *on_server = twin.number == id.number ? gait_world_character(server_world_of(self), twin) : NULL;
-    if (!(on_server || gait_fail(error, "the twin must be the server's character with the same number")) ||
-        !gait_take_seat(&own->seat, error)) {
+    if (!on_server || !character) {
+        gait_free_seat(&own->seat, false);
+        return gait_fail(error, "the twin must be the server's character with the same number");
+    }
+    if (!gait_take_seat(&own->seat, error)) {
         gait_free_seat(&own->seat, false);
         return false;
     }

@@ -70,7 +70,11 @@ static void free_guest(gait_scene *scene, gait_guest *guest) {
 }
 
 gait_guest *gait_add_guest(gait_scene *scene, const gait_instance_def *def, gait_error *error) {
-    const uint32_t number = choose_number(scene, def ? def->number : 0, error);
+    if (!def) {
+        gait_fail(error, "an instance needs a definition");
+        return NULL;
+    }
+    const uint32_t number = choose_number(scene, def->number, error);
     if (!number) {
         return NULL;
     }

@@ -118,9 +118,12 @@ bool gait_level_add_instance(gait_level *level, const gait_instance_def *def, ga
     if (!gait_check_unfinished(level, error)) {
         return false;
     }
+    if (!def) {
+        return gait_fail(error, "an instance needs a definition");
+    }
     gait_solid solid;
     const bool is_sound = gait_place_solid(&level->allocator, &solid, def, error);
-    if (!append_solid(level, &solid, is_sound, def ? &def->solid : NULL, error)) {
+    if (!append_solid(level, &solid, is_sound, &def->solid, error)) {
         return false;
     }
     level->bounds = box_union(level->bounds, gait_placed_bounds(&solid));

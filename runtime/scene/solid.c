@@ -89,7 +89,7 @@ bool gait_check_placement_of(gait_solid_kind kind, gait_transform *placement, ga
 
 bool gait_place_solid(const gait_allocator *allocator, gait_solid *solid, const gait_instance_def *def,
                       gait_error *error) {
-    if (!gait_describe_solid(allocator, solid, def ? &def->solid : NULL, error)) {
+    if (!gait_describe_solid(allocator, solid, &def->solid, error)) {
         return false;
     }
     const gait_chunk *chunk = def->chunk;

@@ -39,7 +39,8 @@ local Net = {}
 function Net:set(conditions) end
 
 ---@class Hero
----@field server Hero the server's view at the same moment, some ticks behind, and a guess after `s.net.final_tick`; nil offline
+---The server's view at the same moment, which is some ticks behind, and a guess after `s.net.final_tick`; nil offline
+---@field server Hero
 local Hero = {}
 
 ---Where to draw the feet: between the last two ticks, with corrections eased out. It never affects the simulation.

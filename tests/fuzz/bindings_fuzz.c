@@ -163,18 +163,11 @@ static void act_as_host(gait_world *world, gait_bytes action, void **saved) {
     }
 }
 
-/* Only the hero runs lines. */
+/* The hero's tick comes first, and the bystander has the runs that it leaves. */
 static void tick(gait_world *world, gait_bytes line) {
-    gait_character *bystander = gait_character_at(world, 1);
-    gait_world_begin_tick(world);
     current_line = line;
     runs_left = line.size > 0 ? MOST_RUNS_OF_A_LINE : 0;
-    gait_world_tick_one(hero_of(world));
-    runs_left = 0;
-    if (!gait_is_vacated(bystander)) {
-        gait_world_tick_one(bystander);
-    }
-    (void)gait_world_end_tick(world, &last_error);
+    (void)gait_world_step(world, &last_error);
     expect_sound(hero_of(world));
 }
 

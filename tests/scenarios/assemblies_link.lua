@@ -31,7 +31,7 @@ for _, mode in ipairs(MODES) do
       drive(cart, 720)
       s:wait(2.5)
       local behind = bed.position.x - s.net:shown(hero, bed).position.x
-      -- A simulating client is half a round trip ahead of the server, and playback as far behind, and its smoothing time.
+      -- A simulating client is half a round trip ahead of the server. Playback is as far behind, plus its smoothing.
       check.near(behind, bed.velocity.x * (mode == "RemoteDynamic" and -0.05 or 0.05 + 0.12), 12, "the lag in cm")
       s.net:set { loss = 0.2 }
       drive(cart, 0)

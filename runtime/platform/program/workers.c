@@ -73,17 +73,17 @@ gait_process *gait_process_create(bool *is_copy, gait_error *error) {
     return worker;
 }
 
-void gait_process_destroy(gait_process *worker) {
-    if (!worker) {
+void gait_process_destroy(gait_process *process) {
+    if (!process) {
         return;
     }
-    if (worker->copy == 0) {
+    if (process->copy == 0) {
         _exit(0);
     }
-    kill(worker->copy, SIGKILL);
-    close(worker->socket);
-    waitpid(worker->copy, NULL, 0);
-    gait_free(NULL, worker);
+    kill(process->copy, SIGKILL);
+    close(process->socket);
+    waitpid(process->copy, NULL, 0);
+    gait_free(NULL, process);
 }
 
 static bool fail_as_gone(gait_error *error) {

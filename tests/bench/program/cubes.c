@@ -17,7 +17,11 @@ static const gait_vec3 START = {-1050, -500, HEAVY_EDGE / 2};
 static const gait_vec3 WAYPOINTS[] = {{900, -200, 0}, {-900, 600, 0}, {0, -900, 0}, {500, 900, 0}};
 
 static bool add_cube(gait_level *level, gait_vec3 at, double edge, double mass, double friction, gait_error *error) {
-    const gait_body_def cube = {.size = {edge, edge, edge}, .rest = {at, GAIT_NO_TURN}, .traits = {mass, friction}};
+    const gait_body_def cube = {
+        .size = {edge, edge, edge},
+        .rest = {at, GAIT_NO_TURN},
+        .traits = {.mass = mass, .friction = friction},
+    };
     return gait_level_add_body(level, &cube, error);
 }
 
