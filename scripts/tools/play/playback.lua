@@ -87,6 +87,7 @@ local function record(self, scenario, tuning)
     running:__close()
     error(failure or ("scenario '%s' steps no character, so there is nothing to show"):format(scenario.name), 0)
   end
+  running:end_link()
   if self.running then
     self.old_path = scenario.name == self.title and (self.old_path or frame.path(self, 1)) or nil
     self.running:__close()

@@ -34,11 +34,12 @@ Recording.__index = Recording
 ---@return play.LiveStage
 function Recording:stage_at(index)
   local wanted = self.frames[index or self.cursor]
+  local on = wanted.stage --[[@as play.LiveStage]]
   if wanted ~= self.shown then
-    assert(wanted.stage.world:restore(wanted.saved))
+    on:restore(wanted.saved)
     self.shown, self.was_rewound = wanted, true
   end
-  return wanted.stage --[[@as play.LiveStage]]
+  return on
 end
 
 function Recording:hero_at_cursor()
@@ -106,7 +107,7 @@ end
 
 function Recording:advance(input)
   local on = self:stage_at()
-  if on.setup ~= self.setup or on.server and self.was_rewound then -- a server cannot be rewound
+  if on.setup ~= self.setup or on.server and self.was_rewound then
     branch(self, self.cursor, self.setup)
   end
   self.replayed_from, self.old_path = nil, nil

@@ -60,6 +60,15 @@ function Stage:step(input)
   return self.world:take_events(), failure
 end
 
+---A server cannot be rewound, so this ends the link. Play then goes on in a new stage.
+---@param saved userdata
+function Stage:restore(saved)
+  if self.server then
+    self.server:close()
+  end
+  assert(self.world:restore(saved))
+end
+
 function Stage:close()
   self.world:close()
   if self.server then

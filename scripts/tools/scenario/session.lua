@@ -365,11 +365,16 @@ function Session:failed_to_connect()
   return self.link and self.link.is_broken
 end
 
-function Session:__close()
-  self.world:close()
+---After this its world can be restored.
+function Session:end_link()
   if self.link then
     self.link:close()
   end
+end
+
+function Session:__close()
+  self.world:close()
+  self:end_link()
 end
 
 ---@param scenario scenario.Definition
