@@ -190,6 +190,8 @@ end
 local FLOAT_FLAGS = { "-ffp-contract=off", "-fno-tree-vectorize", "-fno-math-errno" }
 local C_FLAGS = { "-std=c17", "-D_POSIX_C_SOURCE=200809L", "-Wall", "-Wextra", "-Wshadow", "-Wstrict-prototypes" }
 local SANITIZERS = { "-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all" }
+-- For the builds that only tests run: following variables through optimized code takes much of the compiler's time.
+local LINES_ONLY = "-g1"
 -- One set of objects serves the programs and the shared libraries. The second flag keeps calls open to inlining.
 local PIC_FLAGS = { "-fPIC", "-fno-semantic-interposition" }
 local INCLUDES = { "runtime", "runtime/include" }
@@ -225,13 +227,15 @@ end
 
 filter "configurations:Release"
 buildoptions "-O2"
-if not _OPTIONS["no-lto"] then
+if _OPTIONS["no-lto"] then
+  buildoptions(LINES_ONLY)
+else
   buildoptions "-flto=auto"
   linkoptions { "-O2", "-flto=auto" }
 end
 
 filter "configurations:Sanitize"
-buildoptions { "-O1", "-fno-omit-frame-pointer", SANITIZERS }
+buildoptions { "-O1", "-fno-omit-frame-pointer", LINES_ONLY, SANITIZERS }
 linkoptions(SANITIZERS)
 
 -- Starts a project. Release goes to build/FOLDER and the others to build/CONFIGURATION/FOLDER.
