@@ -44,6 +44,13 @@ files["levels/**"] = designer_file("level", OUTSIDE_SANDBOX)
 files["levels/*_props.lua"] = files["scripts/props/**"]
 files["tests/**"] = designer_file("scenario+level+simulation")
 
+local LOVE = { std = "luajit+love" }
+files["bindings/love/gait**"] = LOVE
+files["docs/examples/love/**"] = LOVE
+files["docs/examples/love/hover.lua"] = files["scripts/modes/**"]
+files["docs/examples/love/yard.lua"] = files["levels/**"]
+files["tests/love/module_test.lua"] = LOVE
+
 -- LuaUnit finds its tests among the globals.
 files["tests/**"].ignore = { "11[123]/[Tt]est.*" }
 

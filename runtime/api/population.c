@@ -168,3 +168,17 @@ void gait_world_take_events(gait_world *world, gait_event_visitor *visit, void *
     }
     take_prop_events(world, visit, context);
 }
+
+typedef struct numbered_visit {
+    gait_numbered_event_visitor *visit;
+    void *context;
+} numbered_visit;
+
+static void visit_by_number(void *context, gait_character_id id, const gait_event *event) {
+    const numbered_visit *host = context;
+    host->visit(host->context, id.number, event);
+}
+
+void gait_world_take_numbered_events(gait_world *world, gait_numbered_event_visitor *visit, void *context) {
+    gait_world_take_events(world, visit ? visit_by_number : NULL, &(numbered_visit){visit, context});
+}

@@ -25,7 +25,9 @@ TestPages = {}
 for path, text in pairs(PAGES) do
   TestPages["test_" .. path:gsub("%W", "_")] = function()
     local folder = examples.run(text, "cli", ENVIRONMENT)
-    support.expect(folder:run("check", "."), 0)
+    if path ~= "docs/love.md" then -- whose Lua is a game's, and none of Gait's
+      support.expect(folder:run("check", "."), 0)
+    end
     if PROMISES[path] then
       PROMISES[path](folder)
     end

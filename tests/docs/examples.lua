@@ -27,13 +27,17 @@ local C_REFERENCE = "docs/reference/c.md"
 local FILE_NAMES = { lua = "^%-%- (%S+%.lua)\n", c = "^/%* (%S+%.c) %*/\n", ini = "^; (%S+%.ini)\n" }
 local SEPARATOR = "== the next block =="
 
----@alias examples.Suite "cli"|"window"|"install"
+---@alias examples.Suite "cli"|"window"|"install"|"love"|"module"
 
 ---@param code string
 ---@return examples.Suite # the one that has what these commands need
 local function suite_for(code)
   local lines = "\n" .. code
-  return lines:find "\ngait play " and "window" or lines:find "\ncc " and "install" or "cli"
+  return lines:find "\ngait play " and "window"
+    or lines:find "\ncc " and "install"
+    or lines:find "\nluajit " and "love"
+    or lines:find "\nnode " and "module"
+    or "cli"
 end
 
 ---@param code string

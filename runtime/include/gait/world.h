@@ -108,6 +108,9 @@ typedef void gait_event_visitor(void *context, gait_character_id id, const gait_
 /* Hands over each event once, in order for each character, and then those of the props, with the null id. A NULL
  * visitor drops them. They pile up until taken. */
 void gait_world_take_events(gait_world *world, gait_event_visitor *visit, void *context);
+/* The same, for a language whose callbacks cannot take a struct, such as LuaJIT. It gives only the id's number. */
+typedef void gait_numbered_event_visitor(void *context, uint32_t number, const gait_event *event);
+void gait_world_take_numbered_events(gait_world *world, gait_numbered_event_visitor *visit, void *context);
 
 /* Of the whole simulation state. Comparable within one release. */
 uint64_t gait_world_hash(const gait_world *world);
