@@ -20,7 +20,7 @@ stds.premake = {
   globals = words "workspace dependson filter symbols premake path",
   read_globals = words [[
     _ACTION _OPTIONS newoption solution configuration configurations project kind language location files flags
-    includedirs buildoptions linkoptions links targetdir targetname objdir postbuildcommands
+    includedirs buildoptions linkoptions links targetdir targetname targetextension objdir postbuildcommands
   ]],
 }
 
@@ -62,3 +62,4 @@ files["premake5.lua"] = {
   std = "min+premake",
   read_globals = words "io.printf table.join os.getcwd os.isdir os.isfile os.matchfiles os.mkdir",
 }
+files[".ci/premake/**"] = files["premake5.lua"]

@@ -21,11 +21,12 @@ SHIPPED = gait gait-play $(LIBRARIES)
 export GAIT = $(OUTPUT)/bin/gait
 
 # The quick ones come first, to fail early, and then the longest, so that all end at about the same time.
-CHECKS = check-format lint layers sanitize determinism test-install tidy fuzz races types strict check-docs test-window browser editor
+CHECKS = check-format lint layers sanitize determinism test-install tidy fuzz races types strict check-docs test-window browser editor macos-compiles
 # Too slow for CI.
-MORE_CHECKS = sanitize-all analyze determinism-more fuzz-more test-explore
+MORE_CHECKS = sanitize-all analyze determinism-more fuzz-more test-explore test-web test-module test-love test-windows
 
 .PHONY: all library install uninstall package deps demo window play test test-c $(C_TESTS) bench pin-hashes docs gallery format clean
+.PHONY: windows web module love
 .PHONY: check $(CHECKS) check-more $(MORE_CHECKS)
 MAKEFLAGS += --silent --no-print-directory
 
@@ -47,6 +48,12 @@ package:
 	.ci/install build play package
 	.ci/build $(SHIPPED)
 	.ci/package
+
+web:
+	.ci/playground
+
+module love:
+	.ci/$@
 
 deps:
 	.ci/install build test
@@ -105,6 +112,16 @@ strict:
 test-window:
 	.ci/install build test play xvfb
 	output=$$(.ci/variant gcc gait gait-play) && GAIT="$$output/bin/gait" lua5.4 tests/window/play_test.lua
+
+test-web:
+	tests/playground/run
+
+test-module test-love:
+	tests/$(@:test-%=%)/run
+
+macos-compiles:
+	.ci/install build
+	.ci/variant macos libgait libgait_adapters libgait_recast libgait_lua libgait_tools >/dev/null
 
 test-explore: all
 	"$(GAIT)" run tests/explore/many_courses.lua

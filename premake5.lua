@@ -1,6 +1,8 @@
 -- The whole build. Premake 5 and Debian's Premake 4.3 (which runs Lua 5.1) both read it; see docs/building.md.
 
 newoption { trigger = "to", value = "DIR", description = "Write everything under DIR instead of build/" }
+newoption { trigger = "for", value = "PLATFORM", description = "Build for linux (the default), windows, macos or web" }
+newoption { trigger = "libraries", value = "DIR", description = "Where .ci/dependencies put that platform's libraries" }
 newoption { trigger = "werror", description = "Treat warnings as errors" }
 newoption { trigger = "no-lto", description = "Leave link-time optimization out of Release" }
 
@@ -10,232 +12,98 @@ end
 
 local OUTPUT = path.getabsolute(_OPTIONS["to"] or "build")
 local CONFIGURATIONS = { "Release", "Debug", "Sanitize" }
-
--- Premake 4 -----------------------------------------------------------------------------------------------------------
+local GENERATED = OUTPUT .. "/generated"
 
 if not workspace then
-  workspace = solution
-
-  function filter(terms)
-    configuration(type(terms) == "string" and terms:match("^configurations:(.*)") or terms)
-  end
-
-  function symbols()
-    flags "Symbols"
-  end
-
-  -- A link to a sibling that is not a library only orders the two.
-  dependson = links
-
-  -- It searches all projects for each link of each project, which would take seconds of every build.
-  local search_projects, projects = premake.findproject, {}
-  function premake.findproject(name)
-    if projects[name] == nil then
-      projects[name] = search_projects(name) or false
-    end
-    return projects[name] or nil
-  end
-
-  local write_makefile = premake.make_cpp
-  function premake.make_cpp(prj)
-    -- It names an object after its source's base name, so net/server.c and api/server.c would clash.
-    local getbasename = path.getbasename
-    function path.getbasename(file)
-      local source = path.getrelative(os.getcwd(), path.getabsolute(path.join(prj.location, file)))
-      return (source:gsub("%.%a+$", ""):gsub("%.%./", ""):gsub("/", "."):gsub("^%.", ""))
-    end
-    write_makefile(prj)
-    path.getbasename = getbasename
-    -- Its makefiles also race with their own mkdir when run in parallel.
-    io.printf("%s", "$(OBJECTS) $(TARGET): | $(OBJDIR) $(TARGETDIR)")
-  end
+  dofile ".ci/premake/premake4.lua"
 end
+local tools, embedding = dofile ".ci/premake/tools.lua", dofile ".ci/premake/embedding.lua"
+local late_libraries = dofile ".ci/premake/late_libraries.lua"
+local glob, read, write, is_clang = tools.glob, tools.read, tools.write, tools.is_clang
 
--- Files ---------------------------------------------------------------------------------------------------------------
+os.mkdir(GENERATED)
 
--- The sorted files that match a glob and none of the Lua patterns in `except`.
-local function glob(wildcard, except)
+-- Platforms -----------------------------------------------------------------------------------------------------------
+
+-- Linux takes its libraries from the system. The others link all of theirs statically, from the folder in --libraries.
+local PLATFORMS = {
+  linux = {
+    build = { "-D_POSIX_C_SOURCE=200809L" },
+    pic = { "-fPIC", "-fno-semantic-interposition" }, -- the second keeps calls open to inlining
+    lto = "-flto=auto",
+    links = { "enet", "jansson", "sodium", "z", "m", "pthread", "dl" },
+  },
+  windows = {
+    extension = ".exe",
+    build = { "-D_POSIX_C_SOURCE=200809L" },
+    link = { "-static" },
+    lto = "-flto=auto",
+    links = {
+      "enet",
+      "jansson",
+      "sodium",
+      "z",
+      "meshoptimizer",
+      "ode",
+      "Recast",
+      "stdc++",
+      "ws2_32",
+      "winmm",
+      "pthread",
+    },
+  },
+  macos = {
+    build = { "-D_DARWIN_C_SOURCE" },
+    pic = { "-fPIC" },
+    links = { "enet", "jansson", "sodium", "z", "meshoptimizer", "ode", "Recast", "c++", "iconv" },
+  },
+  web = {
+    extension = ".mjs",
+    build = { "-D_POSIX_C_SOURCE=200809L", "-msimd128", "-sSUPPORT_LONGJMP=wasm" },
+    link = { "-sSUPPORT_LONGJMP=wasm", "-sDEFAULT_TO_CXX" },
+    lto = "-flto",
+    links = { "jansson", "z", "meshoptimizer", "ode", "Recast" },
+    -- A page has no sockets, and starts no programs.
+    lacks = { "^runtime/adapters/enet/", "^bindings/tools/udp%.c$", "/confinement%.c$" },
+  },
+}
+local SYSTEM = _OPTIONS["for"] or "linux"
+local PLATFORM = PLATFORMS[SYSTEM] or error("--for must be linux, windows, macos or web", 0)
+local IS_LINUX = SYSTEM == "linux"
+
+-- As `glob`, for this platform: FOLDER/SYSTEM/NAME.c in runtime/platform takes the place of FOLDER/NAME.c.
+local function sources_in(wildcard, except)
   local found = {}
-  for _, file in ipairs(os.matchfiles(wildcard)) do
-    local wanted = path.getextension(file) == path.getextension(wildcard)
-    for _, pattern in ipairs(except or {}) do
-      wanted = wanted and not file:find(pattern)
-    end
-    if wanted then
-      table.insert(found, file)
-    end
+  for _, file in ipairs(glob(wildcard, table.join(except or {}, PLATFORM.lacks or {}))) do
+    local folder, name = file:match "^(.*)/(.*)$"
+    local is_platform_code = folder:find "^runtime/platform"
+    local is_foreign = is_platform_code and PLATFORMS[path.getname(folder)] and path.getname(folder) ~= SYSTEM
+    local is_replaced = is_platform_code and os.isfile(("%s/%s/%s"):format(folder, SYSTEM, name))
+    found[#found + 1] = not is_foreign and not is_replaced and file or nil
   end
-  table.sort(found)
   return found
-end
-
-local function read(name)
-  local file = io.open(name, "rb")
-  if not file then
-    return nil
-  end
-  local text = file:read("*a")
-  file:close()
-  return text
-end
-
--- Leaves an unchanged file alone, so that its date causes no rebuild.
-local function write(name, text)
-  if read(name) ~= text then
-    os.mkdir(path.getdirectory(name))
-    local file = assert(io.open(name, "wb"))
-    file:write(text)
-    file:close()
-  end
-  return name
-end
-
-local function output_of(command)
-  local pipe = io.popen(command)
-  local output = pipe:read("*a")
-  pipe:close()
-  return output
-end
-
-local function is_clang(compiler)
-  return output_of(compiler .. " -dM -E -x c /dev/null"):find "__clang__" ~= nil
-end
-
-os.mkdir(OUTPUT .. "/generated")
-
--- Embedded Lua --------------------------------------------------------------------------------------------------------
-
-local function find_lua_module(name)
-  for _, prefix in ipairs { "/usr", "/usr/local", (os.getenv("HOME") or "") .. "/.luarocks" } do
-    -- These modules suit every version, but older packages list only some.
-    for _, version in ipairs { "5.4", "5.3", "5.1" } do
-      local file = prefix .. "/share/lua/" .. version .. "/" .. name .. ".lua"
-      if read(file) then
-        return file
-      end
-    end
-  end
-  error("the Lua module " .. name .. " is not installed; `make deps` gets it", 0)
-end
-
-local ESCAPES = {}
-for code = 0, 255 do
-  ESCAPES[string.char(code)] = ("\\%03o"):format(code)
-end
-ESCAPES["\n"] = '\\n"\n"'
-
-local function c_string(text)
-  -- A question mark could start a trigraph.
-  return '"' .. text:gsub('[%c\128-\255"\\?]', ESCAPES) .. '"'
-end
-
--- Runs in lua5.4, on pairs of a chunk's name and its file. It keeps the debug information, for the lines in errors.
-local COMPILER = [[
-for i = 1, #arg, 2 do
-  local file <close> = assert(io.open(arg[i + 1]))
-  local chunk = load(file:read "a", "=" .. arg[i])
-  local code = chunk and string.dump(chunk) or ""
-  io.write(#code, ":", code)
-end
-]]
-
--- Gives each of `modules` its `text`: bytecode, since parsing would add a third to a short run. One stays source if
--- lua5.4 is not on PATH, or if it has a syntax error, which loading it will then report.
-local function compile(modules)
-  local words = { "lua5.4", ("'%s'"):format(write(OUTPUT .. "/generated/compile.lua", COMPILER)) }
-  for _, module in ipairs(modules) do
-    table.insert(words, ("'%s' '%s'"):format(module.name, module.file))
-  end
-  local output, at = output_of(table.concat(words, " ") .. " 2>/dev/null"), 1
-  for _, module in ipairs(modules) do
-    local size, start = output:match("^(%d+):()", at)
-    at = size and start + tonumber(size) or at
-    module.text = size and size ~= "0" and output:sub(start, at - 1) or nil
-  end
-end
-
--- Whether only `require` loads a script. The others are read as text: the shipped library, the templates, and the
--- benchmarks' folder, which has simulation scripts.
-local function is_module(script)
-  return script:find "^scripts/loader/" or script:find "^scripts/tools/" and not script:find "^scripts/tools/bench/"
-end
-
--- The C source of the table that bindings/lua/embedded.h declares.
-local function embedded_source(dependencies, scripts)
-  local entries, modules = {}, {}
-  local function add(entry, is_compiled)
-    table.insert(entries, entry)
-    modules[#modules + 1] = is_compiled and entry or nil
-  end
-  for _, name in ipairs(dependencies) do
-    add({ name = "lib/" .. name .. ".lua", file = find_lua_module(name) }, true)
-  end
-  for _, script in ipairs(scripts) do
-    add({ name = script, file = script }, script:find "%.lua$" and is_module(script))
-  end
-  compile(modules)
-  local lines = { '#include "lua/embedded.h"', "const gait_embedded_file gait_embedded_files[] = {" }
-  for _, entry in ipairs(entries) do
-    local text = entry.text or assert(read(entry.file), entry.file)
-    table.insert(lines, ("{%s,\n"):format(c_string(entry.name)) .. c_string(text) .. (", %d},"):format(#text))
-  end
-  table.insert(lines, "{NULL, NULL, 0}};\n")
-  return table.concat(lines, "\n")
-end
-
--- Libraries loaded on first use ---------------------------------------------------------------------------------------
-
--- Of a global string, in C or C++.
-local function definition_of(name, text)
-  return ('extern const char %s[];\nconst char %s[] = "%s";\n'):format(name, name, text)
-end
-
--- The C source of a name that late_library.h declares. It comes from linking an empty stub with the library, so it is
--- the one that this compiler and these flags would record. The package takes its dependencies from the same stub.
-local function soname_source(name)
-  local stub = OUTPUT .. "/generated/needs_" .. name .. ".so"
-  local command = "%s %s -shared -nostdlib -o '%s' -Wl,--no-as-needed -l%s 2>&1 && objdump -p '%s'"
-  local output = output_of(command:format(os.getenv "CC" or "cc", os.getenv "LDFLAGS" or "", stub, name, stub))
-  local soname = output:match("NEEDED +(lib" .. name .. "%S+)")
-  -- Not an error here, since libgait builds without the library.
-  return soname and definition_of("gait_" .. name .. "_soname", soname)
-    or ('#error "the shared library lib%s was not found; `make deps` gets it"\n'):format(name)
-end
-
--- The C source of the mangled name of each function of Recast, which is C++. They differ between its releases.
-local function recast_symbols_source()
-  local command = "objdump -T `%s %s -print-file-name=libRecast.so` 2>&1"
-  local lines, is_known = {}, {}
-  local listing = output_of(command:format(os.getenv "CC" or "cc", os.getenv "LDFLAGS" or ""))
-  for symbol, length, rest in listing:gmatch "%s(_Z(%d+)(rc[%w_]+))" do
-    local name = rest:sub(1, tonumber(length))
-    lines[#lines + 1] = not is_known[name] and definition_of("gait_symbol_of_" .. name, symbol) or nil
-    is_known[name] = true
-  end
-  return table.concat(lines)
 end
 
 -- Flags ---------------------------------------------------------------------------------------------------------------
 
 -- The first two keep fused multiply-adds out, so that every compiler and CPU gives the same bits.
 local FLOAT_FLAGS = { "-ffp-contract=off", "-fno-tree-vectorize", "-fno-math-errno" }
-local C_FLAGS = { "-std=c17", "-D_POSIX_C_SOURCE=200809L", "-Wall", "-Wextra", "-Wshadow", "-Wstrict-prototypes" }
+local C_FLAGS = { "-std=c17", "-Wall", "-Wextra", "-Wshadow", "-Wstrict-prototypes" }
 local SANITIZERS = { "-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all" }
 -- Enough for a backtrace or a profile. Following variables through optimized code takes much of the compiler's time.
 local LINES_ONLY = "-g1"
--- One set of objects serves the programs and the shared libraries. The second flag keeps calls open to inlining.
-local PIC_FLAGS = { "-fPIC", "-fno-semantic-interposition" }
+-- One set of objects serves the programs and the shared libraries.
+local PIC_FLAGS = PLATFORM.pic or {}
 local INCLUDES = { "runtime", "runtime/include" }
 local BINDINGS = { "bindings" }
-local RUNTIME =
-  { "libgait_adapters", "libgait_recast", "libgait", "enet", "jansson", "sodium", "z", "m", "pthread", "dl" }
+local RUNTIME = { "libgait_adapters", "libgait_recast", "libgait", PLATFORM.links }
 
-local LUA = os.isdir("/usr/include/lua5.4") and "lua5.4" or "lua"
-local LUA_FLAGS = { "-isystem/usr/include/" .. LUA }
+local LUA = IS_LINUX and os.isdir("/usr/include/lua5.4") and "lua5.4" or "lua"
+local LUA_FLAGS = IS_LINUX and { "-isystem/usr/include/" .. LUA } or {}
 
 -- For clang-tidy and clangd.
 local function compile_flags()
-  local lines = table.join(C_FLAGS, FLOAT_FLAGS, LUA_FLAGS)
+  local lines = table.join(C_FLAGS, PLATFORM.build, FLOAT_FLAGS, LUA_FLAGS)
   for _, folder in ipairs(table.join(INCLUDES, BINDINGS)) do
     table.insert(lines, "-I" .. path.getabsolute(folder))
   end
@@ -250,8 +118,13 @@ workspace "gait"
 configurations(CONFIGURATIONS)
 location(OUTPUT .. "/make")
 includedirs(INCLUDES)
-buildoptions(FLOAT_FLAGS)
-linkoptions(FLOAT_FLAGS)
+buildoptions { FLOAT_FLAGS, PLATFORM.build }
+linkoptions { FLOAT_FLAGS, PLATFORM.link or {} }
+if not IS_LINUX then
+  local libraries = _OPTIONS["libraries"] or error("--for needs --libraries", 0)
+  buildoptions { "-isystem" .. libraries .. "/include", "-DGAIT_LINKS_ALL_LIBRARIES" }
+  linkoptions("-L" .. libraries .. "/lib")
+end
 symbols "On"
 if _OPTIONS["werror"] then
   buildoptions "-Werror"
@@ -259,9 +132,9 @@ end
 
 filter "configurations:Release"
 buildoptions { "-O2", LINES_ONLY }
-if not _OPTIONS["no-lto"] then
-  buildoptions "-flto=auto"
-  linkoptions { "-O2", "-flto=auto", LINES_ONLY }
+if PLATFORM.lto and not _OPTIONS["no-lto"] then
+  buildoptions(PLATFORM.lto)
+  linkoptions { "-O2", PLATFORM.lto, LINES_ONLY }
 end
 
 filter "configurations:Sanitize"
@@ -274,6 +147,9 @@ local function target(name, target_kind, folder, sources)
   kind(target_kind)
   location(OUTPUT .. "/make")
   files(sources)
+  if target_kind == "ConsoleApp" and PLATFORM.extension then
+    targetextension(PLATFORM.extension)
+  end
   for _, config in ipairs(CONFIGURATIONS) do
     local root = config == "Release" and OUTPUT or OUTPUT .. "/" .. config:lower()
     filter("configurations:" .. config)
@@ -298,12 +174,19 @@ end
 -- Only adapters load libraries, and a host that is linked with -static gets a warning for the mere call.
 local LATE_LIBRARY = "runtime/platform/late_library.c"
 
-library("gait", glob("runtime/**.c", { "^runtime/adapters/", "^runtime/platform/program/", LATE_LIBRARY }))
+-- A generated file that names a library which Linux loads on first use, in a list.
+local function late_names(file, source_of)
+  return IS_LINUX and { write(GENERATED .. "/" .. file, source_of()) } or {}
+end
+
+library("gait", sources_in("runtime/**.c", { "^runtime/adapters/", "^runtime/platform/program/", LATE_LIBRARY }))
 
 library("gait_adapters", {
-  glob("runtime/adapters/**.c", { "^runtime/adapters/draco/" }),
+  sources_in("runtime/adapters/**.c", { "^runtime/adapters/draco/" }),
   LATE_LIBRARY,
-  write(OUTPUT .. "/generated/sonames.c", soname_source "meshoptimizer" .. soname_source "ode"),
+  late_names("sonames.c", function()
+    return late_libraries.soname_source(GENERATED, "meshoptimizer") .. late_libraries.soname_source(GENERATED, "ode")
+  end),
 })
 
 local function cpp_library(name, sources)
@@ -316,11 +199,13 @@ end
 
 cpp_library("gait_recast", {
   glob "runtime/adapters/recast/*.cpp",
-  write(OUTPUT .. "/generated/recast_names.cpp", soname_source "Recast" .. recast_symbols_source()),
+  late_names("recast_names.cpp", function()
+    return late_libraries.soname_source(GENERATED, "Recast") .. late_libraries.recast_symbols_source()
+  end),
 })
 buildoptions { PIC_FLAGS, "-fno-exceptions", "-fno-rtti", "-fno-sanitize=vptr" } -- so that it needs no C++ runtime
 filter "configurations:Sanitize"
-buildoptions(is_clang(os.getenv "CXX" or "g++") and { "-fno-sanitize=function" } or {}) -- likewise
+buildoptions(IS_LINUX and is_clang(os.getenv "CXX" or "g++") and { "-fno-sanitize=function" } or {}) -- likewise
 filter {}
 
 cpp_library("gait_draco", glob "runtime/adapters/draco/*.cpp")
@@ -344,20 +229,30 @@ filter "configurations:Sanitize"
 linkoptions "-Wl,--push-state,--no-as-needed,-l:libstdc++.so.6,--pop-state"
 filter {}
 
+-- Lua is linked statically so that its `^` reaches our portable pow, and the rest bindings/lua/vm_metering.c. On Linux
+-- the linker redirects these calls. Elsewhere .ci/recipes/lua.sh renames them, since not every linker can.
+local LUA_WRAPS, LUA_UNWRAPS = {}, {}
+for name in read("bindings/lua/wrapped_calls.txt"):gmatch "(%S+)[^\n]*" do
+  table.insert(LUA_WRAPS, "--wrap=" .. name)
+  table.insert(LUA_UNWRAPS, ("-D__real_%s=%s"):format(name, name))
+end
+LUA_WRAPS = IS_LINUX and { "-Wl," .. table.concat(LUA_WRAPS, ",") } or {}
+-- The last two take the wrappers' files from their archive before Lua needs them.
+local LUA_LINK_FLAGS = { LUA_WRAPS, SYSTEM == "macos" and {} or "-Wl,-u,__wrap_strcoll,-u,__wrap_pow" }
+local STATIC_LUA = IS_LINUX and ":lib" .. LUA .. ".a" or LUA
+
 local function uses_lua()
   includedirs(BINDINGS)
-  buildoptions(LUA_FLAGS)
+  buildoptions(IS_LINUX and LUA_FLAGS or LUA_UNWRAPS)
 end
-
--- Lua is linked statically so that its `^` reaches our portable pow, and the rest bindings/lua/vm_metering.c.
-local LUA_WRAPS = "-Wl,--wrap=pow,--wrap=strcoll,--wrap=luaS_eqlngstr,--wrap=luaO_str2num,--wrap=luaT_getvarargs"
-  .. ",--wrap=luaD_poscall,--wrap=luaT_gettm,--wrap=luaT_gettmbyobj"
 
 local function links_lua(libraries)
   uses_lua()
-  linkoptions { LUA_WRAPS, "-Wl,-u,__wrap_strcoll,-u,__wrap_pow" } -- which takes those files from the archive first
-  links { libraries, "libgait_lua", ":lib" .. LUA .. ".a", RUNTIME }
-  dependson "gait-draco"
+  linkoptions(LUA_LINK_FLAGS)
+  links { libraries, "libgait_lua", STATIC_LUA, RUNTIME }
+  if IS_LINUX then
+    dependson "gait-draco"
+  end
 end
 
 -- A host needs only the loader and the shipped library. The commands' table of files takes the place of this one.
@@ -369,13 +264,13 @@ library("gait_lua", {
   glob "bindings/files/*.c",
   glob "bindings/sim/*.c",
   glob("bindings/host/*.c", { HOST_STREAMS }),
-  write(OUTPUT .. "/generated/host_files.c", embedded_source({}, HOST_SCRIPTS)),
+  write(GENERATED .. "/host_files.c", embedding.source(GENERATED, {}, HOST_SCRIPTS)),
 })
 uses_lua()
 
 library(
   "gait_tools",
-  { glob("bindings/tools/*.c", { "/main%.c$", "/launcher%.c$" }), glob "runtime/platform/program/*.c" }
+  { sources_in("bindings/tools/*.c", { "/main%.c$", "/launcher%.c$" }), sources_in "runtime/platform/program/**.c" }
 )
 uses_lua()
 
@@ -389,16 +284,17 @@ local function scenarios_of_modes()
 end
 
 local COMMAND_FILES = write(
-  OUTPUT .. "/generated/command_files.c",
-  embedded_source(
+  GENERATED .. "/command_files.c",
+  embedding.source(
+    GENERATED,
     { "argparse", "dkjson", "luaunit" },
     table.join(
       glob("scripts/**.lua", { "^scripts/meta/internal/", "^scripts/scenarios/" }),
       glob "scripts/scenarios/moves/*.lua", -- these three for `gait new --from`
       scenarios_of_modes(),
       { "levels/gym.lua" },
-      glob "scripts/**.js",
-      glob "scripts/**.css"
+      glob "scripts/tools/**.js",
+      glob "scripts/tools/**.css"
     )
   )
 )
@@ -409,6 +305,18 @@ local function program(name, folder, sources, more_links)
 end
 
 program("gait", "bin", { "bindings/tools/main.c", "bindings/tools/launcher.c" }, {})
+
+-- The same commands for a page, in a module that JavaScript calls. Its files are in memory, and begin as the levels.
+if SYSTEM == "web" then
+  program("gait-web", "bin", { glob "bindings/web/*.c", "bindings/play/inspection.c" }, {})
+  linkoptions {
+    "-O2 -g0 --no-entry -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker,node",
+    "-sEXPORTED_FUNCTIONS=_gait_web_call,_gait_web_command,_malloc,_free,_strerror",
+    "-sEXPORTED_RUNTIME_METHODS=FS,HEAPU8,UTF8ToString,stackSave,stackRestore",
+    "-sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=2GB -sSTACK_SIZE=8MB",
+    "--embed-file " .. path.getabsolute "levels" .. "@/project/levels",
+  }
+end
 
 -- Only the window's program needs SDL and OpenGL.
 library("gait_window", glob "bindings/window/*.c")
@@ -444,8 +352,8 @@ program("gait-bench", "bin", {
   "bindings/tools/main.c",
   glob "tests/bench/program/*.c",
   write(
-    OUTPUT .. "/generated/bench_folder.c",
-    ("const char gait_bench_folder[] = %s;\n"):format(c_string(path.getabsolute "tests/bench/program"))
+    GENERATED .. "/bench_folder.c",
+    ("const char gait_bench_folder[] = %s;\n"):format(embedding.c_string(path.getabsolute "tests/bench/program"))
   ),
 }, { "zstd" })
 
@@ -525,7 +433,7 @@ local function public_library(library_def)
   local name = library_def.name
   local headers, bases = headers_of(name), library_def.bases or {}
   local exports = functions_in(headers)
-  write(OUTPUT .. "/generated/" .. name .. ".headers", table.concat(headers, "\n") .. "\n")
+  write(GENERATED .. "/" .. name .. ".headers", table.concat(headers, "\n") .. "\n")
   c_target("public-" .. name, "ConsoleApp", "lib/public", library_def.sources or {})
   targetname(name .. ".o")
   buildoptions(PIC_FLAGS)
@@ -554,7 +462,7 @@ local function public_library(library_def)
 
   -- Installing puts the folders' variables above these lines.
   write(
-    OUTPUT .. "/generated/" .. name .. ".pc",
+    GENERATED .. "/" .. name .. ".pc",
     table.concat({
       "Name: " .. name,
       "Description: " .. library_def.description,
@@ -591,9 +499,9 @@ public_library {
   sources = { HOST_STREAMS },
   needs = { "-lm", "-lpthread", "-ldl" },
 }
-linkoptions { LUA_WRAPS, "-Wl,-u,__wrap_strcoll,-u,__wrap_pow" }
+linkoptions(LUA_LINK_FLAGS)
 linkoptions "-Wl,--wrap=stdin,--wrap=stdout,--wrap=stderr"
-links { "libgait_lua", ":lib" .. LUA .. ".a" }
+links { "libgait_lua", STATIC_LUA }
 
 -- The test that calls every public function gets its calls from the same declarations.
 if os.isfile("tests/c/every_call.lua") then
@@ -604,5 +512,5 @@ if os.isfile("tests/c/every_call.lua") then
   local source = dofile("tests/c/every_call.lua")(declarations_in(headers), table.concat(code))
   project "every_call_test"
   includedirs "tests/c"
-  files { write(OUTPUT .. "/generated/every_call.c", source) }
+  files { write(GENERATED .. "/every_call.c", source) }
 end

@@ -1,7 +1,7 @@
 # Shared by the format and lint scripts. Sourcing it resolves FILE arguments and moves to the top of the project.
 
 readonly STYLUA_VERSION=2.5.2 LANGUAGE_SERVER_VERSION=3.17.1 BIOME_VERSION=2.3.8
-readonly CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/gait
+source "$(dirname "${BASH_SOURCE[0]}")/toolchain.sh"
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
 named_files=()
@@ -50,15 +50,5 @@ need_biome() {
 }
 
 need_language_server() {
-  local prefix=$CACHE/lua-language-server-$LANGUAGE_SERVER_VERSION
-  PATH=$PATH:$prefix/bin
-  command -v lua-language-server >/dev/null && return
-  if ! command -v micromamba >/dev/null; then
-    echo "lua-language-server is missing. Put version $LANGUAGE_SERVER_VERSION on PATH," \
-      "or install micromamba and the next run gets it from conda-forge." >&2
-    exit 2
-  fi
-  echo "Installing lua-language-server $LANGUAGE_SERVER_VERSION with micromamba in $prefix" >&2
-  micromamba create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge \
-    "lua-language-server=$LANGUAGE_SERVER_VERSION" >&2
+  need_from_conda lua-language-server lua-language-server "$LANGUAGE_SERVER_VERSION"
 }

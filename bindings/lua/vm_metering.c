@@ -1,5 +1,5 @@
 /* Single Lua instructions whose work grows with their operands. Lua has no hook for them, so the linker sends its
- * internal calls here; premake5.lua lists them. The declarations are those of Lua 5.4. */
+ * internal calls here; wrapped_calls.txt lists them. The declarations are those of Lua 5.4. */
 #include <string.h>
 
 #include "lua/standard.h"

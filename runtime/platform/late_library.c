@@ -1,10 +1,24 @@
 #include "platform/late_library.h"
 
-#include <dlfcn.h>
 #include <pthread.h>
 #include <string.h>
 
 #include "gait/base.h"
+
+#if defined(GAIT_LINKS_ALL_LIBRARIES)
+
+static bool load(const gait_late_library *library, gait_error *problem) {
+    (void)problem;
+    for (size_t i = 0; i < library->function_count; i++) {
+        const gait_late_function *function = &library->functions[i];
+        memcpy(function->pointer, &function->linked, sizeof function->linked);
+    }
+    return true;
+}
+
+#else
+
+#include <dlfcn.h>
 
 static bool load(const gait_late_library *library, gait_error *problem) {
     void *handle = dlopen(library->soname, RTLD_LAZY | RTLD_LOCAL);
@@ -22,6 +36,8 @@ static bool load(const gait_late_library *library, gait_error *problem) {
     }
     return true;
 }
+
+#endif
 
 bool gait_load_late_library(gait_late_library *library, gait_error *problem) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;

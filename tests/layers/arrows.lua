@@ -14,7 +14,7 @@ end
 -- A folder may use itself and those before it.
 local ORDER = {
   runtime = ranks_of "include core platform geometry scene actor logic movement world net api tools adapters",
-  bindings = ranks_of "lua files sim host tools window play love",
+  bindings = ranks_of "lua files sim host tools window play love web",
 }
 
 -- Any other header in angle brackets counts as the operating system's. So do signal.h, threads.h, time.h and locale.h.

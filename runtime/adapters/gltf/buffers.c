@@ -85,13 +85,13 @@ static gait_bytes slice_of(gait_gltf *gltf, gait_gltf_item view) {
     X(meshopt_decodeVertexBuffer)                                                                                      \
     X(meshopt_decodeIndexBuffer)                                                                                       \
     X(meshopt_decodeIndexSequence) X(meshopt_decodeFilterOct) X(meshopt_decodeFilterQuat) X(meshopt_decodeFilterExp)
-#define LISTED(name) {#name, &late.name},
+#define LISTED(name) GAIT_LATE_FUNCTION(#name, name, late.name)
 
 static struct { MESHOPT_FUNCTIONS(GAIT_FUNCTION_POINTER) } late;
 
 static bool load_meshoptimizer(gait_gltf *gltf) {
     static const gait_late_function FUNCTIONS[] = {MESHOPT_FUNCTIONS(LISTED)};
-    static gait_late_library library = {gait_meshoptimizer_soname, FUNCTIONS, GAIT_COUNT_OF(FUNCTIONS), false};
+    static gait_late_library library = {GAIT_SONAME(meshoptimizer), FUNCTIONS, GAIT_COUNT_OF(FUNCTIONS), false};
     gait_error problem;
     return gait_load_late_library(&library, &problem) ||
            gait_gltf_check(gltf, gait_fail(gltf->error,

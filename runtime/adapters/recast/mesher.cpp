@@ -38,7 +38,7 @@ struct {
     RECAST_FUNCTIONS(DECLARE_POINTER)
 } recast;
 
-#define LISTED(name) {gait_symbol_of_##name, &recast.name},
+#define LISTED(name) GAIT_LATE_FUNCTION(gait_symbol_of_##name, name, recast.name)
 const gait_late_function FUNCTIONS[] = {RECAST_FUNCTIONS(LISTED)};
 
 // All zeros is a context with its log and its timers off, so its virtual functions are never called. Constructing one
@@ -236,7 +236,7 @@ gait_nav_tile *pack_tile(const rcPolyMesh &mesh, const rcCompactHeightfield &flo
 
 } // namespace
 
-gait_late_library gait_recast_library = {gait_Recast_soname, FUNCTIONS, GAIT_COUNT_OF(FUNCTIONS), false};
+gait_late_library gait_recast_library = {GAIT_SONAME(Recast), FUNCTIONS, GAIT_COUNT_OF(FUNCTIONS), false};
 
 gait_voxels *gait_voxels_create(const gait_nav_grid *grid) {
     const int width = GAIT_TILE_CELLS + 2 * grid->border;

@@ -1,0 +1,3 @@
+installed=libcglm-dev
+
+install_headers() { headers . /usr/include/cglm; }

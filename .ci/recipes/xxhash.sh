@@ -1,0 +1,3 @@
+installed=libxxhash-dev
+
+install_headers() { headers . /usr/include/xxhash.h; }
