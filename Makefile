@@ -49,6 +49,14 @@ package:
 	.ci/build $(SHIPPED)
 	.ci/package
 
+windows:
+	.ci/zip
+
+test-windows:
+	.ci/install build test xvfb
+	.ci/build gait
+	GAIT_ZIP=$$(.ci/zip) && export GAIT_ZIP && .ci/wine lua5.4 tests/windows/zip_test.lua
+
 web:
 	.ci/playground
 

@@ -25,6 +25,9 @@ os.mkdir(GENERATED)
 
 -- Platforms -----------------------------------------------------------------------------------------------------------
 
+-- On Windows, gcc spills AVX registers as if the stack were aligned to 32 bytes, yet cannot align it to more than 16.
+local UNALIGNED_VECTORS = "-Wa,-muse-unaligned-vector-move"
+
 -- Linux takes its libraries from the system. The others link all of theirs statically, from the folder in --libraries.
 local PLATFORMS = {
   linux = {
@@ -35,22 +38,12 @@ local PLATFORMS = {
   },
   windows = {
     extension = ".exe",
-    build = { "-D_POSIX_C_SOURCE=200809L" },
-    link = { "-static" },
+    -- ODE takes long to compile and few runs need it, so it is a DLL that .ci/recipes/ode.sh makes.
+    build = { "-D_POSIX_C_SOURCE=200809L", "-D__USE_MINGW_ANSI_STDIO=1", "-DGAIT_ODE_IS_A_DLL", UNALIGNED_VECTORS },
+    link = { "-static", "-Wl,--stack,0x800000", UNALIGNED_VECTORS }, -- as deep a stack as on Linux
     lto = "-flto=auto",
-    links = {
-      "enet",
-      "jansson",
-      "sodium",
-      "z",
-      "meshoptimizer",
-      "ode",
-      "Recast",
-      "stdc++",
-      "ws2_32",
-      "winmm",
-      "pthread",
-    },
+    links = { "enet", "jansson", "sodium", "z", "meshoptimizer", "Recast", "stdc++", "ws2_32", "winmm", "pthread" },
+    lacks = { "/posix_channel%.c$", "/program/self%.c$" },
   },
   macos = {
     build = { "-D_DARWIN_C_SOURCE" },
@@ -69,7 +62,7 @@ local PLATFORMS = {
 }
 local SYSTEM = _OPTIONS["for"] or "linux"
 local PLATFORM = PLATFORMS[SYSTEM] or error("--for must be linux, windows, macos or web", 0)
-local IS_LINUX = SYSTEM == "linux"
+local IS_LINUX, IS_WINDOWS = SYSTEM == "linux", SYSTEM == "windows"
 
 -- As `glob`, for this platform: FOLDER/SYSTEM/NAME.c in runtime/platform takes the place of FOLDER/NAME.c.
 local function sources_in(wildcard, except)
@@ -82,6 +75,13 @@ local function sources_in(wildcard, except)
     found[#found + 1] = not is_foreign and not is_replaced and file or nil
   end
   return found
+end
+
+-- One of those, given by its path within runtime/platform.
+local function platform_file(name)
+  local usual = "runtime/platform/" .. name
+  local own = ("%s/%s/%s"):format(path.getdirectory(usual), SYSTEM, path.getname(usual))
+  return os.isfile(own) and own or usual
 end
 
 -- Flags ---------------------------------------------------------------------------------------------------------------
@@ -172,14 +172,18 @@ local function library(name, sources)
 end
 
 -- Only adapters load libraries, and a host that is linked with -static gets a warning for the mere call.
-local LATE_LIBRARY = "runtime/platform/late_library.c"
+local LATE_LIBRARY = platform_file "late_library.c"
+local FIXED_LOCALE = "runtime/platform/windows/fixed_locale.c" -- only for the DLLs
 
 -- A generated file that names a library which Linux loads on first use, in a list.
 local function late_names(file, source_of)
   return IS_LINUX and { write(GENERATED .. "/" .. file, source_of()) } or {}
 end
 
-library("gait", sources_in("runtime/**.c", { "^runtime/adapters/", "^runtime/platform/program/", LATE_LIBRARY }))
+library(
+  "gait",
+  sources_in("runtime/**.c", { "^runtime/adapters/", "^runtime/platform/program/", LATE_LIBRARY, FIXED_LOCALE })
+)
 
 library("gait_adapters", {
   sources_in("runtime/adapters/**.c", { "^runtime/adapters/draco/" }),
@@ -211,19 +215,16 @@ filter {}
 cpp_library("gait_draco", glob "runtime/adapters/draco/*.cpp")
 buildoptions "-fno-sanitize=vptr" -- that check needs a C++ runtime, which a link by CC leaves out
 
-c_target(
-  "gait-draco",
-  "ConsoleApp",
-  "bin",
-  { "runtime/adapters/draco/main.c", "runtime/platform/program/confinement.c" }
-)
+c_target("gait-draco", "ConsoleApp", "bin", { "runtime/adapters/draco/main.c", platform_file "program/confinement.c" })
 -- Static, so that it starts quickly and a host can ship it as one file.
 links { "libgait_draco", ":libdraco.a", ":libstdc++.a", "m" }
 -- It must lie beside each program or library that starts it.
-postbuildcommands {
-  "$(SILENT) cd $(TARGETDIR)/.. && mkdir -p tests fuzz lib/public && "
-    .. "for folder in tests fuzz lib/public; do ln -sfr bin/gait-draco $$folder/; done",
-}
+if not IS_WINDOWS then
+  postbuildcommands {
+    "$(SILENT) cd $(TARGETDIR)/.. && mkdir -p tests fuzz lib/public && "
+      .. "for folder in tests fuzz lib/public; do ln -sfr bin/gait-draco $$folder/; done",
+  }
+end
 -- ASan must find the shared C++ library at the start, or it stops at the first exception.
 filter "configurations:Sanitize"
 linkoptions "-Wl,--push-state,--no-as-needed,-l:libstdc++.so.6,--pop-state"
@@ -299,9 +300,20 @@ local COMMAND_FILES = write(
   )
 )
 
+-- The object file of the programs' manifest, which is among their resources.
+local function compiled_manifest()
+  local script = write(GENERATED .. "/manifest.rc", '1 24 "bindings/tools/windows.manifest"\n')
+  local object = GENERATED .. "/manifest.o"
+  local problem = tools.output_of(("x86_64-w64-mingw32-windres '%s' '%s' 2>&1"):format(script, object))
+  return problem == "" and { ("'%s'"):format(object) } or error(problem, 0)
+end
+
+local MANIFEST = IS_WINDOWS and compiled_manifest() or {}
+
 local function program(name, folder, sources, more_links)
   c_target(name, "ConsoleApp", folder, { sources, COMMAND_FILES })
   links_lua { more_links, "libgait_tools" }
+  linkoptions(MANIFEST)
 end
 
 program("gait", "bin", { "bindings/tools/main.c", "bindings/tools/launcher.c" }, {})
@@ -324,13 +336,15 @@ includedirs(BINDINGS)
 
 cpp_library("gait_ui", glob "bindings/window/*.cpp")
 includedirs(BINDINGS)
-buildoptions "-isystem/usr/include/imgui"
+buildoptions(IS_LINUX and { "-isystem/usr/include/imgui" } or {})
+
+local SDL_NEEDS = IS_WINDOWS and { "gdi32", "imm32", "ole32", "oleaut32", "setupapi", "uuid", "version" } or {}
 
 program(
   "gait-play",
   "bin",
   { "bindings/tools/main.c", glob("bindings/play/*.c") },
-  { "libgait_window", "libgait_ui", "imgui", "stb", "SDL2", "GL", "stdc++" }
+  { "libgait_window", "libgait_ui", "imgui", "stb", "SDL2", SDL_NEEDS, "stdc++" }
 )
 
 library("gait_testing", glob("tests/c/*.c", { "_test%.c$" }))
@@ -426,6 +440,21 @@ local function functions_in(headers)
   return names
 end
 
+-- A DLL beside the programs, with its import library in lib/. Its .def file names what it exports, and
+-- Microsoft's tools make their own import library from that.
+local function public_dll(name, exports, bases)
+  local file = "lib" .. name .. ".dll"
+  local list = ("LIBRARY %s\nEXPORTS\n  %s\n"):format(file, table.concat(exports, "\n  "))
+  c_target("public-" .. name, "ConsoleApp", "bin", { FIXED_LOCALE })
+  targetname("lib" .. name)
+  targetextension ".dll"
+  linkoptions { "-shared", ("'%s'"):format(write(GENERATED .. "/" .. name .. ".def", list)) }
+  linkoptions { "-Wl,-u," .. table.concat(exports, ",-u,"), "-Wl,--out-implib,$(TARGETDIR)/../lib/" .. file .. ".a" }
+  for _, base in ipairs(bases) do
+    dependson("public-" .. base)
+  end
+end
+
 -- Merges what the library's headers declare, and all that this needs of the project's archives, into one object of
 -- machine code in which only the declared functions are global. The static and the shared library in lib/public are
 -- both made of that object. `bases` are the public libraries that it calls, and `needs` the others.
@@ -434,6 +463,9 @@ local function public_library(library_def)
   local headers, bases = headers_of(name), library_def.bases or {}
   local exports = functions_in(headers)
   write(GENERATED .. "/" .. name .. ".headers", table.concat(headers, "\n") .. "\n")
+  if IS_WINDOWS then
+    return public_dll(name, exports, bases)
+  end
   c_target("public-" .. name, "ConsoleApp", "lib/public", library_def.sources or {})
   targetname(name .. ".o")
   buildoptions(PIC_FLAGS)
@@ -480,7 +512,7 @@ public_library {
   description = "A deterministic character-movement runtime",
   needs = { "-lm", "-lpthread" },
 }
-links "libgait"
+links { "libgait", IS_WINDOWS and "pthread" or {} }
 
 -- The adapters call into the core beneath its headers. It has no global state, so they carry their own copy of that.
 public_library {
@@ -489,7 +521,7 @@ public_library {
   bases = { "gait" },
   needs = { "-lenet", "-ljansson", "-lsodium", "-lz", "-lm", "-lpthread", "-ldl" },
 }
-links { "libgait_adapters", "libgait_recast", "libgait" }
+links { "libgait_adapters", "libgait_recast", "libgait", IS_WINDOWS and PLATFORM.links or {} }
 dependson "gait-draco"
 
 public_library {
@@ -500,8 +532,8 @@ public_library {
   needs = { "-lm", "-lpthread", "-ldl" },
 }
 linkoptions(LUA_LINK_FLAGS)
-linkoptions "-Wl,--wrap=stdin,--wrap=stdout,--wrap=stderr"
-links { "libgait_lua", STATIC_LUA }
+linkoptions(IS_LINUX and { "-Wl,--wrap=stdin,--wrap=stdout,--wrap=stderr" } or {})
+links { "libgait_lua", STATIC_LUA, IS_WINDOWS and { ":libgait-adapters.dll.a", ":libgait.dll.a" } or {} }
 
 -- The test that calls every public function gets its calls from the same declarations.
 if os.isfile("tests/c/every_call.lua") then

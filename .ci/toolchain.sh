@@ -29,6 +29,8 @@ use_toolchain() {
   windows)
     "$ci/install" windows
     CC=x86_64-w64-mingw32-gcc-posix CXX=x86_64-w64-mingw32-g++-posix AR=x86_64-w64-mingw32-gcc-ar-posix
+    # MinGW's printf and strtod give the digits that Linux does, and this longjmp does not unwind the stack.
+    library_flags+=(-D__USE_MINGW_ANSI_STDIO=1 -D__USE_MINGW_SETJMP_NON_SEH)
     ;;
   macos)
     need_from_conda zig zig "$ZIG_VERSION"

@@ -15,5 +15,10 @@ build() {
   [[ $platform == windows ]] || flags+=(-D_OU_TARGET_OS=_OU_TARGET_OS_GENUNIX -DHAVE_GETTIMEOFDAY -DHAVE_SYS_TIME_H)
   compile_as_one cpp ode/src/joints/*.cpp
   compile ou/src/ou/{customization,malloc}.cpp $(ls ode/src/*.cpp | grep -vE 'trimesh|gimpact|libccd|export')
-  archive ode
+  if [[ $platform == windows ]]; then
+    mkdir -p "$prefix/bin"
+    $CXX -shared -static -o "$prefix/bin/gait-ode.dll" "$scratch"/*.o
+  else
+    archive ode
+  fi
 }

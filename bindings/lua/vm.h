@@ -113,7 +113,7 @@ double gait_check_finite(lua_State *L, int index);
 const char *gait_describe_value(lua_State *L, int index);
 /* Raises the message at the caller's line. */
 _Noreturn void gait_raise(lua_State *L, const gait_error *error);
-_Noreturn void gait_raise_text(lua_State *L, const char *format, ...) __attribute__((format(printf, 2, 3)));
+_Noreturn void gait_raise_text(lua_State *L, const char *format, ...) GAIT_FORMATS(2);
 /* lua_next in the order of the names, so that an error about one of them is the same in every run. It is for short
  * tables, and for callers that raise on a key that is no string, which comes first. `table` is not relative. */
 bool gait_next_name(lua_State *L, int table);

@@ -5,6 +5,7 @@
 #include "lua/tables.h"
 #include "lua/vec3.h"
 #include "sim/host.h"
+#include "tools/drafts.h"
 #include "tools/play.h"
 #include "tools/program.h"
 #include "window/painter.h"
@@ -62,7 +63,7 @@ static int begin_frame(lua_State *L) {
 
 static int end_frame(lua_State *L) {
     gait_error error;
-    return finish(L, gait_window_end_frame(lua_tostring(L, 1), &error), &error);
+    return finish(L, gait_window_end_frame(lua_isnoneornil(L, 1) ? NULL : gait_check_open_draft(L), &error), &error);
 }
 
 static int capture_mouse(lua_State *L) {

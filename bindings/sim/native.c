@@ -216,6 +216,11 @@ static int file_kind(lua_State *L) {
     return 1;
 }
 
+static int root_length(lua_State *L) {
+    lua_pushinteger(L, (lua_Integer)gait_path_root_length(luaL_checkstring(L, 1)));
+    return 1;
+}
+
 static int pack_data(lua_State *L) {
     gait_payload payload;
     const gait_bytes bytes = gait_check_payload(L, 1, &payload);
@@ -261,6 +266,7 @@ void gait_open_native(lua_State *L) {
                                          {"field_names", gait_list_view_names},
                                          {"pcall", protected_call},
                                          {"file_kind", file_kind},
+                                         {"root_length", root_length},
                                          {"pack_data", pack_data},
                                          {NULL, NULL}};
     lua_register(L, "require", require_embedded);
@@ -274,6 +280,8 @@ void gait_open_native(lua_State *L) {
     luaL_newlib(L, FUNCTIONS);
     lua_pushstring(L, GAIT_VERSION);
     lua_setfield(L, -2, "version");
+    lua_pushstring(L, gait_path_separators());
+    lua_setfield(L, -2, "path_separators");
     lua_pushvalue(L, -1);
     lua_setfield(L, -3, "gait.native");
     gait_open_clip(L);

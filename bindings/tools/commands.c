@@ -43,19 +43,34 @@ static int seed_random(lua_State *L) {
     return 1;
 }
 
+static bool is_log_muted;
+
+static int mute_log(lua_State *L) {
+    is_log_muted = lua_toboolean(L, 1);
+    return 0;
+}
+
 static int write_warning(lua_State *L) {
-    (void)fprintf(stderr, "%s\n", luaL_checkstring(L, 1));
+    const char *line = luaL_checkstring(L, 1);
+    if (!is_log_muted) {
+        (void)fprintf(stderr, "%s\n", line);
+    }
     return 0;
 }
 
 static void print_to_stderr(void *context, const char *text) {
     (void)context;
-    (void)fputs(text, stderr);
+    if (!is_log_muted) {
+        (void)fputs(text, stderr);
+    }
 }
 
 static int open_tools(lua_State *L) {
-    static const luaL_Reg FUNCTIONS[] = {
-        {"simd_path", simd_path}, {"seed_random", seed_random}, {"write_warning", write_warning}, {NULL, NULL}};
+    static const luaL_Reg FUNCTIONS[] = {{"simd_path", simd_path},
+                                         {"seed_random", seed_random},
+                                         {"write_warning", write_warning},
+                                         {"mute_log", mute_log},
+                                         {NULL, NULL}};
     gait_open_native(L);
     luaL_setfuncs(L, FUNCTIONS, 0);
     gait_open_level(L);

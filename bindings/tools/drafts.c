@@ -10,7 +10,7 @@ static gait_draft **check_draft(lua_State *L) {
     return (gait_draft **)luaL_checkudata(L, 1, DRAFT_TYPE);
 }
 
-static gait_draft *check_open(lua_State *L) {
+gait_draft *gait_check_open_draft(lua_State *L) {
     gait_draft *draft = *check_draft(L);
     luaL_argcheck(L, draft, 1, "the draft is closed");
     return draft;
@@ -27,18 +27,13 @@ static int open_draft(lua_State *L) {
 }
 
 static int write_texts(lua_State *L) {
-    gait_draft *draft = check_open(L);
+    gait_draft *draft = gait_check_open_draft(L);
     for (int i = 2; i <= lua_gettop(L); i++) {
         size_t size;
         const char *text = luaL_checklstring(L, i, &size);
         gait_draft_write(draft, text, size);
     }
     return 0;
-}
-
-static int get_partial_path(lua_State *L) {
-    lua_pushstring(L, gait_draft_partial_path(check_open(L)));
-    return 1;
 }
 
 static int discard(lua_State *L) {
@@ -50,7 +45,7 @@ static int discard(lua_State *L) {
 
 static int publish(lua_State *L) {
     gait_error error;
-    const bool ok = gait_draft_publish(check_open(L), lua_toboolean(L, 2), &error);
+    const bool ok = gait_draft_publish(gait_check_open_draft(L), lua_toboolean(L, 2), &error);
     discard(L);
     lua_pushboolean(L, true);
     return ok ? 1 : gait_return_error(L, &error);
@@ -58,12 +53,9 @@ static int publish(lua_State *L) {
 
 void gait_open_drafts(lua_State *L) {
     static const luaL_Reg METHODS[] = {{"write", write_texts},
-                                       {"partial_path", get_partial_path},
-                                       {"publish", publish},
-                                       {"discard", discard},
-                                       {"__close", discard},
-                                       {"__gc", discard},
-                                       {NULL, NULL}};
+
+                                       {"publish", publish},   {"discard", discard}, {"__close", discard},
+                                       {"__gc", discard},      {NULL, NULL}};
     gait_survive_file_size_limit();
     luaL_newmetatable(L, DRAFT_TYPE);
     luaL_setfuncs(L, METHODS, 0);

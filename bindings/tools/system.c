@@ -25,6 +25,11 @@ static int is_terminal(lua_State *L) {
     return 1;
 }
 
+static int may_have_display(lua_State *L) {
+    lua_pushboolean(L, gait_may_have_display());
+    return 1;
+}
+
 static int return_outcome(lua_State *L, bool ok, const gait_error *error) {
     lua_pushboolean(L, true);
     return ok ? 1 : gait_return_error(L, error);
@@ -33,6 +38,11 @@ static int return_outcome(lua_State *L, bool ok, const gait_error *error) {
 static int make_directory(lua_State *L) {
     gait_error error;
     return return_outcome(L, gait_make_directory(luaL_checkstring(L, 1), &error), &error);
+}
+
+static int remove_path(lua_State *L) {
+    gait_error error;
+    return return_outcome(L, gait_remove_path(luaL_checkstring(L, 1), &error), &error);
 }
 
 static void append_name(void *context, const char *name) {
@@ -104,10 +114,20 @@ static int embedded_files(lua_State *L) {
 
 void gait_open_system(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {
-        {"clock", clock_seconds},           {"sleep", sleep_milliseconds},      {"is_terminal", is_terminal},
-        {"make_directory", make_directory}, {"list_directory", list_directory}, {"truncate_file", truncate_file},
-        {"file_stamp", file_stamp},         {"file_identity", file_identity},   {"real_path", real_path},
-        {"program_folder", program_folder}, {"embedded_files", embedded_files}, {NULL, NULL},
+        {"clock", clock_seconds},
+        {"sleep", sleep_milliseconds},
+        {"is_terminal", is_terminal},
+        {"make_directory", make_directory},
+        {"list_directory", list_directory},
+        {"truncate_file", truncate_file},
+        {"file_stamp", file_stamp},
+        {"file_identity", file_identity},
+        {"real_path", real_path},
+        {"program_folder", program_folder},
+        {"embedded_files", embedded_files},
+        {"remove_path", remove_path},
+        {"may_have_display", may_have_display},
+        {NULL, NULL},
     };
     luaL_setfuncs(L, FUNCTIONS, 0);
     gait_open_drafts(L);

@@ -1,8 +1,7 @@
 #include "tools/workers.h"
 
-#include <lauxlib.h>
-
 #include "gait/program.h"
+#include "lua/vm.h"
 
 #define WORKER_TYPE "gait.worker"
 
@@ -17,17 +16,32 @@ static int core_count(lua_State *L) {
     return 1;
 }
 
-static int fork_worker(lua_State *L) {
+static gait_process **push_empty_worker(lua_State *L) {
     gait_process **worker = (gait_process **)lua_newuserdatauv(L, sizeof(gait_process *), 0);
+    *worker = NULL;
     luaL_setmetatable(L, WORKER_TYPE);
+    return worker;
+}
+
+static int start_worker(lua_State *L) {
+    gait_process **worker = push_empty_worker(L);
     gait_error error;
-    bool is_copy;
-    *worker = gait_process_create(&is_copy, &error);
+    *worker = gait_start_worker(&error);
     if (!*worker) {
-        return luaL_error(L, "%s", error.message);
+        gait_raise_text(L, "%s", error.message);
     }
-    lua_pushboolean(L, is_copy);
-    return 2;
+    return 1;
+}
+
+static int join_starter(lua_State *L) {
+    const char *channel = luaL_checkstring(L, 1);
+    gait_process **starter = push_empty_worker(L);
+    gait_error error;
+    *starter = gait_join_starter(channel, &error);
+    if (!*starter) {
+        gait_raise_text(L, "%s", error.message);
+    }
+    return 1;
 }
 
 static int end_worker(lua_State *L) {
@@ -81,7 +95,8 @@ static int wait_for_message(lua_State *L) {
 void gait_open_workers(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {
         {"core_count", core_count},
-        {"fork_worker", fork_worker},
+        {"start_worker", start_worker},
+        {"join_starter", join_starter},
         {"end_worker", end_worker},
         {"send_message", send_message},
         {"receive_message", receive_message},

@@ -1,6 +1,28 @@
 #include "window/gl.h"
 
+#include <SDL2/SDL.h>
+
 #include "gait/base.h"
+#include "gait/memory.h"
+
+#define DEFINE_FUNCTION(type, name) type name;
+GAIT_GL_FUNCTIONS(DEFINE_FUNCTION)
+
+bool gait_load_gl(gait_error *error) {
+#define LIST_FUNCTION(type, name) {#name, (void *)&(name)},
+    static const struct {
+        const char *name;
+        void *pointer;
+    } FUNCTIONS[] = {GAIT_GL_FUNCTIONS(LIST_FUNCTION)};
+    for (size_t i = 0; i < GAIT_COUNT_OF(FUNCTIONS); i++) {
+        void *address = SDL_GL_GetProcAddress(FUNCTIONS[i].name);
+        if (!address) {
+            return gait_fail(error, "the display offers no OpenGL 3.3 (it lacks %s)", FUNCTIONS[i].name);
+        }
+        memcpy(FUNCTIONS[i].pointer, (const void *)&address, sizeof address);
+    }
+    return true;
+}
 
 GLuint gait_link_shaders(const char *vertex_source, const char *fragment_source, gait_error *error) {
     const GLuint program = glCreateProgram();

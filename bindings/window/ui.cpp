@@ -1,7 +1,7 @@
 #include <SDL2/SDL.h>
 #include <imgui.h>
 
-#include "gait/system.h"
+#include "gait/program.h"
 
 extern "C" {
 #include "window/gl.h"
@@ -10,8 +10,10 @@ extern "C" {
 
 namespace {
 
-// Without this font, ImGui's own serves.
-const char FONT_PATH[] = "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf";
+// The system's, and the copy that comes with the programs where the system has none. Without either, ImGui's own
+// serves.
+const char SYSTEM_FONT[] = "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf";
+const char FONT_FROM_PROGRAM[] = "/../share/gait/fonts/DejaVuSans.ttf";
 const float FONT_SIZE = 14, PLOT_HEIGHT = 44;
 
 const char VERTEX_SHADER[] = R"(
@@ -79,10 +81,21 @@ ImU32 packed(uint32_t color) {
     return IM_COL32(color >> 24, color >> 16 & 255, color >> 8 & 255, color & 255);
 }
 
+char *read_font(size_t *size) {
+    gait_error error;
+    gait_file_path shipped;
+    if (gait_program_folder(&shipped, &error)) {
+        SDL_strlcat(shipped.text, FONT_FROM_PROGRAM, sizeof shipped.text);
+        if (char *font = gait_read_file(nullptr, shipped.text, INT32_MAX, size, &error)) {
+            return font;
+        }
+    }
+    return gait_read_file(nullptr, SYSTEM_FONT, INT32_MAX, size, &error);
+}
+
 void load_font(ImFontAtlas *fonts) {
     size_t size;
-    gait_error error;
-    if (char *font = gait_read_file(nullptr, FONT_PATH, INT32_MAX, &size, &error)) {
+    if (char *font = read_font(&size)) {
         fonts->AddFontFromMemoryTTF(font, static_cast<int>(size), FONT_SIZE); // which frees it
     }
     unsigned char *pixels;

@@ -52,7 +52,7 @@ bool gait_window_open(const char *title, int width, int height, gait_error *erro
         return gait_fail(error, "the display offers no OpenGL 3.3 (%s)", SDL_GetError());
     }
     SDL_GL_SetSwapInterval(1);
-    return gait_painter_open(error) && gait_ui_open(error);
+    return gait_load_gl(error) && gait_painter_open(error) && gait_ui_open(error);
 }
 
 void gait_window_close(void) {
@@ -168,7 +168,11 @@ void gait_window_begin_frame(gait_window_input *input) {
     gait_ui_begin_frame(input->width, input->height, (double)elapsed / 1000);
 }
 
-static bool write_screenshot(const char *path, gait_error *error) {
+static void write_to_draft(void *draft, void *bytes, int size) {
+    gait_draft_write(draft, bytes, (size_t)size);
+}
+
+static bool write_screenshot(gait_draft *draft, gait_error *error) {
     int width, height;
     SDL_GL_GetDrawableSize(window.handle, &width, &height);
     uint8_t *pixels = gait_allocate(NULL, (size_t)width * height, 3);
@@ -178,14 +182,14 @@ static bool write_screenshot(const char *path, gait_error *error) {
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glReadPixels(0, 0, width, height, GL_RGB, GL_UNSIGNED_BYTE, pixels);
     stbi_flip_vertically_on_write(1);
-    const bool is_written = stbi_write_png(path, width, height, 3, pixels, width * 3);
+    const bool is_written = stbi_write_png_to_func(write_to_draft, draft, width, height, 3, pixels, width * 3);
     gait_free(NULL, pixels);
-    return is_written || gait_fail(error, "%s: cannot write the screenshot", path);
+    return is_written || gait_fail_memory(error);
 }
 
-bool gait_window_end_frame(const char *screenshot_path, gait_error *error) {
+bool gait_window_end_frame(gait_draft *screenshot, gait_error *error) {
     gait_ui_render();
-    const bool ok = !screenshot_path || write_screenshot(screenshot_path, error);
+    const bool ok = !screenshot || write_screenshot(screenshot, error);
     SDL_GL_SwapWindow(window.handle);
     return ok;
 }

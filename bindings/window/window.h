@@ -1,7 +1,7 @@
 /* The one window of a process, with its OpenGL 3.3 context, keyboard, mouse and gamepad. */
 #pragma once
 
-#include "gait.h"
+#include "gait/program.h"
 
 enum { GAIT_MOST_CONTROLS = 32, GAIT_CONTROL_NAME_SIZE = 32 };
 
@@ -23,8 +23,8 @@ bool gait_window_open(const char *title, int width, int height, gait_error *erro
 void gait_window_close(void);
 /* Reads the devices and starts a frame. */
 void gait_window_begin_frame(gait_window_input *input);
-/* Draws the panels over the scene and shows the frame. Unless the path is NULL, also writes it there as PNG. */
-bool gait_window_end_frame(const char *screenshot_path, gait_error *error);
+/* Draws the panels over the scene and shows the frame. Unless the draft is NULL, also writes it there as PNG. */
+bool gait_window_end_frame(gait_draft *screenshot, gait_error *error);
 /* While captured the mouse turns the camera with no button held. */
 void gait_window_capture_mouse(bool is_captured);
 bool gait_is_control_name(const char *name);

@@ -10,8 +10,7 @@ typedef struct gait_inspection {
 } gait_inspection;
 
 /* `stored` points into the block. Writes the quoted name of the field there, then the message. Returns false. */
-bool gait_refuse_field(const gait_inspection *on, const void *stored, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+bool gait_refuse_field(const gait_inspection *on, const void *stored, const char *format, ...) GAIT_FORMATS(3);
 
 bool gait_expect_range(const gait_inspection *on, const void *stored, double value, double low, double high);
 #define GAIT_EXPECT_RANGE(on, member, low, high)                                                                       \

@@ -7,14 +7,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "gait/memory.h"
 #include "platform/problem.h"
 
 _Static_assert(sizeof(gait_file_path) >= PATH_MAX, "realpath needs this much room");
-
-static bool fail_to_read(const char *path, gait_error *error) {
-    return gait_fail(error, "%s: cannot read the file: %s", path, gait_system_problem());
-}
 
 gait_file_status gait_status_of_file(const char *path) {
     struct stat status;
@@ -32,44 +27,8 @@ gait_file_status gait_status_of_file(const char *path) {
     };
 }
 
-bool gait_file_size(const char *path, size_t limit, size_t *size, gait_error *error) {
-    struct stat status;
-    if (stat(path, &status) != 0) {
-        return fail_to_read(path, error);
-    }
-    if (!S_ISREG(status.st_mode)) {
-        return gait_fail(error, "%s: not a regular file", path);
-    }
-    if ((uint64_t)status.st_size > limit) {
-        return gait_fail(error, "%s: the file is over the limit of %zu MiB", path, limit >> 20);
-    }
-    *size = (size_t)status.st_size;
-    return true;
-}
-
-char *gait_read_file(const gait_allocator *allocator, const char *path, size_t limit, size_t *size, gait_error *error) {
-    if (!gait_expect_arguments(path && size, __func__, error) || !gait_file_size(path, limit, size, error)) {
-        return NULL;
-    }
-    char *bytes = gait_resize(allocator, NULL, *size + 1);
-    if (!bytes) {
-        gait_fail_memory(error);
-        return NULL;
-    }
-    FILE *file = fopen(path, "rb");
-    if (file) {
-        *size = fread(bytes, 1, *size, file);
-        bytes[*size] = '\0';
-    }
-    if (!file || ferror(file)) {
-        fail_to_read(path, error);
-        gait_free(allocator, bytes);
-        bytes = NULL;
-    }
-    if (file) {
-        (void)fclose(file);
-    }
-    return bytes;
+FILE *gait_open_to_read(const char *path) {
+    return fopen(path, "rb");
 }
 
 bool gait_truncate_file(const char *path, uint64_t size, gait_error *error) {

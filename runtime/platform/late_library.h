@@ -1,6 +1,6 @@
 /* A shared library that is loaded on first use. Loading ODE, Recast, meshoptimizer and the C++ library that they bring
  * would slow every short run, and most runs need none of them. Other platforms than Linux do not have them, so there
- * they are linked in, and loading only sets the pointers. */
+ * they are linked in, and loading only sets the pointers; but on Windows, ODE is a DLL. */
 #pragma once
 
 #include "gait.h"

@@ -1,5 +1,6 @@
 -- A file of animation clips, and the root motion in it. Errors are raised as plain messages that name the file.
 local native = require "gait.native"
+local paths = require "loader.paths"
 local schema = require "loader.schema"
 local skeleton = require "loader.clip.skeleton"
 local space_of = require "loader.clip.space"
@@ -93,7 +94,7 @@ function clip_file.open(path, wants_skin)
   local handle = succeed(native.read_clips(path, wants_skin))
   local file = setmetatable(handle:describe(), File) --[[@as clips.File]]
   file.path, file.handle, file.renamed = path, handle, {}
-  file.stem = path:match("[^/]*$"):gsub("%.[^.]*$", "")
+  file.stem = paths.name(path):gsub("%.[^.]*$", "")
   name_uniquely(file.clips, "clip")
   name_uniquely(file.bones, "bone")
   name_mixamo_clips(file)

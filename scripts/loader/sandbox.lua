@@ -119,6 +119,12 @@ local function compile(path, environment)
   return chunk
 end
 
+---@param name string a module's
+---@return boolean # whether it stays in or below the folder
+local function is_below(name)
+  return name:find "^[^.%c][^%c]*$" ~= nil and native.root_length(name) == 0 and not name:find "%.%."
+end
+
 ---@param environment table
 ---@param modules table<string, any>
 ---@return fun(name: string): any
@@ -127,7 +133,7 @@ local function sibling_require(environment, modules)
   return function(name)
     if modules[name] then
       return modules[name]
-    elseif type(name) ~= "string" or not name:find "^[^./%c][^%c]*$" or name:find "%.%." then
+    elseif type(name) ~= "string" or not is_below(name) then
       sandbox.fail("require takes the name of a file in or below this one's folder, not '%s'", tostring(name))
     end
     local path = paths.resolve(schema.here("").file, name:gsub("%.lua$", ""):gsub("%.", "/") .. ".lua")

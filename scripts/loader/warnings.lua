@@ -28,4 +28,9 @@ function warnings.tell(line)
   end
 end
 
+---@return string[]
+function warnings.all_told()
+  return require("loader.schema").sorted_names(told)
+end
+
 return warnings

@@ -26,7 +26,7 @@ end
 ---@param script string a shipped script's name, or a path
 ---@return string # the name of a shipped move, whether it is given by that or by its file; else what was given
 function levels.move_name(script)
-  return script:match "moves/([^/]*)%.lua$" or script
+  return paths.with_slashes(script):match "moves/([^/]*)%.lua$" or script
 end
 
 ---Raises.

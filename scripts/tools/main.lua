@@ -62,6 +62,10 @@ end
 ---@param args string[]
 ---@return integer
 local function dispatch(args)
+  if args[1] == "--worker" and #args == 2 then
+    require("tools.workers").serve(args[2])
+    return 0
+  end
   local parser = argparse("gait", "Runs and examines character movement."):command_target "command"
   parser:help_max_width(100):usage_max_width(100)
   parser:flag("--version", "Show the version and exit."):action(function()

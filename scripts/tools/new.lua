@@ -70,11 +70,11 @@ local function project_files(folder)
     from_template("level", "playground", folder .. "/playground.lua"),
     from_template("level_test", "playground", folder .. "/playground_test.lua"),
     from_template("scenario", "jump", folder .. "/jump_test.lua"),
-    { path = paths.tidy(folder .. "/.luarc.json"), text = LUARC },
-    { path = paths.tidy(folder .. "/.vscode/launch.json"), text = LAUNCH },
-    { path = paths.tidy(folder .. "/.vscode/extensions/gait/package.json"), text = DEBUGGER, is_hidden = true },
+    { path = paths.join(folder, ".luarc.json"), text = LUARC },
+    { path = paths.join(folder, ".vscode/launch.json"), text = LAUNCH },
+    { path = paths.join(folder, ".vscode/extensions/gait/package.json"), text = DEBUGGER, is_hidden = true },
     {
-      path = paths.tidy(folder .. "/" .. project.NAMES_FILE),
+      path = paths.join(folder, project.NAMES_FILE),
       text = require("tools.check.completions").text {},
       is_hidden = true,
     },
@@ -92,7 +92,7 @@ end
 ---@return new.File[] # the last is a scenario file
 local function definition_files(kind, given, original)
   local stem = given:gsub("%.lua$", "")
-  local name = stem:match "[^/]*$"
+  local name = paths.name(stem)
   if not name:find(kind == "scenario" and "^[%w_][%w_ -]*$" or "^[%a_][%w_]*$") or #name > LONGEST_NAME then
     local rule = "up to %d letters, digits and underscores, starting with a letter, such as wall_kick"
     error(("'%s' cannot name a %s; use " .. rule):format(name, kind, LONGEST_NAME), 0)
@@ -108,7 +108,7 @@ end
 ---@param folder string
 ---@param created string[] grows
 local function make_folders(folder, created)
-  if not native.file_kind(folder) then
+  if not (native.file_kind(folder) or paths.is_root(folder)) then
     make_folders(paths.directory(folder), created)
     local ok, problem = native.make_directory(folder)
     if not ok then
@@ -159,7 +159,7 @@ function new.create(kind, name, original)
   end)
   if not ok then
     for index = #created, 1, -1 do
-      os.remove(created[index])
+      native.remove_path(created[index])
     end
     error(problem, 0)
   end

@@ -36,7 +36,7 @@ end
 ---@param path string
 ---@return string # with links resolved, even if the file itself is not there yet
 local function real_path(path)
-  return native.real_path(path) or (native.real_path(paths.directory(path)) or "") .. "/" .. path:match "[^/]*$"
+  return native.real_path(path) or (native.real_path(paths.directory(path)) or "") .. "/" .. paths.name(path)
 end
 
 ---@param path string of a regular file
@@ -61,7 +61,7 @@ local function reason_to_spare(path, what)
   end
   local real, opening = real_path(path), opening_of(path)
   if INPUT_EXTENSIONS[paths.extension(real)] then
-    return ("it would replace the source file %s"):format(real:match "[^/]*$")
+    return ("it would replace the source file %s"):format(paths.name(real))
   end
   for _, costly in ipairs(COSTLY) do
     if costly.what ~= what and opening:find(costly.opening) then

@@ -12,12 +12,12 @@ project.NAMES_FILE = project.META_FOLDER .. "/project.lua"
 ---@return string? # the nearest project that it lies in, as a path that goes on from the given one
 function project.around(path)
   local folder = native.file_kind(path) == "directory" and path or paths.directory(path)
-  while native.file_kind(folder .. "/" .. project.META_FOLDER) ~= "directory" do
+  while native.file_kind(paths.join(folder, project.META_FOLDER)) ~= "directory" do
     local real = native.real_path(folder)
-    if not real or real == "/" then
+    if not real or paths.is_root(real) then
       return nil
     end
-    folder = folder .. "/.."
+    folder = paths.join(folder, "..")
   end
   local short = paths.collapse(folder)
   return native.real_path(short) == native.real_path(folder) and short or folder
@@ -44,7 +44,7 @@ function project.scripts_near(path)
   local names = native.list_directory(folder) or {}
   table.sort(names)
   for _, name in ipairs(names) do
-    local file = paths.tidy(folder .. "/" .. name)
+    local file = paths.join(folder, name)
     scripts[#scripts + 1] = paths.extension(name) == "lua" and discovery.apparent_kind(file) == "script" and file or nil
   end
   return scripts

@@ -8,6 +8,7 @@ local page = require "tools.page"
 local paths = require "loader.paths"
 local reports = require "tools.sweep.report"
 local resume = require "tools.sweep.resume"
+local row_maker = require "tools.sweep.row_maker"
 local workers = require "tools.workers"
 
 local CLEAR_LINE = "\r\27[K"
@@ -108,11 +109,9 @@ return function(options)
   local write = writer(options.out, resumed ~= nil)
   local show_progress, clear_progress = progress(resumed or first, last, not options.out)
   write(resumed and "" or format.header)
-  workers.each(resumed or first, last, options.jobs or native.core_count(), function(run)
-    local row = grid:run(run)
-    local line = format.encode(row)
-    return { run = run, status = row.status, measures = report and row.measures, message = row.message, line = line }
-  end, function(row, run)
+  local setup = { options = options, format = name, measure_names = grid.known_measures }
+  local recipe, work = { module = "tools.sweep.worker", setup = setup }, row_maker(grid, format, report ~= nil)
+  workers.each(resumed or first, last, options.jobs or native.core_count(), work, recipe, function(row, run)
     count(row)
     clear_progress()
     write(row.line)

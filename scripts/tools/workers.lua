@@ -1,10 +1,24 @@
--- Shares numbered tasks among copies of this process, which inherit whatever it has already loaded.
+-- Shares numbered tasks among workers. A worker is this program started again, which is told how to load its work.
+local inputs = require "loader.inputs"
 local native = require "gait.native"
+local schema = require "loader.schema"
+local warnings = require "loader.warnings"
 
 local workers = {}
 
 local LARGEST_BATCH = 32 -- tasks in one message: enough to hide the cost of passing it
 local BATCHES_A_WORKER = 64 -- at least, so that all finish at nearly the same time
+
+---How a worker comes by the function that does a task.
+---@class workers.Recipe
+---@field module string which gives a function that takes the `setup` and returns that one
+---@field setup table of strings, numbers, booleans and such tables
+
+---A worker's first message.
+---@class workers.Briefing
+---@field recipe workers.Recipe
+---@field stamps table<string, string> of the files that its starter has read
+---@field warnings string[] that its starter has told
 
 local NUMBER_FORMATS = { integer = "j", float = "n" }
 
@@ -45,22 +59,58 @@ local function unpack(bytes, at)
   return items, after + 1
 end
 
----A worker's whole life.
 ---@param channel native.Worker
----@param work fun(task: integer): any
-local function serve(channel, work)
+---@param value any
+local function send(channel, value)
+  native.send_message(channel, table.concat(pack(value, {})))
+end
+
+---For a worker to load what its starter has loaded, and so has already shown the warnings and prints of.
+---@param load function
+---@param ... any
+---@return any result
+function workers.quietly(load, ...)
+  native.mute_log(true)
+  local ok, result = pcall(load, ...)
+  native.mute_log(false)
+  if not ok then
+    error(result, 0)
+  end
+  return result
+end
+
+---@param briefing workers.Briefing
+---@return fun(task: integer): any
+local function load_work(briefing)
+  for _, line in ipairs(briefing.warnings) do
+    warnings.tell(line)
+  end
+  local ok, work = pcall(require(briefing.recipe.module), briefing.recipe.setup)
+  for _, path in ipairs(schema.sorted_names(briefing.stamps)) do
+    if native.file_identity(path) and native.file_stamp(path) ~= briefing.stamps[path] then
+      error(("%s changed while the workers were loading; run the command again"):format(path), 0)
+    end
+  end
+  return ok and work or error(work, 0)
+end
+
+---A worker's whole life.
+---@param name string of its channel
+function workers.serve(name)
+  local channel = native.join_starter(name)
   local ok, problem = pcall(function()
+    local work = workers.quietly(load_work, (unpack(assert(native.receive_message(channel)), 1)))
     for request in native.receive_message, channel do
       local first, last = ("jj"):unpack(request)
       local results = {}
       for task = first, last do
         results[task] = work(task)
       end
-      native.send_message(channel, table.concat(pack(results, {})))
+      send(channel, results)
     end
   end)
   if not ok then
-    native.send_message(channel, table.concat(pack(tostring(problem), {})))
+    send(channel, tostring(problem))
   end
   native.end_worker(channel)
 end
@@ -70,15 +120,15 @@ end
 local Pool = {}
 Pool.__index = Pool
 
----@param work fun(task: integer): any
----@return native.Worker channel
-function Pool:add(work)
-  local channel, is_copy = native.fork_worker()
-  if is_copy then
-    serve(channel, work)
+---@param count integer
+---@param recipe workers.Recipe
+function Pool:start(count, recipe)
+  for index = 1, count do
+    self.channels[index] = native.start_worker()
   end
-  table.insert(self.channels, channel)
-  return channel
+  for _, channel in ipairs(self.channels) do
+    send(channel, { recipe = recipe, stamps = inputs.stamps, warnings = warnings.all_told() })
+  end
 end
 
 ---Raises what the worker raised.
@@ -107,8 +157,9 @@ end
 ---@param last integer
 ---@param jobs integer with 1, all is done in this process
 ---@param work fun(task: integer): any gives a string, number or boolean, or a table of those
+---@param recipe? workers.Recipe for the same work; only one job can do without
 ---@param receive fun(result: any, task: integer)
-function workers.each(first, last, jobs, work, receive)
+function workers.each(first, last, jobs, work, recipe, receive)
   jobs = math.min(jobs, last - first + 1)
   if jobs <= 1 then
     for task = first, last do
@@ -125,8 +176,9 @@ function workers.each(first, last, jobs, work, receive)
       unassigned = unassigned + batch
     end
   end
-  for _ = 1, jobs do
-    assign(pool:add(work))
+  pool:start(jobs, assert(recipe))
+  for _, channel in ipairs(pool.channels) do
+    assign(channel)
   end
   for task = first, last do
     while finished[task] == nil do
@@ -141,13 +193,13 @@ function workers.each(first, last, jobs, work, receive)
   end
 end
 
----Calls a function in a copy of this process, so that nothing that it loads or changes stays.
----@generic T
----@param work fun(): T
----@return T
-function workers.apart(work)
+---Has one task done by a worker, so that nothing that it loads or changes stays.
+---@param recipe workers.Recipe
+---@return any
+function workers.apart(recipe)
   local pool <close> = new_pool()
-  native.send_message(pool:add(work), ("jj"):pack(1, 1))
+  pool:start(1, recipe)
+  native.send_message(pool.channels[1], ("jj"):pack(1, 1))
   return pool:receive()[1]
 end
 

@@ -30,6 +30,22 @@ function TestJobsChangeNothing()
   lu.assertEquals(assert(suite:read "shared.csv"), suite:read "alone.csv")
 end
 
+function TestWorkersRepeatNothingThatLoadingSays()
+  local folder = support.folder {
+    ["floor.lua"] = FLOOR:format(0),
+    ["loud.lua"] = 'print "loading the script"\nbehavior "loud" {}',
+    ["odd.ini"] = "[/Script/Engine.CharacterMovementComponent]\nMaxWalkSped=1\n",
+    ["a.lua"] = [[print "loading the file"
+for n = 1, 4 do scenario("a" .. n) { level = "floor.lua", use = { "loud.lua" }, run = function(s) s:spawn() end } end]],
+  }
+  for _, command in ipairs { "run a.lua", "sweep a.lua --vary mass=1:2:2" } do
+    local alone = folder:shell(("gait %s --ini odd.ini --jobs 1"):format(command))
+    support.expect(alone, 0, "loading the script", "MaxWalkSped")
+    lu.assertEquals(folder:shell(("gait %s --ini odd.ini --jobs 3"):format(command)), alone)
+  end
+  support.expect(folder:run("--worker", "1"), 2, "only for Gait itself")
+end
+
 function TestShardsCoverEachCaseOnce()
   local function verdicts(found, ...)
     for verdict, name in suite:run("run", ".", "--output", "tap", ...).stdout:gmatch "\n([%a ]+) %d+ %- ([^\n]+)" do

@@ -8,5 +8,4 @@
 void gait_note_size(const gait_notes *notes, gait_box bounds);
 
 /* Does nothing when `notes` is NULL. */
-void gait_add_note(const gait_notes *notes, gait_note_kind kind, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+void gait_add_note(const gait_notes *notes, gait_note_kind kind, const char *format, ...) GAIT_FORMATS(3);

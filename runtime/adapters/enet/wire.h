@@ -3,6 +3,8 @@
 
 #include <enet/enet.h>
 
+#undef near /* from windows.h, which ENet includes there */
+
 #include "adapters/enet/handshake.h"
 
 enum { GAIT_ADDRESS_TEXT = 24 };

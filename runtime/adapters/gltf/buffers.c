@@ -26,10 +26,19 @@ static gait_bytes decode_data_uri(gait_gltf *gltf, gait_gltf_item buffer, const 
     return (gait_bytes){bytes, (uint32_t)size};
 }
 
+/* With the separator after it. */
+static size_t folder_length(const char *path) {
+    const size_t root = gait_path_root_length(path);
+    size_t length = strlen(path);
+    while (length > root && !strchr(gait_path_separators(), path[length - 1])) {
+        length--;
+    }
+    return length;
+}
+
 /* A URI such as "my%20level.bin" is relative to the file that has it. */
 static const char *path_of_uri(gait_gltf *gltf, const char *uri) {
-    const char *slash = strrchr(gltf->path, '/');
-    size_t length = slash && *uri != '/' ? (size_t)(slash + 1 - gltf->path) : 0;
+    size_t length = gait_path_root_length(uri) > 0 ? 0 : folder_length(gltf->path);
     char *path = gait_gltf_scratch(gltf, length + strlen(uri) + 1, 1);
     if (path) {
         memcpy(path, gltf->path, length);

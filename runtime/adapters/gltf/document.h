@@ -31,8 +31,7 @@ bool gait_gltf_open(gait_gltf *gltf, const gait_allocator *allocator, const char
 void gait_gltf_close(gait_gltf *gltf);
 
 /* These return false. The first says that the item is damaged; the second, that the file is past "the limit of ...". */
-bool gait_gltf_fail(gait_gltf *gltf, gait_gltf_item item, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+bool gait_gltf_fail(gait_gltf *gltf, gait_gltf_item item, const char *format, ...) GAIT_FORMATS(3);
 bool gait_gltf_fail_limit(gait_gltf *gltf, const char *limit);
 /* For a call that fills the error itself. Gives its result back. */
 bool gait_gltf_check(gait_gltf *gltf, bool ok);

@@ -90,7 +90,9 @@ typedef struct gait_error {
     char message[1024];
 } gait_error;
 
-#if defined(__GNUC__)
+#if defined(__MINGW32__) && !defined(__clang__) /* where "printf" would mean Microsoft's, which Gait does not use */
+#define GAIT_FORMATS(format_index) __attribute__((format(gnu_printf, format_index, (format_index) + 1)))
+#elif defined(__GNUC__)
 #define GAIT_FORMATS(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #else
 #define GAIT_FORMATS(format_index)

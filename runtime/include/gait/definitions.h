@@ -49,6 +49,10 @@ typedef struct gait_tag_filter {
 
 typedef enum gait_stance { GAIT_STANCE_BY_BUTTON, GAIT_STANCE_CROUCHED, GAIT_STANCE_STANDING } gait_stance;
 
+/* windows.h defines `near` as nothing. A host that includes it must #undef that to name the field. */
+#pragma push_macro("near")
+#undef near
+
 /* A mode with all of its gates, whose state is declared apart. Its tick may answer with a mode. */
 typedef struct gait_gated_mode_def {
     const char *name;
@@ -64,6 +68,8 @@ typedef struct gait_gated_mode_def {
     const char *replaces; /* as in gait_mode_def */
     gait_reserved reserved;
 } gait_gated_mode_def;
+
+#pragma pop_macro("near")
 
 typedef struct gait_behavior_def {
     uint64_t button;      /* when set, it ticks only while that is held and on the tick of its release */

@@ -20,6 +20,12 @@ uint32_t gait_core_count(void);
 
 /* Files and folders. An error's message starts with the path. -------------------------------------------------------*/
 
+/* Paths are UTF-8. These are the characters that end a folder's name: "/", and on Windows a backslash too. */
+const char *gait_path_separators(void);
+/* How many bytes come before the first name: those of "/", or on Windows of "C:/", "C:" or "//server/share/" too.
+ * 0 for a path that starts from the working folder. */
+size_t gait_path_root_length(const char *path);
+
 #define GAIT_MAX_SCRIPT_BYTES ((size_t)4 << 20)
 #define GAIT_MAX_LEVEL_BYTES ((size_t)1 << 30)
 
@@ -43,7 +49,7 @@ gait_file_status gait_status_of_file(const char *path);
 char *gait_read_file(const gait_allocator *allocator, const char *path, size_t limit, size_t *size, gait_error *error);
 /* Keeps the first `size` bytes. */
 bool gait_truncate_file(const char *path, uint64_t size, gait_error *error);
-/* From the root, with links resolved. The file must exist. */
+/* From the root, with links resolved and "/" between the names. The file must exist. */
 bool gait_real_path(const char *path, gait_file_path *real, gait_error *error);
 
 /* Its parent must exist, and it must not. */

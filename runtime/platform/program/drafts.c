@@ -20,7 +20,6 @@ struct gait_draft {
     gait_draft *volatile next;
     FILE *file;
     int problem; /* the errno of the first failure */
-    pid_t owner; /* a worker process must leave its parent's drafts alone */
     char path[PATH_MAX];
     char partial_path[PATH_MAX + 16]; /* empty for a device or a pipe, which is written directly */
 };
@@ -31,9 +30,7 @@ static gait_draft *volatile open_drafts;
 
 static void remove_drafts_and_end(int number) {
     for (const gait_draft *each = open_drafts; each; each = each->next) {
-        if (each->owner == getpid()) {
-            unlink(each->partial_path);
-        }
+        unlink(each->partial_path);
     }
     (void)signal(number, SIG_DFL);
     (void)raise(number);
@@ -150,7 +147,6 @@ gait_draft *gait_draft_create(const char *path, gait_error *error) {
         gait_fail_memory(error);
         return NULL;
     }
-    draft->owner = getpid();
     draft->file = open_for(draft, path);
     if (!draft->file) {
         gait_fail(error, "%s", gait_system_problem());
@@ -166,7 +162,7 @@ void gait_draft_destroy(gait_draft *draft) {
         return;
     }
     stop_watching(draft);
-    if (*draft->partial_path && draft->owner == getpid()) {
+    if (*draft->partial_path) {
         unlink(draft->partial_path);
     }
     (void)fclose(draft->file);
@@ -177,10 +173,6 @@ void gait_draft_write(gait_draft *draft, const void *bytes, size_t size) {
     if (draft && !draft->problem && size > 0) {
         draft->problem = !bytes ? EINVAL : fwrite(bytes, 1, size, draft->file) == size ? 0 : errno;
     }
-}
-
-const char *gait_draft_partial_path(const gait_draft *draft) {
-    return draft && *draft->partial_path ? draft->partial_path : NULL;
 }
 
 bool gait_draft_publish(gait_draft *draft, bool may_replace, gait_error *error) {

@@ -1,20 +1,21 @@
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "gait/program.h"
 #include "platform/problem.h"
+#include "platform/program/self.h"
+
+/* They are that way already. */
+void gait_prepare_streams(void) {
+}
 
 bool gait_program_folder(gait_file_path *folder, gait_error *error) {
-    if (!gait_expect_arguments(folder, __func__, error)) {
+    if (!gait_expect_arguments(folder, __func__, error) || !gait_program_path(folder, error)) {
         return false;
     }
-    *folder = (gait_file_path){0};
-    const bool is_told = readlink("/proc/self/exe", folder->text, sizeof folder->text - 1) > 0;
-    char *slash = is_told ? strrchr(folder->text, '/') : NULL;
-    if (!slash) {
-        return gait_fail(error, "cannot tell where this program is");
-    }
-    *slash = '\0';
+    *strrchr(folder->text, '/') = '\0';
     return true;
 }
 
@@ -28,4 +29,12 @@ bool gait_replace_program(const char *const *words, gait_error *error) {
 
 bool gait_errors_go_to_terminal(void) {
     return isatty(STDERR_FILENO);
+}
+
+bool gait_may_have_display(void) {
+    return getenv("DISPLAY") || getenv("WAYLAND_DISPLAY") || getenv("SDL_VIDEODRIVER");
+}
+
+bool gait_remove_path(const char *path, gait_error *error) {
+    return gait_expect_arguments(path, __func__, error) && (remove(path) == 0 || gait_fail_on_path(path, error));
 }

@@ -1,10 +1,12 @@
-/* A worker is forked, since its work is a closure over the levels and scripts that the command has already loaded. */
+/* A channel is a socket, and its name the number of the descriptor that the worker inherits. */
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <spawn.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -13,76 +15,93 @@
 #include "gait/program.h"
 #include "platform/posix_channel.h"
 #include "platform/problem.h"
+#include "platform/program/self.h"
+
+extern char **environ;
 
 struct gait_process {
     int socket;
-    pid_t copy; /* 0 in the copy itself */
+    pid_t worker; /* 0 in the worker itself */
 };
 
-/* However the parent ends. SIGTERM lets a worker remove its own drafts first. */
-static void end_with_parent(pid_t parent) {
+/* Returns 0 or an errno. */
+static int spawn(gait_process *process, char *program) {
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0) {
+        return errno;
+    }
+    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+    char channel[16], *const words[] = {program, GAIT_WORKER_OPTION, channel, NULL};
+    (void)snprintf(channel, sizeof channel, "%d", ends[1]);
+    (void)fflush(NULL); /* so that it comes before what the worker writes */
+    const int problem = posix_spawn(&process->worker, program, NULL, NULL, words, environ);
+    close(ends[1]);
+    if (problem) {
+        close(ends[0]);
+    }
+    process->socket = ends[0];
+    return problem;
+}
+
+gait_process *gait_start_worker(gait_error *error) {
+    gait_file_path program;
+    if (!gait_path_to_restart(&program, error)) {
+        return NULL;
+    }
+    gait_process *process = gait_allocate(NULL, 1, sizeof *process);
+    const int problem = process ? spawn(process, program.text) : ENOMEM;
+    if (problem) {
+        gait_fail(error, "cannot start a worker: %s", strerror(problem));
+        gait_free(NULL, process);
+        return NULL;
+    }
+    return process;
+}
+
+/* However the starter ends. SIGTERM lets a worker remove its own drafts first. */
+static void end_with_starter(int socket) {
     sigset_t ending;
     sigemptyset(&ending);
     sigaddset(&ending, SIGTERM);
     sigprocmask(SIG_UNBLOCK, &ending, NULL);
     (void)signal(SIGTERM, SIG_DFL);
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
-    if (getppid() != parent) {
-        _exit(0);
+    gait_end_with_parent(SIGTERM);
+    struct pollfd channel = {.fd = socket, .events = POLLIN};
+    if (poll(&channel, 1, 0) > 0 && channel.revents & POLLHUP) {
+        _exit(0); /* it ended before that was asked for */
     }
 }
 
-static bool fail_to_start(int cause, gait_error *error) {
-    return gait_fail(error, "cannot start a worker: %s", strerror(cause));
-}
-
-static bool copy_process(gait_process *worker, gait_error *error) {
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0) {
-        return fail_to_start(errno, error);
-    }
-    (void)fflush(NULL); /* or both processes would write what is buffered */
-    const pid_t parent = getpid(), child = fork();
-    const int cause = errno, kept = child == 0;
-    close(ends[!kept]);
-    if (child < 0) {
-        close(ends[kept]);
-        return fail_to_start(cause, error);
-    }
-    if (child == 0) {
-        end_with_parent(parent);
-    }
-    *worker = (gait_process){ends[kept], child};
-    return true;
-}
-
-gait_process *gait_process_create(bool *is_copy, gait_error *error) {
-    if (!gait_expect_arguments(is_copy, __func__, error)) {
+gait_process *gait_join_starter(const char *channel, gait_error *error) {
+    if (!gait_expect_arguments(channel, __func__, error)) {
         return NULL;
     }
-    gait_process *worker = gait_allocate(NULL, 1, sizeof *worker);
-    if (!worker) {
+    const int socket = (int)strtol(channel, NULL, 10);
+    int type;
+    if (socket <= STDERR_FILENO || getsockopt(socket, SOL_SOCKET, SO_TYPE, &type, &(socklen_t){sizeof type}) != 0) {
+        gait_fail(error, GAIT_WORKER_OPTION " is only for Gait itself to give");
+        return NULL;
+    }
+    fcntl(socket, F_SETFD, FD_CLOEXEC);
+    end_with_starter(socket);
+    gait_process *process = gait_allocate(NULL, 1, sizeof *process);
+    if (!process) {
         gait_fail_memory(error);
         return NULL;
     }
-    if (!copy_process(worker, error)) {
-        gait_free(NULL, worker);
-        return NULL;
-    }
-    *is_copy = worker->copy == 0;
-    return worker;
+    process->socket = socket;
+    return process;
 }
 
 void gait_process_destroy(gait_process *process) {
     if (!process) {
         return;
     }
-    if (process->copy == 0) {
-        _exit(0);
+    if (process->worker) {
+        kill(process->worker, SIGKILL);
+        waitpid(process->worker, NULL, 0);
     }
-    kill(process->copy, SIGKILL);
     close(process->socket);
-    waitpid(process->copy, NULL, 0);
     gait_free(NULL, process);
 }
 

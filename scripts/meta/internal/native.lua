@@ -63,6 +63,14 @@ function native.seed_random(seed) end
 ---@return "file"|"directory"|nil
 function native.file_kind(path) end
 
+---"/", and on Windows a backslash too.
+---@type string
+native.path_separators = "/"
+
+---@param path string
+---@return integer # the bytes before its first name, as in "/" or "C:/"
+function native.root_length(path) end
+
 ---@param path string
 ---@return string[]? names unsorted, without "." and ".."
 ---@return string? message

@@ -69,9 +69,9 @@ function window.close() end
 ---@return native.Devices
 function window.begin_frame() end
 
----@param screenshot_path? string
+---@param screenshot? native.Draft gets the frame as PNG
 ---@return true? ok, string? message
-function window.end_frame(screenshot_path) end
+function window.end_frame(screenshot) end
 
 ---@param is_captured boolean
 function window.capture_mouse(is_captured) end

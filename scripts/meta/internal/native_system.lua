@@ -7,16 +7,23 @@ local native = {}
 ---@return integer # from 1 to 256
 function native.core_count() end
 
----One end of the channel between a process and its copy.
+---One end of the channel between a process and its worker.
 ---@class native.Worker
 
----Returns twice, in this process and in a copy of it, which are joined by a channel. The copy ends when this process
----does. Raises on failure.
+---Starts this program again, with `--worker` and the name of a channel. Raises on failure.
 ---@return native.Worker channel
----@return boolean is_copy
-function native.fork_worker() end
+function native.start_worker() end
 
----In the original, kills the copy and waits for it. In the copy, ends it at once, flushing and closing nothing.
+---In the worker, which from then on ends when its starter does. Raises on failure.
+---@param name string
+---@return native.Worker channel
+function native.join_starter(name) end
+
+---Drops warnings, and what simulation scripts print.
+---@param is_muted boolean
+function native.mute_log(is_muted) end
+
+---In the starter, it also kills the worker and waits for it.
 ---@param channel native.Worker
 function native.end_worker(channel) end
 
@@ -41,6 +48,13 @@ function native.sleep(milliseconds) end
 ---@return true? ok, string? message
 function native.make_directory(path) end
 
+---@param path string of a file or an empty folder
+---@return true? ok, string? message
+function native.remove_path(path) end
+
+---@return boolean # false when it is plain that no window can open
+function native.may_have_display() end
+
 ---A file that takes its name only once it is whole. Closing it, or a signal that ends the program, discards it.
 ---@class native.Draft
 local Draft = {}
@@ -48,9 +62,6 @@ local Draft = {}
 ---A failure shows when the draft is published.
 ---@param ... string
 function Draft:write(...) end
-
----@return string? # where it is meanwhile; nil for a device or a pipe, which is written directly
-function Draft:partial_path() end
 
 ---@param may_replace boolean without it, fails if anything has the name, even a broken link
 ---@return true? ok, string? cause

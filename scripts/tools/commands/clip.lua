@@ -31,7 +31,12 @@ local function montage_source(file, options)
   end
   local clip, bone = file.clips[request.clip].name, file.bones[request.bone].name
   local frames = options.frames and (", frames %g to %g"):format(table.unpack(options.frames)) or ""
-  local origin = ("From %s: clip '%s', bone '%s'%s."):format(file.path:match "[^/]*$", clip, bone, frames)
+  local origin = ("From %s: clip '%s', bone '%s'%s."):format(
+    require("loader.paths").name(file.path),
+    clip,
+    bone,
+    frames
+  )
   -- A BVH file's one clip has no name of its own.
   local name = montage_name(file.frame_rate and file.stem or clip)
   local guesses = require("tools.clip.space_text").guesses(file:measured_space(options))

@@ -16,7 +16,7 @@ local function job_of(options)
   job.settings:check({ library }, false, true)
   if shard then
     local shared = { options.use, options.set, options.ini, options.without, options.avoid, options.start or "" }
-    job.part = { index = shard.index, count = shard.count, level = options.level:match "[^/]*$" }
+    job.part = { index = shard.index, count = shard.count, level = require("loader.paths").name(options.level) }
     job.part.options = require "tools.literal"(shared)
     job.ticks = math.max((options.ticks or search.USUAL_TICKS) // shard.count, 1)
     job.seed, job.out = options.seed * SEEDS_A_SEARCH + shard.index, ("%s/shard_%d"):format(options.out, shard.index)

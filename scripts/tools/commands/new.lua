@@ -22,7 +22,8 @@ return {
     for _, file in ipairs(files) do
       io.stdout:write(file.is_hidden and "" or ("Wrote %s\n"):format(text.one_line(file.path)))
     end
-    local path = text.one_line(options.kind == "project" and options.name or files[#files].path)
+    local named = options.kind == "project" and options.name or files[#files].path
+    local path = text.one_line(require("loader.paths").with_slashes(named))
     io.stdout:write("Try: gait run ", path:find "^[%w_./-]+$" and path or ("%q"):format(path), "\n")
     return 0
   end,

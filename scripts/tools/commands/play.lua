@@ -35,7 +35,7 @@ return {
       error("a real server cannot put you back at a ghost's start; give --ghost without --connect", 0)
     elseif options.key_file and not options.connect then
       error("--key-file is for --connect", 0)
-    elseif not (os.getenv "DISPLAY" or os.getenv "WAYLAND_DISPLAY" or os.getenv "SDL_VIDEODRIVER") then
+    elseif not native.may_have_display() then
       error("there is no display for a window; `gait run --report FILE.html` draws a run without one", 0)
     elseif not native.window then
       error(("cannot start %s; `make window` builds it"):format(native.start_window_program(args)), 0)

@@ -1,49 +1,3 @@
----@param options table
----@return integer status, scenario.Result[] results
-local function run_once(options)
-  local runner = require "tools.scenario.runner"
-  local net = options.net and require("tools.scenario.network").parse_conditions(options.net)
-  if options.connect and options.net then
-    error("--net simulates a server and --connect joins a real one; give only one of them", 0)
-  elseif options.key_file and not options.connect then
-    error("--key-file is for --connect", 0)
-  end
-  local connect = options.connect and require("tools.udp.endpoint").parse(options.connect, options.key_file)
-  local settings = require("loader.settings").load(options.ini, options.set, options.class)
-  local cases = require("tools.scenario.discovery").find(options.paths, options.filter)
-  for _, case in ipairs(options.tick_rate and cases or {}) do
-    if case.scenario then
-      case.scenario.tick_rate = options.tick_rate
-    end
-  end
-  runner.check_settings(cases, settings)
-  cases = options.shard and require("tools.scenario.sharing").shard(cases, options.shard) or cases
-  local trace <close> = options.trace and require("tools.scenario.trace").open(options.trace)
-  local report = require("tools.reports." .. options.output)
-  local page <close> = options.report and require("tools.html.report").open(options.report, #cases)
-  local profiler = options.profile and require("gait.native").profiler() or nil
-  local status, results = runner.run(cases, page and page:beside(report) or report, {
-    settings = settings,
-    check_rollback = options.check_rollback,
-    threads = profiler and 1 or options.threads,
-    profiler = profiler,
-    observer = page and page:observer(trace) or trace,
-    net = net,
-    connect = connect,
-    max_corrections = options.max_corrections,
-  }, profiler and 1 or options.jobs)
-  if profiler then
-    (options.output == "text" and io.stdout or io.stderr):write(require "tools.scenario.profile"(profiler))
-  end
-  if trace then
-    trace:finish()
-  end
-  if page then
-    page:finish()
-  end
-  return status, results
-end
-
 ---@type tools.Command
 return {
   summary = "Run scenarios and LuaUnit tests.",
@@ -82,10 +36,8 @@ return {
 
   run = function(options)
     if not options.watch then
-      return (run_once(options))
+      return (require "tools.scenario.run_once"(options))
     end
-    return require "tools.scenario.watch"(options.paths, function()
-      return run_once(options)
-    end)
+    return require "tools.scenario.watch"(options)
   end,
 }

@@ -4,6 +4,7 @@ local debugger = require "tools.debug.debugger"
 local dkjson = require "dkjson"
 local json = require "tools.json"
 local native = require "gait.native"
+local paths = require "loader.paths"
 
 local adapter = {}
 
@@ -116,14 +117,14 @@ end
 ---@return table
 local function source_of(self, file)
   if native.file_kind(file) and not file:find "^<" then
-    return { name = file:match "[^/]*$", path = file }
+    return { name = paths.name(file), path = file }
   end
   local number = 1
   while self.sources[number] and self.sources[number] ~= file do
     number = number + 1
   end
   self.sources[number] = file
-  return { name = file:match "[^/]*$", sourceReference = number }
+  return { name = paths.name(file), sourceReference = number }
 end
 
 ---@param self debug.Adapter

@@ -26,6 +26,7 @@ end
 ---@param file string as a breakpoint has it
 ---@return boolean
 local function is_same_file(path, file)
+  path, file = paths.comparable(path), paths.comparable(file)
   return ends_in(path, file) or ends_in(file, (path:gsub("^[./]*", "")))
 end
 
@@ -102,12 +103,12 @@ function breakpoints.check(file, line, loaded, scenario_file)
         return
       end
     end
-    names[path:match "[^/]*$"] = true
+    names[paths.name(path)] = true
   end
   local can_be_required = scenario_file
     and (native.file_kind(file) or native.file_kind(paths.resolve(scenario_file, file)))
   if problem or not can_be_required then
-    local hint = native.suggest(file:match "[^/]*$", schema.sorted_names(names))
+    local hint = native.suggest(paths.name(file), schema.sorted_names(names))
     error(problem or ("no file '%s' is loaded%s"):format(file, hint), 0)
   end
 end

@@ -2,6 +2,7 @@
 local describe = require "loader.describe"
 local libraries = require "tools.libraries"
 local native = require "gait.native"
+local paths = require "loader.paths"
 local schema = require "loader.schema"
 
 local findings = {}
@@ -124,11 +125,11 @@ local function find_script(library, name, names)
   local parts, is_found, subjects = {}, false, findings.subjects(library)
   for _, line in ipairs(libraries.lines(library, "definitions")) do
     local kind, defined, file = line:match "^(%S+) (%S+) (.*)$"
-    local stem, has_states = file:match "([^/]*)%.%a+$", kind == "fsm" or kind == "tree"
+    local stem, has_states = paths.name(file):match "(.*)%.%a+$", kind == "fsm" or kind == "tree"
     local own_name = (kind == "behavior" or has_states) and defined or nil
     names[#names + 1] = stem
     names[#names + 1] = own_name
-    if name == stem or name == own_name or name == file:match "[^/]*$" then
+    if name == stem or name == own_name or name == paths.name(file) then
       is_found, parts[#parts + 1] = true, kind == "behavior" and { kind = kind, name = defined } or nil
       for _, subject in ipairs(subjects) do
         local is_its_state = has_states and subject.kind == "state" and subject.name:match "^[^.]*" == defined

@@ -1,5 +1,6 @@
 -- Merges the shards of a search, and compares two searches.
 local folder = require "tools.explore.folder"
+local paths = require "loader.paths"
 
 local combining = {}
 
@@ -62,7 +63,7 @@ local function check_parts(shards, level)
   local count, is_present = assert(shards[1].shard).count, {}
   for _, shard in ipairs(shards) do
     local part = assert(shard.shard)
-    if part.level ~= level:match "[^/]*$" then
+    if part.level ~= paths.name(level) then
       error(("shard %d is a search of %s, not of %s"):format(part.index, part.level, level), 0)
     elseif part.count ~= count or part.options ~= shards[1].shard.options then
       error(("shards %d and %d were run with different options"):format(shards[1].shard.index, part.index), 0)

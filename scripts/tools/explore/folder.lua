@@ -22,7 +22,7 @@ end
 
 ---@param path string
 local function make_folders(path)
-  if not native.file_kind(path) then
+  if not (native.file_kind(path) or paths.is_root(path)) then
     make_folders(paths.directory(path))
     local ok, problem = native.make_directory(path)
     if not ok and not native.file_kind(path) then -- another shard may have been quicker
@@ -50,10 +50,10 @@ local function seen_from(out, path)
   if not (target and path:find "%.") then
     return path
   end
-  while base ~= "/" and target:sub(1, #base + 1) ~= base .. "/" do
+  while not paths.is_root(base) and target:sub(1, #base + 1) ~= base .. "/" do
     base, up = paths.directory(base), up .. "../"
   end
-  return base == "/" and target or up .. target:sub(#base + 2)
+  return paths.is_root(base) and target or up .. target:sub(#base + 2)
 end
 
 ---@param path string
@@ -103,7 +103,7 @@ function folder.write_scenarios(job, result)
   end)
   local has_earlier, earlier = pcall(folder.read, out)
   each_arrival(has_earlier and earlier or result, function(_, _, arrival)
-    local path = paths.tidy(out .. "/" .. (arrival.scenario or ""):match "[^/]*$")
+    local path = paths.join(out, paths.name(arrival.scenario or ""))
     if not is_written[path:lower()] and is_ours(path) then
       os.remove(path)
     end
@@ -179,7 +179,7 @@ end
 ---@param out string
 ---@return explore.Result
 function folder.read(out)
-  local path = paths.tidy(out .. "/" .. FINDINGS)
+  local path = paths.join(out, FINDINGS)
   local source = contents_of(path) or error(("%s: no such file; give the --out of an earlier search"):format(path), 0)
   local ok, result = pcall(checked, (dkjson.decode(source, 1, NULL)))
   return ok and result or error(("%s: these are not the findings of this version of gait explore"):format(path), 0)

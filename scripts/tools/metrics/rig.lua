@@ -99,7 +99,7 @@ function rig.load(options)
     if not is_shipped and not name:find "%.lua$" and native.file_kind(name .. ".lua") then
       error(("--use: no shipped script '%s'; did you mean '%s.lua'?"):format(name, name), 0)
     end
-    use[index] = name:find "[./]" and paths.tidy(name) or name
+    use[index] = paths.is_path(name) and paths.tidy(name) or name
   end
   local library, message = libraries.load(use)
   if not library then

@@ -2,6 +2,7 @@
 local ghost = require "tools.play.ghost"
 local native = require "gait.native"
 local output = require "tools.output"
+local paths = require "loader.paths"
 local playback = require "tools.play.playback"
 local schema = require "loader.schema"
 local settings = require "loader.settings"
@@ -10,8 +11,6 @@ local test_file = require "tools.scenario.test_file"
 local text = require "tools.text"
 
 local saving = {}
-
-local PNG_ENDING = "IEND\xAE\x42\x60\x82"
 
 local LONGEST_LIST = 100 -- characters on one line
 
@@ -200,7 +199,7 @@ function saving.scenario(played)
   local is_whole = follows_from_start(played, hash)
   local from = is_whole and 0 or origin.tick
   local contents = SCENARIO:format(
-    ("plays %.1f s in %s"):format((played.cursor - from) / on.tick_rate, setup.level_path:match "[^/]*$"),
+    ("plays %.1f s in %s"):format((played.cursor - from) / on.tick_rate, paths.name(setup.level_path)),
     literal(setup.level_path),
     script_list(setup.use),
     named_values(setup.params, "  "),
@@ -238,14 +237,6 @@ function saving.ghost(kept)
   return ("saved %s; race it with --ghost %s"):format(path, path)
 end
 
----The library that writes a PNG does not notice a full disk.
----@param path string
----@return boolean
-local function is_whole_picture(path)
-  local file <close> = io.open(path, "rb")
-  return file ~= nil and file:seek("end", -#PNG_ENDING) ~= nil and file:read "a" == PNG_ENDING
-end
-
 ---Ends the window's frame, and saves it. Raises.
 ---@param wanted_path? string without it, a new file
 ---@return string # what to tell the player
@@ -257,9 +248,9 @@ function saving.picture(wanted_path)
     error(opened, 0)
   end
   local file <close> = opened
-  local partial_path = file.draft:partial_path()
-  if not native.window.end_frame(partial_path or path) or partial_path and not is_whole_picture(partial_path) then
-    output.refuse(path, "the screenshot", "is the disk full?")
+  local ok, cause = native.window.end_frame(file.draft)
+  if not ok then
+    output.refuse(path, "the screenshot", cause)
   end
   file:publish(wanted_path ~= nil)
   return "saved " .. path

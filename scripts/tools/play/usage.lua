@@ -25,7 +25,7 @@ local function some_level(folder)
   local names = native.list_directory(folder) or {}
   table.sort(names)
   for _, name in ipairs(names) do
-    local path = paths.tidy(folder .. "/" .. name)
+    local path = paths.join(folder, name)
     if paths.extension(name) == "lua" and discovery.apparent_kind(path) == "level" then
       return path
     end

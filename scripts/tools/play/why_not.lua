@@ -94,7 +94,7 @@ end
 ---@param line string
 ---@return string # with no folders before the file that it begins with
 local function shortened(line)
-  return (text.printable(line):gsub("^[^:]*/([^/:]+:%d+: )", "%1"))
+  return (text.printable(line):gsub("^%a?:?[^:]*[/\\]([^/\\:]+:%d+: )", "%1"))
 end
 
 ---@param answer play.Answer

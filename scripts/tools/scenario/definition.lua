@@ -36,7 +36,7 @@ local check_fields = schema.record({
     return is_path and paths.resolve(place.file, value) or value
   end,
   use = schema.list(function(value, place)
-    return schema.string(value, place):find "[./]" and paths.resolve(place.file, value) or value
+    return paths.is_path(schema.string(value, place)) and paths.resolve(place.file, value) or value
   end),
   tick_rate = schema.integer(1, 1000),
   seed = schema.integer(math.mininteger, math.maxinteger),

@@ -87,12 +87,23 @@ function discovery.walk(folder, visit, depth)
   end
   table.sort(names)
   for _, name in ipairs(names) do
-    local path = paths.tidy(folder .. "/" .. name)
+    local path = paths.join(folder, name)
     local kind = name:sub(1, 1) ~= "." and native.file_kind(path)
     if kind == "directory" then
       discovery.walk(path, visit, depth + 1)
     elseif kind == "file" and paths.extension(name) == "lua" then
       visit(path)
+    end
+  end
+end
+
+---A folder that cannot be read is left for a run to report.
+---@param named string[] files and folders
+---@param visit fun(path: string) for each .lua file in the folders among them
+function discovery.walk_readable(named, visit)
+  for _, path in ipairs(named) do
+    if native.file_kind(path) == "directory" then
+      pcall(discovery.walk, path, visit)
     end
   end
 end

@@ -181,8 +181,8 @@ end
 ---@param cases scenario.Case[]
 ---@param number integer
 ---@param options scenario.Options
----@return scenario.Result
-local function run_case(cases, number, options)
+---@return scenario.Result # without what was printed while it loaded
+function runner.run_case(cases, number, options)
   local case, started = cases[number], native.clock()
   local output <close> = printed.capture()
   local outcome = case.scenario and runner.run_scenario(case, options)
@@ -196,7 +196,7 @@ local function run_case(cases, number, options)
     line = outcome.line,
     measures = outcome.measures,
     net = outcome.net,
-    printed = (case.printed or "") .. output:text(),
+    printed = output:text(),
     seconds = native.clock() - started,
   }
 end
@@ -249,23 +249,31 @@ end
 ---@param report scenario.Report
 ---@param options scenario.Options
 ---@param jobs? integer processes to use. An observer has to see every tick, so with one there is only this process
+---@param recipe? workers.Recipe by which each of those loads the same cases
 ---@return integer status for the program's exit
 ---@return scenario.Result[] results
-function runner.run(cases, report, options, jobs)
+function runner.run(cases, report, options, jobs, recipe)
   local results, counts, status = {}, { passed = 0, skipped = 0, failed = 0, broken = 0 }, 0
   if report.start then
     report.start(#cases)
   end
-  sharing.each(cases, not options.observer and jobs or 1, function(number)
-    return run_case(cases, number, options)
-  end, function(result, number)
-    results[number], counts[result.status] = result, counts[result.status] + 1
-    status = math.max(status, EXIT_STATUS[result.status])
-    if report.result then
-      report.result(result, number, results[number - 1])
-      io.stdout:flush()
+  sharing.each(
+    cases,
+    not options.observer and jobs or 1,
+    function(number)
+      return runner.run_case(cases, number, options)
+    end,
+    recipe,
+    function(result, number)
+      result.printed = (cases[number].printed or "") .. result.printed
+      results[number], counts[result.status] = result, counts[result.status] + 1
+      status = math.max(status, EXIT_STATUS[result.status])
+      if report.result then
+        report.result(result, number, results[number - 1])
+        io.stdout:flush()
+      end
     end
-  end)
+  )
   report.finish(counts, results)
   return status, results
 end

@@ -33,7 +33,7 @@ function sharing.shard(cases, shard)
   return chosen
 end
 
----Workers inherit what is loaded here. What fails to load is left for the scenario's run to report.
+---Keeps what loading prints apart from what running does. What fails to load is left for the scenario's run to report.
 ---@param case scenario.Case
 local function preload(case)
   local output <close> = printed.capture()
@@ -42,26 +42,37 @@ local function preload(case)
   end
 end
 
+---@param cases scenario.Case[]
+---@param run fun(number: integer): scenario.Result
+---@return fun(group: integer): scenario.Result[]
+function sharing.group_runner(cases, run)
+  local groups = groups_of(cases)
+  return function(index)
+    local results = {}
+    for number = groups[index].first, groups[index].last do
+      workers.quietly(preload, cases[number])
+      results[#results + 1] = run(number)
+    end
+    return results
+  end
+end
+
 ---Calls `receive` for each case in order.
 ---@param cases scenario.Case[]
 ---@param jobs integer
 ---@param run fun(number: integer): scenario.Result
+---@param recipe? workers.Recipe for a `group_runner` of the same
 ---@param receive fun(result: scenario.Result, number: integer)
-function sharing.each(cases, jobs, run, receive)
+function sharing.each(cases, jobs, run, recipe, receive)
   if jobs == 1 then
-    return workers.each(1, #cases, 1, run, receive)
+    return workers.each(1, #cases, 1, run, nil, receive)
   end
+  -- Here, so that each file's warnings and prints come once and in order, whichever workers need it.
   for _, case in ipairs(cases) do
     preload(case)
   end
   local groups = groups_of(cases)
-  workers.each(1, #groups, jobs, function(index)
-    local results = {}
-    for number = groups[index].first, groups[index].last do
-      results[#results + 1] = run(number)
-    end
-    return results
-  end, function(results, index)
+  workers.each(1, #groups, jobs, sharing.group_runner(cases, run), recipe, function(results, index)
     for place, result in ipairs(results) do
       receive(result, groups[index].first + place - 1)
     end

@@ -1,7 +1,5 @@
 -- Runs scenarios again whenever one of their files is saved, and shows how the measures moved.
 local discovery = require "tools.scenario.discovery"
-local input_files = require "tools.input_files"
-local inputs = require "loader.inputs"
 local native = require "gait.native"
 local schema = require "loader.schema"
 local text = require "tools.text"
@@ -9,38 +7,6 @@ local workers = require "tools.workers"
 
 local POLL_MILLISECONDS = 100
 local SETTLE_MILLISECONDS = 30 -- an editor may save in several writes
-
----@class watch.Round
----@field stamps table<string, string>
----@field results scenario.Result[]
-
----@param named string[]
----@param visit fun(path: string) for each .lua file in the folders among them
-local function walk_folders(named, visit)
-  for _, path in ipairs(named) do
-    if native.file_kind(path) == "directory" then
-      pcall(discovery.walk, path, visit) -- a folder that cannot be read is for the run to report
-    end
-  end
-end
-
----@param named string[]
----@param run fun(): integer, scenario.Result[]
----@return watch.Round
-local function run_round(named, run)
-  for _, path in ipairs(named) do
-    if native.file_kind(path) ~= "directory" then
-      inputs.note(path)
-    end
-  end
-  walk_folders(named, inputs.note)
-  local ok, problem, results = pcall(run)
-  io.stdout:flush()
-  if not ok then
-    io.stderr:write("gait: ", tostring(problem), "\n")
-  end
-  return { stamps = input_files(), results = results or {} }
-end
 
 ---@param named string[]
 ---@param stamps table<string, string>
@@ -52,7 +18,7 @@ local function changed_file(named, stamps)
     end
   end
   local added = nil
-  walk_folders(named, function(path)
+  discovery.walk_readable(named, function(path)
     added = added or not stamps[path] and path or nil
   end)
   return added
@@ -80,16 +46,13 @@ local function show_changes(results, known)
 end
 
 ---Ends only when interrupted, or when nobody reads its output.
----@param named string[] files and folders to watch, beside those that a run reads
----@param run fun(): integer, scenario.Result[]
+---@param options table those of the command
 ---@return integer status
-return function(named, run)
+return function(options)
   local measures = {}
   while true do
     -- Levels and scripts load once in a process, so each round has its own.
-    local round = workers.apart(function()
-      return run_round(named, run)
-    end)
+    local round = workers.apart { module = "tools.scenario.watch_round", setup = options } ---@type watch.Round
     show_changes(round.results, measures)
     io.stdout:write "\nWatching for changes; Ctrl-C ends it.\n"
     if not io.stdout:flush() then
@@ -98,7 +61,7 @@ return function(named, run)
     local changed
     repeat
       native.sleep(POLL_MILLISECONDS)
-      changed = changed_file(named, round.stamps)
+      changed = changed_file(options.paths, round.stamps)
     until changed
     native.sleep(SETTLE_MILLISECONDS)
     io.stdout:write("\n", text.one_line(assert(changed)), " changed\n\n")

@@ -21,6 +21,7 @@ local MOST_PROBES = 32 -- points tried in search of a passing run
 ---@class sweep.Grid
 ---@field experiment experiment.Experiment
 ---@field count integer of runs
+---@field known_measures? string[] once `measure_names` has found them
 local Grid = {}
 Grid.__index = Grid
 
@@ -64,6 +65,9 @@ end
 ---The measures that each scenario gives on its way to passing. Every shard tries the same runs, and so agrees.
 ---@return string[]
 function Grid:measure_names()
+  if self.known_measures then
+    return self.known_measures
+  end
   local names, seen, scenarios = {}, {}, #self.experiment.cases
   local points = self.count // scenarios
   local probes = math.min(points, MOST_PROBES)
@@ -78,6 +82,7 @@ function Grid:measure_names()
       end
     end
   end
+  self.known_measures = names
   return names
 end
 
