@@ -52,12 +52,18 @@ local PLATFORMS = {
   },
   web = {
     extension = ".mjs",
-    build = { "-D_POSIX_C_SOURCE=200809L", "-msimd128", "-sSUPPORT_LONGJMP=wasm" },
+    build = { "-D_POSIX_C_SOURCE=200809L", "-msimd128" },
     link = { "-sSUPPORT_LONGJMP=wasm", "-sDEFAULT_TO_CXX" },
     lto = "-flto",
-    links = { "jansson", "z", "meshoptimizer", "ode", "Recast" },
+    links = { "jansson", "sodium", "z", "meshoptimizer", "ode", "Recast" },
     -- A page has no sockets, and starts no programs.
-    lacks = { "^runtime/adapters/enet/", "^bindings/tools/udp%.c$", "/confinement%.c$" },
+    lacks = {
+      "^runtime/adapters/enet/",
+      "^bindings/tools/udp%.c$",
+      "^bindings/tools/workers%.c$",
+      "/program/workers%.c$",
+      "/program/confinement%.c$",
+    },
   },
 }
 local SYSTEM = _OPTIONS["for"] or "linux"
@@ -134,7 +140,7 @@ filter "configurations:Release"
 buildoptions { "-O2", LINES_ONLY }
 if PLATFORM.lto and not _OPTIONS["no-lto"] then
   buildoptions(PLATFORM.lto)
-  linkoptions { "-O2", PLATFORM.lto, LINES_ONLY }
+  linkoptions(SYSTEM == "web" and {} or { "-O2", PLATFORM.lto, LINES_ONLY })
 end
 
 filter "configurations:Sanitize"
@@ -322,7 +328,10 @@ program("gait", "bin", { "bindings/tools/main.c", "bindings/tools/launcher.c" },
 if SYSTEM == "web" then
   program("gait-web", "bin", { glob "bindings/web/*.c", "bindings/play/inspection.c" }, {})
   linkoptions {
-    "-O2 -g0 --no-entry -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker,node",
+    -- -O2 would run the Binaryen that conda-forge pairs with Emscripten, which is too old for it. Without any, the C
+    -- library is one that the package has built already.
+    _OPTIONS["no-lto"] and "-O0" or "-O1",
+    "-Wno-version-check -g0 --no-entry -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker,node",
     "-sEXPORTED_FUNCTIONS=_gait_web_call,_gait_web_command,_malloc,_free,_strerror",
     "-sEXPORTED_RUNTIME_METHODS=FS,HEAPU8,UTF8ToString,stackSave,stackRestore",
     "-sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=2GB -sSTACK_SIZE=8MB",

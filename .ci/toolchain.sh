@@ -23,7 +23,7 @@ need_from_conda() {
 # use_toolchain PLATFORM: sets CC, CXX and AR, and `library_flags` for compiling its dependencies.
 use_toolchain() {
   local ci
-  ci=$(dirname "${BASH_SOURCE[0]}")
+  ci=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd -P)
   library_flags=(-O2 -DNDEBUG -ffp-contract=off -w)
   case $1 in
   windows)
@@ -40,8 +40,10 @@ use_toolchain() {
     ;;
   web)
     need_from_conda emcc emscripten "$EMSCRIPTEN_VERSION"
-    CC=emcc CXX=em++ AR=emar
-    library_flags+=(-sSUPPORT_LONGJMP=wasm -fno-exceptions)
+    CC=$ci/emcc CXX=$ci/emcc AR=$(em-config LLVM_ROOT)/llvm-ar
+    EMCC_CLANG="$(em-config LLVM_ROOT)/clang $(emcc --cflags -sSUPPORT_LONGJMP=wasm)"
+    export EMCC_CLANG
+    library_flags+=(-fno-exceptions)
     ;;
   *)
     echo "no platform '$1'; the choices are linux, windows, macos and web" >&2

@@ -8,6 +8,7 @@
 #include "tools/play.h"
 #include "tools/program.h"
 #include "tools/udp.h"
+#include "tools/workers.h"
 #include "web/tape.h"
 
 /* A module is instantiated once for each runtime, and has one thread. */
@@ -24,6 +25,17 @@ void gait_open_program(lua_State *L) {
 /* A page has no sockets. */
 void gait_open_udp(lua_State *L) {
     (void)L;
+}
+
+static int count_cores(lua_State *L) {
+    lua_pushinteger(L, 1);
+    return 1;
+}
+
+/* Nor can it start a process, and with one core no command asks for one. */
+void gait_open_workers(lua_State *L) {
+    lua_pushcfunction(L, count_cores);
+    lua_setfield(L, -2, "core_count");
 }
 
 static int call_module(lua_State *L) {
