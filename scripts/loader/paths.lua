@@ -1,5 +1,5 @@
--- File paths as text. Nothing here touches the disk. On Windows they may have drives, shares and backslashes; what
--- these functions give has only slashes.
+-- File paths as text. Nothing here touches the disk. On Windows they may have drives, shares and backslashes, which
+-- Gait writes as slashes.
 local native = require "gait.native"
 
 local paths = {}
@@ -10,6 +10,12 @@ paths.IS_WINDOWS = native.path_separators:find("\\", 1, true) ~= nil
 ---@return string
 function paths.with_slashes(path)
   return paths.IS_WINDOWS and (path:gsub("\\", "/")) or path
+end
+
+---@param path string
+---@return string # as other programs of this system write it
+function paths.for_system(path)
+  return paths.IS_WINDOWS and (path:gsub("/", "\\")) or path
 end
 
 ---@param path string

@@ -117,7 +117,7 @@ end
 ---@return table
 local function source_of(self, file)
   if native.file_kind(file) and not file:find "^<" then
-    return { name = paths.name(file), path = file }
+    return { name = paths.name(file), path = paths.for_system(file) }
   end
   local number = 1
   while self.sources[number] and self.sources[number] ~= file do
