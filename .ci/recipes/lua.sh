@@ -19,6 +19,8 @@ build() {
   done
   flags=(-DLUA_COMPAT_5_3) # as Debian builds it
   [[ $platform != macos ]] || flags+=(-DLUA_USE_POSIX)
+  # Lua takes Windows for C89, and would then read and write hexadecimal numbers with lesser code of its own.
+  [[ $platform != windows ]] || flags+=('-Dlua_strx2number=strtod' '-Dlua_number2strx(L,...)=snprintf(__VA_ARGS__)')
   compile "$scratch"/*.c
   archive lua
 }

@@ -1,5 +1,5 @@
-/* A host as Windows has them: it includes windows.h, takes its user's locale, and has no manifest. It loads a level and a
- * script from a folder whose name no old code page can spell, and prints what the script makes of some numbers. */
+/* A host as Windows has them: it includes windows.h, takes its user's locale, and has no manifest. It loads a level and
+ * a script from a folder whose name no old code page can spell, and prints what the script makes of some numbers. */
 #include <windows.h>
 
 #include <gait_lua.h>

@@ -12,7 +12,8 @@ support.expect(home:shell(("unzip -q %s -d 'Mein Spiel ü 日本'"):format(quote
 unpacked.root = home.path .. "/" .. home:shell("ls -d Mein*/gait-*").output:match "[^\n]*"
 
 ---Starts gait.exe as support.program starts Linux's.
-unpacked.program = home:write("bin/gait", ('#!/bin/sh\nexec wine %s "$@"\n'):format(quote(unpacked.root .. "/bin/gait.exe")))
+unpacked.program =
+  home:write("bin/gait", ('#!/bin/sh\nexec wine %s "$@"\n'):format(quote(unpacked.root .. "/bin/gait.exe")))
 assert(os.execute("chmod +x " .. quote(unpacked.program)))
 
 ---@param folder support.Folder

@@ -9,7 +9,8 @@ local unpacked = require "tests.windows.unpacked"
 local _ <close> = driver.screen
 local expect, as_on_linux, quote = support.expect, unpacked.expect_as_on_linux, support.quote
 
-local FLOOR = "return level { box { min = { -5000, -5000, -50 }, max = { 5000, 5000, 0 } }, start { at = { 0, 0, 0 } } }"
+local FLOOR =
+  "return level { box { min = { -5000, -5000, -50 }, max = { 5000, 5000, 0 } }, start { at = { 0, 0, 0 } } }"
 
 local HOP = [[
 behavior "hop" {
@@ -77,7 +78,7 @@ function TestContents.test_it_has_the_manual_the_definitions_and_the_licenses()
 end
 
 function TestContents.test_its_prompt_finds_gait()
-  local result = unpacked.shell(support.folder(), [[cd "$ROOT"; printf 'gait --version\r\nexit\r\n' | wine cmd /c prompt.cmd]])
+  local result = unpacked.shell(support.folder(), [[cd "$ROOT"; wine cmd /c "call prompt.cmd & gait --version"]])
   expect(result, 0, support.run({ "--version" }).stdout)
 end
 
@@ -116,7 +117,7 @@ function TestCommands.test_those_whose_output_has_times()
     gait bench movement --characters 10 --ticks 20]]
   )
   expect(result, 0)
-  lu.assertStrContains(folder:read "報告.html", "</html>")
+  lu.assertStrContains(folder:read "報告.html", "<title>Gait report</title>")
 end
 
 function TestCommands.test_the_pinned_hashes()
@@ -171,9 +172,11 @@ function TestCommands.test_ending_leaves_no_draft_and_no_worker()
   local folder = support.folder(GAME)
   folder:write(
     "busy.lua",
-    'for i = 1, 2 do scenario("a" .. i) { level = "floor.lua", run = function(s) s:spawn() s:step(1e9) end } end'
+    'for i = 1, 2 do scenario("a" .. i) { level = "floor.lua", run = function(s) \n'
+      .. "for y = 1, 20 do s:spawn { at = { 0, 80 * y, 0 } } end s:step(4e6) end } end"
   )
-  local script = [[workers() { grep -las -- '--worke[r]' $(grep -las "$WINEPREFIX" /proc/*/environ | sed s/environ/cmdline/); }
+  local script =
+    [[workers() { grep -las -- '--worke[r]' $(grep -las "$WINEPREFIX" /proc/*/environ | sed s/environ/cmdline/); }
     gait run busy.lua --trace a.jsonl & until [ -e a.jsonl.partial ]; do kill -0 $!; sleep 0.05; done
     kill -KILL $!; while [ -e a.jsonl.partial ]; do sleep 0.05; done
     gait run busy.lua --jobs 2 & until [ "$(workers | wc -l)" = 2 ]; do kill -0 $!; sleep 0.05; done
@@ -198,7 +201,7 @@ function TestPaths.test_drives_shares_and_backslashes()
     expect(unpacked.run(elsewhere, "run", given, "--jobs", "2"), 0, shown .. "tests/relative.lua", "2 passed")
     expect(unpacked.run(elsewhere, "check", given), 0, "0 errors")
   end
-  expect(unpacked.run(elsewhere, "new", "project", "D:\\new\\game"), 0, "Try: gait run D:/new/game")
+  expect(unpacked.run(elsewhere, "new", "project", "D:\\new\\game"), 0, "Wrote D:/new/game/jump_test.lua")
   expect(unpacked.run(elsewhere, "new", "mode", "\\\\studio\\game\\new\\game\\hover"), 0)
   expect(unpacked.run(elsewhere, "check", "D:\\new\\game\\hover.lua"), 0)
   lu.assertStrContains(folder:read "new/game/.gait/meta/project.lua", "hover")
@@ -222,7 +225,7 @@ function TestPaths.test_lines_that_end_in_cr_lf()
     ["yard.map"] = sample "docs/examples/game/yard.map",
     ["turn.bvh"] = sample "tests/fuzz/inputs/assets/turn.bvh",
     ["broken.lua"] = '\n\nscenario "a" { level = "floor.lua", run = function() error "here" end }\n',
-    ["commands"] = "break hop.lua:4\ncontinue\nself.ticks + 41\nquit\n",
+    ["commands"] = "break hop.lua:4\ngoto 1\ncontinue\nself.ticks + 4100\nquit\n",
   }
   for name, text in pairs(GAME) do
     files[name] = "\u{FEFF}" .. text
@@ -234,7 +237,7 @@ function TestPaths.test_lines_that_end_in_cr_lf()
     files,
     [[gait run . --ini Game.ini || echo $?; gait check slope.obj yard.map turn.bvh; gait debug walk.lua < commands]]
   )
-  expect(result, 0, "broken.lua:3: here", "1 passed, 1 failed", "hop.lua:4", "41")
+  expect(result, 0, "broken.lua:3: here", "1 passed, 1 failed", "hop.lua:4", "410")
 end
 
 TestImports = {}
@@ -315,7 +318,8 @@ local function play_over_loopback(server_program, client_program)
   local server = process.start(folder, { "serve", "walk.lua", "--port", "0", "--json" }, "a secret of some length")
   support.program = own
   local address = server:await("listening").address
-  local options = { directory = folder.path, program = client_program, environment = { GAIT_KEY = "a secret of some length" } }
+  local options =
+    { directory = folder.path, program = client_program, environment = { GAIT_KEY = "a secret of some length" } }
   expect(support.run({ "run", "walk.lua", "--connect", address, "--max-corrections", "0" }, options), 0, "1 passed")
   server:signal "INT" -- which Wine passes on as Ctrl+C
   server:await "stopped"
@@ -345,7 +349,8 @@ end
 
 TestHosts = {}
 
-local COMPILE = [[x86_64-w64-mingw32-gcc -Wall -Wextra -Werror -I"$ROOT/include" -L"$ROOT/lib" %s -lgait-lua -lgait-adapters -lgait
+local COMPILE =
+  [[x86_64-w64-mingw32-gcc -Wall -Wextra -Werror -I"$ROOT/include" -L"$ROOT/lib" %s -lgait-lua -lgait-adapters -lgait
   cp "$ROOT"/bin/{*.dll,gait-draco.exe} .; wine a.exe]]
 
 function TestHosts.test_the_game_example()
