@@ -46,7 +46,7 @@ local PLATFORMS = {
     lacks = { "/posix_channel%.c$", "/program/self%.c$" },
   },
   macos = {
-    build = { "-D_DARWIN_C_SOURCE" },
+    build = { "-D_DARWIN_C_SOURCE", "-Dst_mtim=st_mtimespec" },
     pic = { "-fPIC" },
     links = { "enet", "jansson", "sodium", "z", "meshoptimizer", "ode", "Recast", "c++", "iconv" },
   },

@@ -23,12 +23,22 @@ struct gait_child {
     char path[];
 };
 
+/* macOS closes the files that were not named by a flag of the spawn, and has no flag for a new socket. */
+#if defined(__APPLE__)
+#define CLOSING_FLAG POSIX_SPAWN_CLOEXEC_DEFAULT
+#define CLOSE_OTHER_FILES(actions) 0
+#define SOCK_CLOEXEC 0
+#else
+#define CLOSING_FLAG 0
+#define CLOSE_OTHER_FILES(actions) posix_spawn_file_actions_addclosefrom_np(actions, STDERR_FILENO + 1)
+#endif
+
 /* A library's last words must not reach the host's log. */
 static bool set_streams(posix_spawn_file_actions_t *actions, int socket) {
     return posix_spawn_file_actions_adddup2(actions, socket, STDIN_FILENO) == 0 &&
            posix_spawn_file_actions_adddup2(actions, socket, STDOUT_FILENO) == 0 &&
            posix_spawn_file_actions_addopen(actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0) == 0 &&
-           posix_spawn_file_actions_addclosefrom_np(actions, STDERR_FILENO + 1) == 0;
+           CLOSE_OTHER_FILES(actions) == 0;
 }
 
 /* In a group of its own, it misses an interrupt from the terminal, which the host may mean to survive. */
@@ -38,7 +48,7 @@ static void set_signals(posix_spawnattr_t *attributes) {
     sigemptyset(&none);
     posix_spawnattr_setsigdefault(attributes, &all);
     posix_spawnattr_setsigmask(attributes, &none);
-    posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETPGROUP);
+    posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETPGROUP | CLOSING_FLAG);
 }
 
 /* Returns 0 or an errno. */

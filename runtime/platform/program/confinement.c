@@ -7,8 +7,6 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { PATIENCE = 20 }; /* seconds on the clock for each second of CPU time; it ends a program that only waits */
-
 static size_t bytes_at_start; /* a sanitizer maps terabytes before main */
 static struct rlimit outer_memory, outer_time;
 
@@ -39,5 +37,5 @@ static void set_limit(int resource, rlim_t wanted, struct rlimit outer) {
 void gait_set_allowance(size_t bytes, uint32_t seconds) {
     set_limit(RLIMIT_AS, bytes_at_start + bytes, outer_memory);
     set_limit(RLIMIT_CPU, seconds, outer_time);
-    alarm(PATIENCE * seconds);
+    alarm(GAIT_PATIENCE * seconds);
 }

@@ -32,7 +32,11 @@ bool gait_errors_go_to_terminal(void) {
 }
 
 bool gait_may_have_display(void) {
+#if defined(__APPLE__)
+    return true;
+#else
     return getenv("DISPLAY") || getenv("WAYLAND_DISPLAY") || getenv("SDL_VIDEODRIVER");
+#endif
 }
 
 bool gait_remove_path(const char *path, gait_error *error) {
