@@ -1,6 +1,7 @@
 -- Runs a page's fenced blocks in order, as a reader would: in one shell, in a folder that `gait new project` made.
 --
---   lua, c, ini   A file, named by a comment on its first line. A later command must use it, itself or through a file.
+--   lua, c, ini,
+--   js            A file, named by a comment on its first line. A later command must use it, itself or through a file.
 --   sh            Commands, each of which must succeed.
 --   text          Parts of lines that the commands just above printed, in order. "..." stands for anything.
 --
@@ -24,7 +25,8 @@ examples.NOT_RUN = {
 ---It quotes the headers, which the build compiles and `make check-docs` compares it with.
 local C_REFERENCE = "docs/reference/c.md"
 
-local FILE_NAMES = { lua = "^%-%- (%S+%.lua)\n", c = "^/%* (%S+%.c) %*/\n", ini = "^; (%S+%.ini)\n" }
+local FILE_NAMES =
+  { lua = "^%-%- (%S+%.lua)\n", c = "^/%* (%S+%.c) %*/\n", ini = "^; (%S+%.ini)\n", js = "^// (%S+%.mjs)\n" }
 local SEPARATOR = "== the next block =="
 
 ---@alias examples.Suite "cli"|"window"|"install"|"love"|"module"
