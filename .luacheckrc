@@ -49,6 +49,8 @@ files["bindings/love/gait**"] = LOVE
 files["docs/examples/love/**"] = LOVE
 files["docs/examples/love/hover.lua"] = files["scripts/modes/**"]
 files["docs/examples/love/yard.lua"] = files["levels/**"]
+files["docs/examples/three/gem.lua"] = files["scripts/props/**"]
+files["docs/examples/three/islands.lua"] = files["levels/**"]
 files["tests/love/module_test.lua"] = LOVE
 
 -- LuaUnit finds its tests among the globals.

@@ -9,6 +9,7 @@
 #include "tools/program.h"
 #include "tools/udp.h"
 #include "tools/workers.h"
+#include "web/solids.h"
 #include "web/tape.h"
 
 /* A module is instantiated once for each runtime, and has one thread. */
@@ -20,6 +21,7 @@ static gait_web_answer answer;
 void gait_open_program(lua_State *L) {
     gait_open_inspection(L);
     gait_open_tape(L);
+    gait_open_solids(L);
 }
 
 /* A page has no sockets. */

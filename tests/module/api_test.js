@@ -46,8 +46,10 @@ const scripts = gait.loadScripts(USE);
 const level = gait.loadLevel("lane.lua", scripts);
 const lane = () => gait.world({ level, scripts });
 const named = (list, name) => list.find(item => item.name === name);
-const near = (actual, expected, margin = 1e-3) => assert.ok(Math.abs(actual - expected) < margin, `${actual}, not ${expected}`);
-const refuses = (pattern, call) => assert.throws(call, error => error instanceof GaitError && assert.match(error.message, pattern) === undefined);
+const near = (actual, expected, margin = 1e-3) =>
+  assert.ok(Math.abs(actual - expected) < margin, `${actual}, not ${expected}`);
+const refuses = (pattern, call) =>
+  assert.throws(call, error => error instanceof GaitError && assert.match(error.message, pattern) === undefined);
 
 test("the hash is that of the native program, by the API and by a scenario", () => {
   const scenario = `scenario "same" { level = "lane.lua", use = { "${USE.join('", "')}" }, seed = 7, run = function(s)
@@ -79,7 +81,10 @@ test("the hash is that of the native program, by the API and by a scenario", () 
 });
 
 test("a scenario that fails says where", () => {
-  gait.writeFile("tests/bad.lua", 'scenario "a" { level = "../lane.lua", use = { "switch", "door" },\nrun = function() error "no" end }');
+  gait.writeFile(
+    "tests/bad.lua",
+    'scenario "a" { level = "../lane.lua", use = { "switch", "door" },\nrun = function() error "no" end }',
+  );
   const { passed, output } = gait.run("tests");
   assert.equal(passed, false);
   assert.match(output, /bad\.lua:2: no/);
@@ -128,7 +133,13 @@ test("the solids are the level's boxes", () => {
     return [solid.triangles.length / 9, Math.min(...heights), Math.max(...heights)];
   };
   const [door, cable] = [named(solids, "door"), named(solids, "cable")];
-  assert.deepEqual([spanOfZ(solids[0]), spanOfZ(door)], [[12, -100, 0], [12, 0, 250]]);
+  assert.deepEqual(
+    [spanOfZ(solids[0]), spanOfZ(door)],
+    [
+      [12, -100, 0],
+      [12, 0, 250],
+    ],
+  );
   assert.deepEqual([cable.kind, cable.tags, [...cable.line]], ["marker", ["Zip"], [0, 0, 900, 100, 0, 800]]);
   const hit = world.ray([500, 300, 50], [900, 300, 50]);
   assert.deepEqual([hit.name, hit.normal.x, hit.walkable], ["door", -1, false]);
@@ -168,7 +179,10 @@ test("values cross both ways", async () => {
     ["count", "spot", "marks", "hook"].map(name => hero.state(`echo.${name}`)),
     [1, { x: 4, y: 5, z: 6 }, [0.5, 0.5], { x: 2, y: 4, z: 6 }],
   );
-  assert.deepEqual([hero.name, hero.param("max_walk_speed"), hero.param("echo.word"), door.param("door.seconds")], ["ada", 123, "yo", 1]);
+  assert.deepEqual(
+    [hero.name, hero.param("max_walk_speed"), hero.param("echo.word"), door.param("door.seconds")],
+    ["ada", 123, "yo", 1],
+  );
   await setImmediate();
   assert.match(printed.join("\n"), /pinged\t1/);
 

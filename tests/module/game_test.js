@@ -8,7 +8,12 @@ import process from "node:process";
 import test from "node:test";
 import { chromium } from "playwright-core";
 
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".mjs": "text/javascript", ".wasm": "application/wasm" };
+const TYPES = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".mjs": "text/javascript",
+  ".wasm": "application/wasm",
+};
 
 async function serve(request, response) {
   const path = `.${new URL(request.url, "http://127.0.0.1").pathname}`;
@@ -21,7 +26,10 @@ test("the player glides through the gems, and starts again", async context => {
   context.after(() => server.close());
   await once(server, "listening");
   const origin = `http://127.0.0.1:${server.address().port}`;
-  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--enable-unsafe-swiftshader", "--disable-quic"] });
+  const browser = await chromium.launch({
+    executablePath: process.env.CHROMIUM,
+    args: ["--enable-unsafe-swiftshader", "--disable-quic"],
+  });
   context.after(() => browser.close());
 
   const page = await browser.newPage({ viewport: { width: 960, height: 540 } });
@@ -29,7 +37,11 @@ test("the player glides through the gems, and starts again", async context => {
   page.on("console", message => message.type() === "error" && complaints.push(message.text()));
   page.on("pageerror", error => complaints.push(error.message));
   page.on("request", request => request.url().startsWith(origin) || complaints.push(request.url()));
-  const shows = text => page.getByText(text).waitFor({ timeout: 120000 }).catch(error => assert.fail([error, ...complaints].join("\n")));
+  const shows = text =>
+    page
+      .getByText(text)
+      .waitFor({ timeout: 120000 })
+      .catch(error => assert.fail([error, ...complaints].join("\n")));
 
   await page.goto(`${origin}/index.html`);
   await shows("0 of 5 gems, walking");

@@ -1,4 +1,5 @@
-// A strict user of the package's types. It is compiled and never run; each expected error shows that a type is not `any`.
+// A strict user of the package's types. It is compiled and never run.
+// Each expected error shows that a type is not `any`.
 import { type Character, GaitError, type GaitEvent, loadGait, Prop, type Solid, type Vector, type World } from "gait";
 
 const gait = await loadGait({ print: (line: string) => console.log(line), wasmUrl: new URL("file:///gait-web.wasm") });
@@ -15,7 +16,8 @@ const moving: boolean[] = events.map(({ actor }) => actor instanceof Prop && act
 const failure: Error = new GaitError("a");
 world.restore(world.save());
 world.dispose();
-console.log(feet, corners, passed, moving, failure, world.ray(feet, [0, 0, 1])?.normal.z, world.pose(solids[0])?.rotation.w);
+console.log(feet, corners, passed, moving, failure);
+console.log(world.ray(feet, [0, 0, 1])?.normal.z, world.pose(solids[0])?.rotation.w);
 
 // @ts-expect-error a world needs a level
 gait.world({ scripts });

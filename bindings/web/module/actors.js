@@ -180,7 +180,8 @@ export class Character extends Actor {
     const id = liveId(this.#link, this);
     const items = this.#link.view().characters[id];
     const [position, drawnPosition, velocity, forward, up, axis] = items.slice(0, 6).map(vector => ({ ...vector }));
-    const [yaw, lookYaw, lookPitch, radius, halfHeight, lying, mode, grounded, crouched, montage, frame] = items.slice(6);
+    const [yaw, lookYaw, lookPitch, radius, halfHeight, lying, mode, grounded, crouched, montage, frame] =
+      items.slice(6);
     return {
       ...{ position, drawnPosition, velocity, forward, up, axis, yaw, lookYaw, lookPitch },
       ...{ radius, halfHeight, lying, mode, grounded, crouched },

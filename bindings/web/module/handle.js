@@ -17,7 +17,8 @@ export function callGame(runtime, name, ...args) {
     return runtime.call("tools.web.game", name, ...args);
   } catch (error) {
     // A line of Gait's own Lua says nothing to a game.
-    if (error instanceof GaitError) throw new GaitError(error.message.replace(/^scripts\/tools\/web\/\w+\.lua:\d+: /, ""));
+    if (error instanceof GaitError)
+      throw new GaitError(error.message.replace(/^scripts\/tools\/web\/\w+\.lua:\d+: /, ""));
     throw error;
   }
 }

@@ -1,4 +1,5 @@
-// A game whose player is a Gait character. In a copy of this folder: npm install three PATH/gait-VERSION.tgz, and serve it.
+// A game whose player is a Gait character.
+// In a copy of this folder: npm install three PATH/gait-VERSION.tgz, and serve it.
 import { loadGait } from "gait";
 import * as THREE from "three";
 
@@ -106,7 +107,8 @@ function draw() {
   camera.position.set(x - 560 * Math.cos(heading), z + 420, y - 560 * Math.sin(heading));
   camera.lookAt(x, z + 170, y);
   renderer.render(scene, camera);
-  /** @type {HTMLElement} */ (document.getElementById("score")).textContent = `${gems} of ${gemCount} gems, ${status.mode}`;
+  /** @type {HTMLElement} */ (document.getElementById("score")).textContent =
+    `${gems} of ${gemCount} gems, ${status.mode}`;
 }
 
 let lastTime = performance.now();

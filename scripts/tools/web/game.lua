@@ -1,4 +1,4 @@
--- What the ES module calls. It names each of its objects by a key, under which this keeps the object until it is dropped.
+-- What the ES module calls. This keeps each of its objects under a key, until that is dropped.
 local World = require "tools.web.world"
 local levels = require "tools.level"
 local libraries = require "tools.libraries"

@@ -4,6 +4,7 @@ local native = require "gait.native"
 local values = {}
 
 local ACTOR = "$actor"
+values.ACTOR = ACTOR
 
 ---@param actor Character|Prop
 ---@return table # the id is text, since JavaScript's numbers cannot hold every prop's

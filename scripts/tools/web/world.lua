@@ -106,7 +106,7 @@ end
 function World:spawn(options)
   local def = check_spawn(self:inward(options), schema.here "spawn")
   if type(def.at) ~= "userdata" then
-    local at, yaw = find_start(self.level, def.at)
+    local at, yaw = find_start(self.level, def.at --[[@as string?]])
     def.at, def.yaw = at, def.yaw or yaw
   end
   def.params, def.methods = parts.merged(self.library, def.params or {}), {}
@@ -227,8 +227,12 @@ function World:step(ticks, share)
     for _, event in ipairs(self.world:take_events()) do
       local id = tostring(event.character)
       local actor = self:actor_or_nil(id)
-      event.actor, event.character = actor and values.reference(actor) or { ["$actor"] = id }, nil
-      events[#events + 1], event.payload = event, values.outward(event.payload)
+      events[#events + 1] = {
+        name = event.name,
+        tick = event.tick,
+        actor = actor and values.reference(actor) or { [values.ACTOR] = id },
+        payload = values.outward(event.payload),
+      }
     end
   end
   return { events = events, problem = problem, view = self:view(share) }
