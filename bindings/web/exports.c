@@ -10,6 +10,7 @@
 #include "tools/udp.h"
 #include "tools/workers.h"
 #include "web/solids.h"
+#include "web/statuses.h"
 #include "web/tape.h"
 
 /* A module is instantiated once for each runtime, and has one thread. */
@@ -22,6 +23,7 @@ void gait_open_program(lua_State *L) {
     gait_open_inspection(L);
     gait_open_tape(L);
     gait_open_solids(L);
+    gait_open_statuses(L);
 }
 
 /* A page has no sockets. */

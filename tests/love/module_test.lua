@@ -298,7 +298,7 @@ function TestMistakesAreNamed()
   } do
     lu.assertErrorMsgContains(unpack(case))
   end
-  lu.assertErrorMsgMatches(".*echo.lua:%d+: .*broken on purpose.*", function()
+  lu.assertErrorMsgMatches(".*echo.lua:%d+: .*broken on purpose.*hero.*", function()
     hero:send "Break"
     world:step()
   end)

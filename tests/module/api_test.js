@@ -125,6 +125,39 @@ test("a press between two ticks is not lost, and a change shows at once", () => 
   assert.deepEqual([hero.status().position, hero.status().mode], [{ x: 5, y: 6, z: 700 }, "flying"]);
 });
 
+test("a status has each field in its place, after any number of controls", () => {
+  gait.writeFile(
+    "bow.lua",
+    `montage "bow" { root = { { frame = 0 }, { frame = 60 } } }
+    behavior "actor" { listens_for = { "Bow" }, on_event = function(self, c) c:play_montage "bow" end }`,
+  );
+  const world = gait.world({ level, scripts: gait.loadScripts([...USE, "bow.lua"]), tickRate: 30 });
+  world.spawn().remove();
+  const hero = world.spawn({ at: [1, 2, 3000], params: { capsule_radius: 20, crouched_half_height: 50 } });
+  const bower = world.spawn({ at: [-500, 0, 0], yaw: 90, params: { capsule_radius: 21, crouched_half_height: 51 } });
+  for (let count = 0; count < 5000; count++) bower.look(90, count);
+  bower.look(35, -20);
+  bower.hold("crouch");
+  world.step();
+  bower.send("Bow");
+  world.step(6);
+  const { position, drawnPosition, forward, yaw, ...rest } = bower.status();
+  assert.deepEqual(drawnPosition, position);
+  near(position.x, -500);
+  near(forward.y, Math.sin((yaw * Math.PI) / 180));
+  const [still, up] = [
+    { x: 0, y: 0, z: 0 },
+    { x: 0, y: 0, z: 1 },
+  ];
+  assert.deepEqual(rest, {
+    ...{ velocity: still, up, axis: up, lookYaw: 35, lookPitch: -20, radius: 21, halfHeight: 51, lying: false },
+    ...{ grounded: true, crouched: true, mode: "walking", montage: "bow", montageFrame: 6 },
+  });
+  assert.deepEqual([hero.status().radius, hero.status().grounded, hero.status().montage], [20, false, undefined]);
+  hero.launch({ x: 7, y: 8, z: 9 });
+  assert.deepEqual(hero.status().velocity, { x: 7, y: 8, z: 9 });
+});
+
 test("the solids are the level's boxes", () => {
   const world = lane();
   const solids = level.solids();
@@ -246,11 +279,14 @@ test("mistakes are named, and the game goes on", () => {
   refuses(/^no button 'glid'; did you mean 'glide'/, () => hero.hold("glid"));
   refuses(/forward must be a finite number/, () => hero.steer(Number.NaN));
   refuses(/did you mean 'stamina'/, () => hero.state("glide.stamna"));
+  refuses(/'glide' is a script/, () => hero.state("glide"));
+  refuses(/the vector of teleport/, () => hero.teleport([1, 2]));
+  refuses(/takes no function/, () => hero.send("Ping", { refuses }));
   refuses(/holds itself/, () => hero.send("Ping", circle));
   refuses(/another world/, () => hero.send("Ping", { who: lane().spawn() }));
 
   hero.setState("echo.count", 13);
-  refuses(/^echo\.lua:15: .*broken on purpose/, () => world.step(5));
+  refuses(/^echo\.lua:15: .*broken on purpose.*for hero,/s, () => world.step(5));
   hero.setState("echo.count", 0);
   world.step();
   assert.equal(world.tick(), 2);

@@ -11,7 +11,7 @@ local C = c.C
 
 ---@class gait.Character
 ---@field kind "character"
----@field name? string
+---@field name string
 ---@field world gait.World
 ---@field id ffi.cdata* a gait_character_id
 ---@field actor_id integer
@@ -244,17 +244,20 @@ function Character.spawn(world, options)
   def.position, def.yaw = arguments.vector(at, "'at'"), arguments.number(options.yaw or yaw, "'yaw'")
   def.velocity = arguments.vector(options.velocity or { 0, 0, 0 }, "'velocity'")
   def.extras.up = arguments.vector(options.up or { 0, 0, 0 }, "'up'")
-  for _, key in ipairs { "mode", "tree", "name" } do
+  for _, key in ipairs { "mode", "tree" } do
     def[key] = arguments.optional_text(options[key], ("'%s'"):format(key))
   end
+  local name = arguments.optional_text(options.name, "'name'")
+    or (world.spawned == 0 and "hero" or "hero" .. world.spawned + 1)
+  def.name, world.spawned = name, world.spawned + 1
   local params, list = flatten(arguments.typed(options.params or {}, "table", "'params'"), "", {}), {}
-  for name, value in pairs(params) do
-    list[#list + 1] = values.entry(name, value)
+  for key, value in pairs(params) do
+    list[#list + 1] = values.entry(key, value)
   end
   local entries = ffi.new("gait_entry[?]", #list + 1, list)
   def.params, def.param_count = entries, #list
   local id = C.gait_world_add_character(world:pointer(), def, c.error)
-  local self = { world = world, id = id, actor_id = id.number, name = options.name }
+  local self = { world = world, id = id, actor_id = id.number, name = name }
   self.controller = ffi.new("gait_controller", { yaw = def.yaw })
   world.members[id.number] = id.number ~= 0 and setmetatable(self, Character) or nil
   c.check(id.number ~= 0)

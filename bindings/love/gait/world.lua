@@ -28,6 +28,7 @@ local LONGEST_FRAME = 0.25 -- seconds; after a stall the game slows down, and do
 ---@field smoother { handle: gait.Handle }
 ---@field starts table[] the level's
 ---@field library ffi.cdata* a gait_library_report
+---@field spawned integer characters so far, for their default names
 ---@field members table<integer, gait.Character> by number
 ---@field package known_props table<string, gait.Prop> so that a prop is always the same object
 ---@field package saves table<table, ffi.cdata*> the memory of each that `save` gave
@@ -52,6 +53,7 @@ function World.create(options)
     starts = level.starts,
     library = C.gait_library_status(def.library),
     members = {},
+    spawned = 0,
     known_props = setmetatable({}, { __mode = "v" }),
     saves = setmetatable({}, { __mode = "k" }),
     events = {},

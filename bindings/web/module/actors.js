@@ -1,5 +1,6 @@
 // Characters and props.
 import { GaitError } from "../runtime.js";
+import { statusOf } from "./status.js";
 
 /** @import { Link } from "./link.js" */
 /** @import { CharacterStatus, PropStatus, VectorLike } from "./types.js" */
@@ -142,11 +143,12 @@ export class Character extends Actor {
   }
 
   /**
-   * @param {string} method
+   * @param {"hold" | "release" | "tap"} method
    * @param {string} button
    */
   #work(method, button) {
-    if (this.#link.buttons.includes(button)) this.#link.control(liveId(this.#link, this), method, button);
+    const place = this.#link.names.buttons.indexOf(button) + 1;
+    if (place > 0) this.#link.control(liveId(this.#link, this), method, place);
     else this.#perform(method, button); // which refuses it, and names the nearest
   }
 
@@ -177,17 +179,8 @@ export class Character extends Actor {
    * @returns {CharacterStatus}
    */
   status() {
-    const id = liveId(this.#link, this);
-    const items = this.#link.view().characters[id];
-    const [position, drawnPosition, velocity, forward, up, axis] = items.slice(0, 6).map(vector => ({ ...vector }));
-    const [yaw, lookYaw, lookPitch, radius, halfHeight, lying, mode, grounded, crouched, montage, frame] =
-      items.slice(6);
-    return {
-      ...{ position, drawnPosition, velocity, forward, up, axis, yaw, lookYaw, lookPitch },
-      ...{ radius, halfHeight, lying, mode, grounded, crouched },
-      montage: montage || undefined,
-      montageFrame: montage ? frame : undefined,
-    };
+    const number = Number(liveId(this.#link, this));
+    return statusOf(/** @type {Float64Array} */ (this.#link.view().statuses.get(number)), this.#link.names);
   }
 
   /**
@@ -230,11 +223,11 @@ export class Character extends Actor {
 
   /** @param {VectorLike} position */
   teleport(position) {
-    this.#perform("teleport", position);
+    this.#link.change("move", liveId(this.#link, this), "teleport", position);
   }
 
   /** @param {VectorLike} velocity */
   launch(velocity) {
-    this.#perform("launch", velocity);
+    this.#link.change("move", liveId(this.#link, this), "launch", velocity);
   }
 }

@@ -1,8 +1,9 @@
 // Scripts and levels, which never change once they are loaded, so that worlds can share them.
 import { callGame, Handle, Resource } from "./handle.js";
+import { poseOf } from "./status.js";
 
 /** @import { Runtime } from "../runtime.js" */
-/** @import { Pose, Solid, Vector } from "./types.js" */
+/** @import { Solid, Vector } from "./types.js" */
 
 const FLOATS_A_TRIANGLE = 9;
 
@@ -20,15 +21,9 @@ export class Scripts extends Resource {
     this.modes = contents.modes;
     /** @type {readonly string[]} */
     this.buttons = contents.buttons;
+    /** @type {readonly string[]} */
+    this.montages = contents.montages;
   }
-}
-
-/**
- * @param {Float64Array} numbers
- * @returns {Pose}
- */
-export function poseOf([x, y, z, ...turn]) {
-  return { position: { x, y, z }, rotation: { x: turn[0], y: turn[1], z: turn[2], w: turn[3] } };
 }
 
 /**

@@ -2,17 +2,26 @@
 import { GaitError } from "../runtime.js";
 import { Actor, Character, Prop } from "./actors.js";
 import { callGame } from "./handle.js";
-import { poseOf } from "./level.js";
+import { DOUBLES_A_POSE, DOUBLES_A_STATUS, rowsOf } from "./status.js";
 
 /** @import { Handle } from "./handle.js" */
-/** @import { Pose } from "./types.js" */
+/** @import { Scripts } from "./level.js" */
 
 const ACTOR = "$actor";
 const DEEPEST = 16; // of a value that is sent; it ends one that holds itself
-const MOST_WAITING = 10000; // controls, in a game that goes on steering while it is paused
-const DOUBLES_A_POSE = 8; // with the solid's number
+const CONTROLS = { steer: 1, look: 2, hold: 3, release: 4, tap: 5 };
+const MOST_WAITING = 4096; // controls, in a game that goes on steering while it is paused
+const DOUBLES_A_CONTROL = 4;
 
-/** @typedef {{ characters: Record<string, any[]>, poses: Uint8Array, posesByNumber?: Map<number, Pose> }} View */
+/** @typedef {{ statuses: Map<number, Float64Array>, poses: Map<number, Float64Array> }} View by number */
+
+/**
+ * @param {{ statuses: Uint8Array, poses: Uint8Array }} packed
+ * @returns {View}
+ */
+function viewOf({ statuses, poses }) {
+  return { statuses: rowsOf(statuses, DOUBLES_A_STATUS), poses: rowsOf(poses, DOUBLES_A_POSE) };
+}
 
 export class Link {
   /** @type {Map<string, Character>} by id */
@@ -24,18 +33,19 @@ export class Link {
   #propCollector = new FinalizationRegistry((/** @type {string} */ id) => {
     if (!this.#props.get(id)?.deref()) this.#props.delete(id);
   });
-  /** @type {unknown[][]} they cross with the next call */
-  #controls = [];
+  /** They cross with the next call. */
+  #controls = new Float64Array(MOST_WAITING * DOUBLES_A_CONTROL);
+  #controlsEnd = 0;
   /** @type {View | undefined} */
   #view;
 
   /**
    * @param {Handle} handle
-   * @param {readonly string[]} buttons
+   * @param {Scripts} scripts
    */
-  constructor(handle, buttons) {
+  constructor(handle, { modes, montages, buttons }) {
     this.handle = handle;
-    this.buttons = buttons;
+    this.names = { modes, montages, buttons };
   }
 
   /**
@@ -43,8 +53,8 @@ export class Link {
    * @param {unknown[]} args
    */
   #call(method, args) {
-    const controls = this.#controls;
-    this.#controls = [];
+    const controls = new Uint8Array(this.#controls.buffer, 0, this.#controlsEnd * Float64Array.BYTES_PER_ELEMENT);
+    this.#controlsEnd = 0;
     return callGame(this.handle.runtime, "ask_world", this.handle.key, controls, method, ...args);
   }
 
@@ -68,9 +78,17 @@ export class Link {
     return this.ask(method, ...args);
   }
 
-  /** @param {...unknown} control an id, a method and its arguments, which must be sound */
-  control(...control) {
-    if (this.#controls.push(control) >= MOST_WAITING) this.ask("tick");
+  /**
+   * The arguments must be sound, since an error would come only with the next call.
+   * @param {string} id
+   * @param {keyof typeof CONTROLS} control
+   * @param {number} first a button is its place, from 1
+   * @param {number} [second]
+   */
+  control(id, control, first, second = 0) {
+    this.#controls.set([Number(id), CONTROLS[control], first, second], this.#controlsEnd);
+    this.#controlsEnd += DOUBLES_A_CONTROL;
+    if (this.#controlsEnd === this.#controls.length) this.ask("tick");
   }
 
   /**
@@ -82,27 +100,14 @@ export class Link {
     this.#view = undefined;
     this.share = share;
     const { events, problem, view } = this.#call("step", [ticks, share]);
-    this.#view = view;
+    this.#view = viewOf(view);
     return { events: this.#decode(events), problem };
   }
 
   /** @returns {View} */
   view() {
-    if (!this.#view || this.handle.isDisposed) this.#view = this.#call("view", [this.share]);
-    return /** @type {View} */ (this.#view);
-  }
-
-  /** @returns {Map<number, Pose>} of the solids that move and are there */
-  poses() {
-    const view = this.view();
-    if (!view.posesByNumber) {
-      const numbers = new Float64Array(view.poses.buffer);
-      view.posesByNumber = new Map();
-      for (let at = 0; at < numbers.length; at += DOUBLES_A_POSE) {
-        view.posesByNumber.set(numbers[at], poseOf(numbers.subarray(at + 1, at + DOUBLES_A_POSE)));
-      }
-    }
-    return view.posesByNumber;
+    if (!this.#view || this.handle.isDisposed) this.#view = viewOf(this.#call("view", [this.share]));
+    return this.#view;
   }
 
   /**
@@ -111,6 +116,7 @@ export class Link {
    * @returns {unknown}
    */
   #encode(value, depth) {
+    if (["function", "symbol", "bigint"].includes(typeof value)) throw new GaitError(`Gait takes no ${typeof value}`);
     if (typeof value !== "object" || value === null) return value;
     if (depth > DEEPEST) throw new GaitError(`a value is over ${DEEPEST} levels deep, or holds itself`);
     if (value instanceof Actor) {

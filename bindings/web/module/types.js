@@ -25,7 +25,7 @@
  * @property {VectorLike} [velocity]
  * @property {string} [mode]
  * @property {string} [tree] the state tree that drives it
- * @property {string} [name]
+ * @property {string} [name] "hero", "hero2" and so on by default
  * @property {Record<string, ParamValue | Record<string, ParamValue>>} [params] a script's go under its name
  */
 

@@ -4,6 +4,7 @@ import { finite } from "./actors.js";
 import { callGame, Handle, keyOf, Resource } from "./handle.js";
 import { Level, Scripts } from "./level.js";
 import { Link } from "./link.js";
+import { poseOf } from "./status.js";
 
 /** @import { Runtime } from "../runtime.js" */
 /** @import { Character, Prop } from "./actors.js" */
@@ -55,7 +56,7 @@ export class World extends Resource {
     const handle = new Handle(runtime, "a world");
     super(handle);
     callGame(runtime, "create_world", handle.key, keyOf(level, Level, runtime), keyOf(scripts, Scripts, runtime), rest);
-    this.#link = new Link(handle, scripts.buttons);
+    this.#link = new Link(handle, scripts);
     /** @readonly */
     this.tickRate = rest.tickRate ?? 60;
   }
@@ -129,8 +130,8 @@ export class World extends Resource {
    * @returns {Pose | undefined} where to draw it now; nothing while it is a prop that is not solid, or is gone
    */
   pose(solid) {
-    const poses = this.#link.poses();
-    return solid.moves ? poses.get(solid.number) : solid.pose;
+    const row = this.#link.view().poses.get(solid.number);
+    return solid.moves ? row && poseOf(row) : solid.pose;
   }
 
   /**

@@ -12,12 +12,16 @@ local objects = {} ---@type table<integer, any>
 ---Files may have been written since the last load, so nothing is cached.
 ---@param key integer
 ---@param names any
----@return { modes: string[], buttons: string[] }
+---@return { modes: string[], buttons: string[], montages: string[] }
 function game.load_scripts(key, names)
   local library, problem = libraries.load(schema.list(schema.string)(names, schema.here "the list of scripts"))
   libraries.forget()
   objects[key] = library or error(problem, 0)
-  return { modes = objects[key]:modes(), buttons = objects[key]:buttons() }
+  return {
+    modes = objects[key]:modes(),
+    buttons = objects[key]:buttons(),
+    montages = native.montage_names(objects[key]),
+  }
 end
 
 ---@param key integer
@@ -53,15 +57,13 @@ function game.create_world(key, level, scripts, options)
 end
 
 ---@param key integer of a world
----@param controls [string, string, any, any][] each an id, a method and its arguments, since the last call
+---@param controls string those given since the last call
 ---@param method string of web.World
 ---@param ... any
 ---@return any
 function game.ask_world(key, controls, method, ...)
   local world = objects[key]
-  for _, control in ipairs(controls) do
-    world:perform(table.unpack(control, 1, 4))
-  end
+  world:control(controls)
   return world[method](world, ...)
 end
 

@@ -9,8 +9,10 @@ local values = require "tools.web.values"
 ---@field level native.Level
 ---@field library native.Library
 ---@field moving integer[] the solids that need a pose
----@field heroes table<string, Hero> by id
----@field saves table<integer, { state: userdata, heroes: table<string, Hero> }>
+---@field buttons string[]
+---@field spawned integer characters so far, for their default names
+---@field heroes table<integer, Hero> by id
+---@field saves table<integer, { state: userdata, heroes: table<integer, Hero> }>
 local World = {}
 World.__index = World
 
@@ -22,8 +24,8 @@ local function succeed(result, problem)
   return result or error(problem, 0)
 end
 
----@param heroes table<string, Hero>
----@return table<string, Hero>
+---@param heroes table<integer, Hero>
+---@return table<integer, Hero>
 local function copy_of(heroes)
   local copy = {}
   for id, hero in pairs(heroes) do
@@ -45,8 +47,8 @@ function World.new(level, library, options)
   options = check_options(options, schema.here "a world")
   local def = { level = level, library = library, tick_rate = options.tickRate or 60, seed = options.seed or 1 }
   local world = succeed(require("tools.worlds").create(def))
-  local self = { world = world, level = level, library = library, heroes = {}, saves = {} }
-  self.moving = native.moving_solids(level)
+  local self = { world = world, level = level, library = library, heroes = {}, saves = {}, spawned = 0 }
+  self.moving, self.buttons = native.moving_solids(level), library:buttons()
   return setmetatable(self, World)
 end
 
@@ -56,7 +58,7 @@ end
 ---@return any # a Hero, a Prop or nil
 function World:actor_or_nil(id)
   local number = math.tointeger(tonumber(id)) or 0
-  return self.heroes[id] or number > 65535 and self.world:prop(number) or nil
+  return self.heroes[number] or number > 65535 and self.world:prop(number) or nil
 end
 
 ---@param id string
@@ -110,18 +112,21 @@ function World:spawn(options)
     def.at, def.yaw = at, def.yaw or yaw
   end
   def.params, def.methods = parts.merged(self.library, def.params or {}), {}
+  def.name = def.name or (self.spawned == 0 and "hero" or "hero" .. self.spawned + 1)
   local hero = succeed(self.world:spawn(def))
-  self.heroes[tostring(hero.id)] = hero
+  self.spawned = self.spawned + 1
+  self.heroes[hero.id] = hero
   return values.reference(hero)
 end
 
 ---@param id string
 function World:remove(id)
-  if self.heroes[id] then
-    self.world:remove(self.heroes[id])
-    self.heroes[id] = nil
+  local actor = self:actor(id)
+  if actor.kind == "character" then
+    self.heroes[actor.id] = nil
+    self.world:remove(actor)
   else
-    self:actor(id):remove()
+    actor:remove()
   end
 end
 
@@ -150,6 +155,25 @@ function World:perform(id, method, first, second)
   return actor[method](actor, self:inward(first), self:inward(second))
 end
 
+---@param id string
+---@param method "teleport"|"launch"
+---@param vector any
+function World:move(id, method, vector)
+  self:perform(id, method, schema.vector(self:inward(vector), schema.here("the vector of " .. method)))
+end
+
+local CONTROLS = { "steer", "look", "hold", "release", "tap" } -- as link.js numbers them
+local FIRST_WITH_BUTTON = 3
+
+---@param rows string four doubles each: a character's id, a control, and its two numbers or its button's place
+function World:control(rows)
+  for at = 1, #rows, 32 do
+    local id, control, first, second = string.unpack("dddd", rows, at)
+    local hero = self.heroes[id]
+    hero[CONTROLS[control]](hero, control >= FIRST_WITH_BUTTON and self.buttons[first] or first, second)
+  end
+end
+
 ---@param actor any
 ---@param block "params"|"state"
 ---@param name string dotted
@@ -165,7 +189,10 @@ end
 ---@return any
 function World:read(id, block, name)
   local owner, key = locate(self:actor(id), block, name)
-  return values.outward(owner[key])
+  local value = owner[key]
+  local is_group = not name:find(".", 1, true) and type(value) == "userdata" and not native.to_vec3(value)
+  succeed(not is_group, ("'%s' is a script; name one of its fields, as in '%s.speed'"):format(name, name))
+  return values.outward(value)
 end
 
 ---@param id string
@@ -192,28 +219,14 @@ end
 
 -- Time ----------------------------------------------------------------------------------------------------------------
 
----A list crosses several times as fast as a table with keys. actors.js names its items.
----@param hero Hero
----@param share number
----@return any[]
-local function status_of(hero, share)
-  -- stylua: ignore
-  return {
-    hero.position, hero:drawn_position(share), hero.velocity, hero.forward, hero.up, hero.axis,
-    hero.yaw, hero.look_yaw, hero.look_pitch, hero.radius, hero.half_height, hero.lying,
-    hero.mode, hero.grounded, hero.crouched, hero.montage or false, hero.montage_frame or false,
-  }
-end
-
 ---All that a frame draws.
 ---@param share number of the last tick
 ---@return table
 function World:view(share)
-  local characters = {}
-  for id, hero in pairs(self.heroes) do
-    characters[id] = status_of(hero, share)
-  end
-  return { characters = characters, poses = native.bytes(native.solid_poses(self.world, self.moving, share)) }
+  return {
+    statuses = native.bytes(native.statuses(self.world, share)),
+    poses = native.bytes(native.solid_poses(self.world, self.moving, share)),
+  }
 end
 
 ---It stops after a tick in which a script fails.

@@ -1,5 +1,5 @@
 ---@meta
--- A level's solids for a game in JavaScript. Only the build for WebAssembly has these.
+-- What a game in JavaScript draws. Only the build for WebAssembly has these.
 
 ---@class gait.native
 local native = {}
@@ -36,3 +36,16 @@ function native.solid_poses(world, numbers, share) end
 ---@param to vec3
 ---@return { point: vec3, normal: vec3, distance: number, walkable: boolean, name?: string }?
 function native.cast_ray(world, from, to) end
+
+---@param world native.World
+---@param share number of the last tick
+---@return string # a row of doubles for each character, as in bindings/web/statuses.c
+function native.statuses(world, share) end
+
+---@param library native.Library
+---@return string[]
+function native.montage_names(library) end
+
+---@param text string
+---@return userdata # which JavaScript gets as a Uint8Array
+function native.bytes(text) end
