@@ -10,7 +10,7 @@
 #include "net/bits.h"
 
 enum {
-    GAIT_PROTOCOL_VERSION = 4,
+    GAIT_PROTOCOL_VERSION = 5,
     GAIT_LARGEST_MOVES_PACKET = 1200,
     GAIT_MOST_MOVES = 256,    /* in a packet */
     GAIT_MOST_EVIDENCE = 8,   /* states in a correction that show where the two ends parted */

@@ -405,12 +405,12 @@ static int applied_with(const rig *self, second_chunk second) {
     gait_bits bits = gait_begin_packet(buffer, sizeof buffer, GAIT_PACKET_SNAPSHOT);
     gait_put_bits(&bits, 0, 16);
     gait_put_count(&bits, 10);
-    gait_chunk_heading last = GAIT_FIRST_HEADING;
+    gait_packet_context context = GAIT_FRESH_CONTEXT;
     for (int i = 0; i < 2; i++) {
         int32_t values[GAIT_CHARACTER_VALUES];
         gait_quantize(&gait_character_layout, &chunks[i].replica, values);
         const gait_item_chunk chunk = gait_chunk_at(self->level, 0);
-        gait_put_chunk(&bits, &last,
+        gait_put_chunk(&bits, &context,
                        &(gait_items){&chunk, values, !chunks[i].lacks_item, .heading = chunks[i].heading});
     }
     gait_put_bits(&bits, 0, second.has_tail ? 9 : 1);

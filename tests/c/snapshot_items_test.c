@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "gait/math.h"
 #include "net/snapshots/decoder.h"
 #include "net/snapshots/field_tables.h"
 #include "snapshot_rig.h"
@@ -27,19 +28,20 @@ static size_t write_and_read(const gait_items *items, const gait_record *baselin
     memset(buffer, 0xFF, sizeof buffer);
     memset(other, 0xFF, sizeof other);
     gait_bits out = {buffer, sizeof buffer, PREFIX_BITS, false};
-    gait_put_chunk(&out, &GAIT_FIRST_HEADING, items);
-    best_encoder(&(gait_bits){other, sizeof other, PREFIX_BITS, false}, &GAIT_FIRST_HEADING, items);
+    gait_put_chunk(&out, &GAIT_FRESH_CONTEXT, items);
+    best_encoder(&(gait_bits){other, sizeof other, PREFIX_BITS, false}, &GAIT_FRESH_CONTEXT, items);
     assert_true(!out.has_overrun && memcmp(buffer, other, sizeof buffer) == 0);
     assert_int_equal(buffer[0] % (1 << PREFIX_BITS), (1 << PREFIX_BITS) - 1);
     gait_bits in = {buffer, (out.position + 7) / 8, PREFIX_BITS, false};
-    gait_chunk_heading heading = GAIT_FIRST_HEADING;
+    gait_chunk_heading heading = GAIT_FRESH_CONTEXT.heading;
     assert_true(gait_get_heading(&in, &heading));
     assert_true(heading.index == items->heading.index && heading.age == items->heading.age);
     const size_t bits = out.position - in.position;
-    assert_int_equal(gait_measure_items(items), bits);
+    assert_int_equal(gait_measure_items(&GAIT_FRESH_CONTEXT, items), bits);
     int32_t values[GAIT_MOST_CHUNK_VALUES] = {0};
-    assert_int_equal(gait_get_items(&in, *items->chunk, values, baseline, BASE_TICK + (int64_t)heading.age),
-                     items->included);
+    assert_int_equal(
+        gait_get_items(&in, &GAIT_FRESH_CONTEXT, *items->chunk, values, baseline, BASE_TICK + (int64_t)heading.age),
+        items->included);
     assert_true(in.position == out.position && !in.has_overrun);
     assert_memory_equal(values, items->values, gait_chunk_values(*items->chunk) * sizeof *values);
     return bits;
@@ -59,7 +61,7 @@ static size_t bits_of_delta(int16_t trend, int64_t age, int32_t expected, int ax
             i == ASLEEP ? 1 : (int32_t)((uint32_t)row[i] + (uint32_t)expected - (uint32_t)(i == axis ? miss : 0));
     }
     const gait_baseline sent = {BASE_TICK, SPAN, .resting_rows = row};
-    const gait_record received = {BASE_TICK, SPAN, row, &trends};
+    const gait_record received = {BASE_TICK, SPAN, row, .trends = &trends};
     return write_and_read(&(gait_items){&ONE_BODY, values, 1, &sent, .heading.age = (uint64_t)age}, &received);
 }
 
@@ -88,6 +90,101 @@ static void a_trend_is_followed_for_four_spans_and_no_longer(void **state) {
     assert_int_equal(bits_of_delta(-100, 4 * (int64_t)SPAN, -400, 0, 0), least);
     assert_int_equal(bits_of_delta(100, 4 * (int64_t)SPAN + 1, 0, 0, 0), least);
     assert_true(bits_of_delta(INT16_MAX, SPAN, 1000000, 0, 0) > least); /* a clamped trend still comes back */
+}
+
+/* A whole chunk of bodies, as both ends have its baseline. */
+typedef struct heap {
+    int32_t base[GAIT_CHUNK_BODIES][GAIT_BODY_VALUES], now[GAIT_CHUNK_BODIES][GAIT_BODY_VALUES];
+    gait_trend trends[GAIT_CHUNK_BODIES];
+    uint64_t moving;
+} heap;
+
+static size_t bits_of_heap(heap *bodies, uint64_t included) {
+    const gait_item_chunk chunk = {&gait_body_layout, .item_count = GAIT_CHUNK_BODIES};
+    int32_t rows[GAIT_CHUNK_BODIES][ROW], values[GAIT_CHUNK_BODIES][GAIT_BODY_VALUES] = {0};
+    for (int i = 0; i < GAIT_CHUNK_BODIES; i++) {
+        memcpy(rows[i], bodies->base[i], sizeof bodies->base[i]);
+        memcpy(rows[i] + GAIT_BODY_VALUES, &bodies->trends[i], sizeof bodies->trends[i]);
+        memcpy(values[i], bodies->now[i], included >> i & 1 ? sizeof values[i] : 0);
+    }
+    const gait_baseline sent = {BASE_TICK, SPAN, bodies->moving, (int32_t *)rows, (int32_t *)rows};
+    const gait_record received = {BASE_TICK, SPAN, (int32_t *)bodies->base, bodies->trends, bodies->moving};
+    return write_and_read(&(gait_items){&chunk, (int32_t *)values, included, &sent, .heading.age = SPAN}, &received);
+}
+
+/* Each was expected to slide by 100 along X, and has gone further by `miss`. Their rotations are 3-4-5 triangles. */
+static heap sliding_heap(int32_t miss) {
+    heap bodies = {.moving = (UINT64_C(1) << GAIT_CHUNK_BODIES) - 1};
+    for (int i = 0; i < GAIT_CHUNK_BODIES; i++) {
+        bodies.base[i][4 + i % 4] = bodies.now[i][4 + i % 4] = i % 3 ? 410 : -410;
+        bodies.base[i][4 + (i + 1) % 4] = bodies.now[i][4 + (i + 1) % 4] = 307;
+        bodies.trends[i][0] = 100;
+        bodies.now[i][0] = 100 + miss;
+    }
+    return bodies;
+}
+
+/* Six bits say that the same bodies move as in the baseline. The first is plain, and the rest have a form and a code.
+ */
+static void bodies_that_miss_alike_pay_only_for_the_axis_that_they_miss_on(void **state) {
+    (void)state;
+    for (size_t width = 2; width <= 13; width++) {
+        heap bodies = sliding_heap(1 << (width - 1)); /* its code is `width` ones */
+        const size_t first = 1 + run_bits(3, width) + run_bits(4, 0), code = 2 + width - 1;
+        assert_int_equal(bits_of_heap(&bodies, bodies.moving), 6 + first + (GAIT_CHUNK_BODIES - 1) * (1 + code));
+    }
+}
+
+static void a_body_that_only_falls_asleep_takes_two_bits(void **state) {
+    (void)state;
+    heap bodies = sliding_heap(-100);
+    memset(bodies.trends, 0, sizeof bodies.trends);
+    for (int i = 0; i < GAIT_CHUNK_BODIES; i++) {
+        bodies.now[i][ASLEEP] = 1;
+    }
+    const size_t first = 1 + run_bits(3, 0) + run_bits(4, 0);
+    assert_int_equal(bits_of_heap(&bodies, bodies.moving), 6 + first + (size_t)(GAIT_CHUNK_BODIES - 1) * 2);
+}
+
+static uint32_t any_bits(uint64_t *random, uint32_t width) {
+    return (uint32_t)(gait_random(random) * (double)(UINT64_C(1) << width));
+}
+
+/* Of any width up to that, and often 0. */
+static uint32_t any_change(uint64_t *random, uint32_t widest) {
+    const uint32_t width = any_bits(random, 1) ? 0 : (uint32_t)(gait_random(random) * (widest + 1));
+    return any_bits(random, width) - (uint32_t)((UINT64_C(1) << width) / 2);
+}
+
+static void any_bodies_come_back_from_a_delta(void **state) {
+    (void)state;
+    uint64_t random = 1;
+    for (uint32_t round = 0; round < 660; round++) {
+        const uint32_t widest = round % 33;
+        heap bodies = sliding_heap(0);
+        for (int i = 0; i < GAIT_CHUNK_BODIES * GAIT_BODY_VALUES; i++) {
+            const int body = i / GAIT_BODY_VALUES, lane = i % GAIT_BODY_VALUES;
+            const uint32_t base = (uint32_t)bodies.base[body][lane] + any_change(&random, round % 2 ? 32 : 2);
+            bodies.base[body][lane] = (int32_t)(lane == ASLEEP ? any_bits(&random, 1) : base);
+            bodies.now[body][lane] =
+                (int32_t)(lane == ASLEEP ? any_bits(&random, 1) : base + any_change(&random, widest));
+            bodies.trends[body][lane] = (int16_t)(body % 3 ? any_change(&random, widest) : 0);
+        }
+        bodies.moving = (uint64_t)any_bits(&random, 24) << 24 | any_bits(&random, 24);
+        bits_of_heap(&bodies, (uint64_t)any_bits(&random, 24) << 24 | any_bits(&random, 24));
+    }
+}
+
+/* Wide misses cost most after a run of none. The packet's own bytes and a heading take under 40. */
+static void misses_that_nothing_foretold_still_fit_in_a_packet(void **state) {
+    (void)state;
+    for (int period = 1; period <= 16; period++) {
+        heap bodies = sliding_heap(0);
+        for (int i = period - 1; i < GAIT_CHUNK_BODIES; i += period) {
+            memcpy(bodies.now[i], (int32_t[]){4000, 4000, 4000, 1, -512, -512, -512, -512}, sizeof bodies.now[i]);
+        }
+        assert_true(bits_of_heap(&bodies, bodies.moving) / 8 + 40 <= GAIT_LARGEST_SNAPSHOT_PACKET);
+    }
 }
 
 static void each_of_a_characters_values_comes_back(void **state) {
@@ -126,12 +223,12 @@ static void only_sets_with_an_item_take_room_and_none_lies_outside_the_chunk(voi
     }
     uint8_t buffer[GAIT_ROOM_FOR_CHUNK];
     gait_bits bits = {.data = buffer, .capacity = sizeof buffer};
-    gait_put_chunk(&bits, &GAIT_FIRST_HEADING, &(gait_items){&chunk, ZEROS, .included = 1 << 20});
+    gait_put_chunk(&bits, &GAIT_FRESH_CONTEXT, &(gait_items){&chunk, ZEROS, .included = 1 << 20});
     for (chunk.item_count = 20; chunk.item_count <= 21; chunk.item_count++) {
         int32_t values[GAIT_MOST_CHUNK_VALUES];
         gait_bits in = {.data = buffer, .capacity = (bits.position + 7) / 8};
-        assert_true(gait_get_heading(&in, &GAIT_FIRST_HEADING));
-        gait_get_items(&in, chunk, values, NULL, 0);
+        assert_true(gait_get_heading(&in, &GAIT_FRESH_CONTEXT.heading));
+        gait_get_items(&in, &GAIT_FRESH_CONTEXT, chunk, values, NULL, 0);
         assert_int_equal(in.has_overrun, chunk.item_count == 20);
     }
 }
@@ -203,6 +300,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_miss_of_any_width_comes_back_and_takes_that_width),
         cmocka_unit_test(a_trend_is_followed_for_four_spans_and_no_longer),
+        cmocka_unit_test(bodies_that_miss_alike_pay_only_for_the_axis_that_they_miss_on),
+        cmocka_unit_test(a_body_that_only_falls_asleep_takes_two_bits),
+        cmocka_unit_test(any_bodies_come_back_from_a_delta),
+        cmocka_unit_test(misses_that_nothing_foretold_still_fit_in_a_packet),
         cmocka_unit_test(each_of_a_characters_values_comes_back),
         cmocka_unit_test(an_upright_character_spends_no_bit_on_its_posture),
         cmocka_unit_test(only_sets_with_an_item_take_room_and_none_lies_outside_the_chunk),

@@ -24,7 +24,7 @@ function test_both_workloads_move_and_stay_within_their_budgets()
   lu.assertTrue(characters.mean_changed > 15)
   lu.assertTrue(characters.coders.AckedDelta.bytes_per_item <= 8)
   lu.assertTrue(cubes.most_awake > 30 and cubes.mean_changed > 15)
-  lu.assertTrue(cubes.coders.AckedDelta.kbit_per_s <= 256)
+  lu.assertTrue(cubes.coders.AckedDelta.kbit_per_s <= 180) -- the first seconds cost more than the mean
   lu.assertTrue(cubes.largest_packet < 1200)
   lu.assertEquals(cubes.coders.raw_floats.bytes_per_item, 28)
   assert_ranked(characters.coders)

@@ -94,7 +94,7 @@ static void forge(observer *self, gait_bytes *input) {
     gait_bits bits = gait_begin_packet(buffer, sizeof buffer, GAIT_PACKET_SNAPSHOT);
     gait_put_bits(&bits, tick, 16); /* the sequence */
     gait_put_count(&bits, tick < 208 ? tick : UINT64_C(1) << (tick - 207));
-    gait_put_chunk(&bits, &GAIT_FIRST_HEADING,
+    gait_put_chunk(&bits, &GAIT_FRESH_CONTEXT,
                    &(gait_items){&chunk, values, gait_all_items(chunk), .heading = heading});
     gait_put_bits(&bits, 0, 1);
     EXPECT(gait_receiver_receive(self->receiver, gait_end_packet(&bits)));

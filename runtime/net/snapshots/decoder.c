@@ -1,6 +1,6 @@
 #include "net/snapshots/decoder.h"
 
-#include "net/snapshots/format.h"
+#include "net/snapshots/misses.h"
 
 /* As gait_get_bits, without a call while a whole word is left. Up to 32 bits. */
 ALWAYS_INLINE uint32_t get(gait_bits *bits, uint32_t count) {
@@ -58,6 +58,74 @@ ALWAYS_INLINE void get_item(gait_bits *bits, const gait_layout *layout, int32_t 
     }
 }
 
+/* The zeros before the next one; more than `most` is damage. */
+ALWAYS_INLINE uint32_t get_zeros(gait_bits *bits, uint32_t most) {
+    uint32_t zeros = 0;
+    while (!get(bits, 1)) {
+        if (zeros == most) {
+            bits->has_overrun = true;
+            break;
+        }
+        zeros++;
+    }
+    return zeros;
+}
+
+ALWAYS_INLINE uint16_t get_miss(gait_bits *bits, uint32_t usual) {
+    const uint32_t excess = get_zeros(bits, WIDEST_MISS - usual), length = usual + excess - (excess > 0);
+    return (uint16_t)(get(bits, length) | (uint32_t)(excess > 0) << length);
+}
+
+/* The inverse of codes_of_body. */
+static void correct_body(int32_t *values, const int32_t *base, gait_trend expected, eight codes) {
+    const size_t largest = largest_lane(base);
+#pragma GCC unroll 8
+    for (size_t lane = 0; lane < IN_QUADS; lane++) {
+        const uint32_t miss = unzigzag(codes[lane == LAST_LANE ? largest : lane]);
+        values[lane] = (int32_t)((uint32_t)base[lane] + (uint32_t)expected[lane] - miss);
+    }
+    values[SLEEP_LANE] = codes[SLEEP_LANE];
+    values[largest] = (int32_t)((uint32_t)largest_part(values, base, largest) - unzigzag(codes[LAST_LANE]));
+}
+
+/* Both return what `recent` becomes. See misses.h. */
+static eight get_plain_body(gait_bits *bits, int32_t *values, const int32_t *base, gait_trend expected) {
+    get_item(bits, &BODY, values, base, expected);
+    return recent_like(codes_of_body(values, base, expected));
+}
+
+static eight get_later_body(gait_bits *bits, int32_t *values, const int32_t *base, gait_trend expected, eight recent) {
+    if (is_all_zero((eight)expected) && get(bits, 1)) {
+        memcpy(values, base, GAIT_BODY_VALUES * sizeof *values);
+        values[SLEEP_LANE] = (int32_t)get(bits, 1);
+        return recent;
+    }
+    const body_form form = (body_form)get_zeros(bits, PLAIN_BODY);
+    if (form == PLAIN_BODY) {
+        return get_plain_body(bits, values, base, expected);
+    }
+    eight codes = {0};
+    for (uint32_t lanes = lanes_in(form, quiet_lanes(recent, expected)); lanes; lanes &= lanes - 1) {
+        const int lane = __builtin_ctz(lanes);
+        codes[lane] = get_miss(bits, usual_width(recent[lane]));
+    }
+    bits->has_overrun |= codes[SLEEP_LANE] > 1;
+    correct_body(values, base, expected, codes);
+    return recent_after(recent, codes);
+}
+
+static void get_body_deltas(gait_bits *bits, gait_packet_context *context, uint32_t group, uint64_t left,
+                            int32_t *values, const gait_record *baseline, gait_trend scale) {
+    for (; left && !bits->has_overrun; left &= left - 1) {
+        const size_t item = (size_t)__builtin_ctzll(left), at = item * GAIT_BODY_VALUES;
+        const int32_t *base = baseline->values + at;
+        const gait_trend expected = extrapolated(baseline->trends[item], scale);
+        context->recent = context->group == group ? get_later_body(bits, values + at, base, expected, context->recent)
+                                                  : get_plain_body(bits, values + at, base, expected);
+        context->group = group;
+    }
+}
+
 static uint64_t get_included(gait_bits *bits, gait_item_chunk chunk) {
     if (chunk.item_count <= ITEMS_IN_A_SET) {
         return get(bits, chunk.item_count);
@@ -70,11 +138,15 @@ static uint64_t get_included(gait_bits *bits, gait_item_chunk chunk) {
     return included;
 }
 
-uint64_t gait_get_items(gait_bits *bits, gait_item_chunk chunk, int32_t *values, const gait_record *baseline,
-                        int64_t tick) {
+uint64_t gait_get_items(gait_bits *bits, gait_packet_context *context, gait_item_chunk chunk, int32_t *values,
+                        const gait_record *baseline, int64_t tick) {
     const gait_trend scale = baseline ? trend_scale(tick - baseline->tick, baseline->span) : (gait_trend){0};
+    const uint64_t included = get_included(bits, chunk) ^ (baseline ? baseline->moving : 0);
+    if (baseline && chunk.layout->is_body) {
+        get_body_deltas(bits, context, chunk.group, included, values, baseline, scale);
+        return included;
+    }
     const int32_t *previous = ZEROS;
-    const uint64_t included = get_included(bits, chunk);
     for (uint64_t left = included; left && !bits->has_overrun; left &= left - 1) {
         const size_t item = (size_t)__builtin_ctzll(left), at = item * chunk.layout->value_count;
         const int32_t *base = baseline ? baseline->values + at : previous;
@@ -105,13 +177,14 @@ bool gait_get_heading(gait_bits *bits, gait_chunk_heading *heading) {
     return true;
 }
 
-void gait_store_record(gait_record *record, gait_item_chunk chunk, const int32_t *values, int64_t tick,
-                       const gait_record *baseline) {
+void gait_store_record(gait_record *record, gait_item_chunk chunk, const int32_t *values, uint64_t included,
+                       int64_t tick, const gait_record *baseline) {
     for (size_t item = 0; baseline && item < chunk.item_count; item++) {
         const size_t at = item * chunk.layout->value_count;
         record->trends[item] = trend_between(quads_at(baseline->values + at), quads_at(values + at));
     }
     memcpy(record->values, values, gait_chunk_values(chunk) * sizeof *values);
     record->span = baseline ? tick - baseline->tick : 0;
+    record->moving = baseline ? included : 0;
     record->tick = tick;
 }

@@ -1,9 +1,10 @@
-/* This runs for every client, so the compiler is made to unroll each field table into straight code, and a body's path
- * has no branch that depends on its values, unless they are huge. */
+/* This runs for every client, so the compiler is made to unroll each field table into straight code, and a plain
+ * item's path has no branch that depends on its values, unless they are huge. */
 #include "net/snapshots/encoder.h"
 
 #include <string.h>
 
+#include "net/snapshots/misses.h"
 #include "net/snapshots/packing.h"
 #include "net/snapshots/writer.h"
 #include "scene/level.h"
@@ -21,6 +22,7 @@ typedef struct job {
 /* An item between its prediction and its writing. */
 typedef struct predicted_item {
     const int32_t *values, *base;
+    gait_trend expected;
     eight codes, any;
 } predicted_item;
 
@@ -49,9 +51,8 @@ ALWAYS_INLINE predicted_item predict(const job *own, size_t item, const int32_t 
         memcpy(row + IN_QUADS, values + IN_QUADS, (value_count - IN_QUADS) * sizeof *row);
         *(gait_trend *)(row + value_count) = change;
     }
-    const eight miss = ((eight)expected - (eight)change) & number_lanes(own->layout);
-    const eight codes = (miss + miss) ^ (eight)((gait_trend)miss >> 15); /* zigzag */
-    return (predicted_item){values, base, codes, union_of_quads(codes)};
+    const eight codes = codes_of_misses(expected, change) & number_lanes(own->layout);
+    return (predicted_item){values, base, expected, codes, union_of_quads(codes)};
 }
 
 /* A quad is its booleans, and then its numbers as a run. */
@@ -103,7 +104,7 @@ ALWAYS_INLINE bool are_equal(const int32_t *a, const int32_t *b, uint32_t count)
     for (uint32_t i = 0; i < count - QUAD; i += QUAD) {
         differences |= *(const four *)(a + i) ^ *(const four *)(b + i);
     }
-    return !(((two_words)differences)[0] | ((two_words)differences)[1]);
+    return is_all_zero((eight)differences);
 }
 
 /* They seldom change, so one bit says whether any has. If so, each field has such a bit, and after a 1 a run. */
@@ -140,21 +141,74 @@ ALWAYS_INLINE void put_item(writer *out, const job *own, predicted_item item) {
         put_packed_quad(out, own->layout, 0, item.values, packed[0], widths[0]);
         put_packed_quad(out, own->layout, QUAD, item.values, packed[1], widths[1]);
     } else {
-        out->position = put_wide_quads(*out, own->layout, item.values, item.base, expected_change(own, item.base));
+        out->position = put_wide_quads(*out, own->layout, item.values, item.base, item.expected);
     }
     put_whole_numbers(out, own->layout, item.values, item.base);
 }
 
+ALWAYS_INLINE void put_miss(writer *out, uint32_t code, uint32_t usual) {
+    const uint32_t excess = width_of(code >> usual), length = usual + excess - (excess > 0);
+    put(out, (2 * (code & ((1U << length) - 1)) + 1) << excess, excess + 1 + length);
+}
+
+/* Returns what `recent` becomes. See misses.h. */
+ALWAYS_INLINE eight put_later_body(writer *out, const job *own, predicted_item item, eight recent) {
+    if (is_all_zero((eight)item.expected)) {
+        const bool has_stayed = is_all_zero(item.codes);
+        put(out, has_stayed, 1);
+        if (has_stayed) {
+            put(out, (uint32_t)item.values[SLEEP_LANE], 1);
+            return recent;
+        }
+    }
+    const eight codes = codes_of_body(item.values, item.base, item.expected);
+    if (!is_all_zero(codes >> WIDEST_MISS)) {
+        put(out, 1U << PLAIN_BODY, PLAIN_BODY + 1);
+        put_item(out, own, item);
+        return recent_like(codes);
+    }
+    const eight quiet = quiet_lanes(recent, item.expected);
+    const body_form form = is_all_zero(codes & quiet) ? CALM_BODY : ROUGH_BODY;
+    put(out, 1U << form, form + 1);
+    for (uint32_t lanes = lanes_in(form, quiet); lanes; lanes &= lanes - 1) {
+        const int lane = __builtin_ctz(lanes);
+        put_miss(out, codes[lane], usual_width(recent[lane]));
+    }
+    return recent_after(recent, codes);
+}
+
+/* `left` has a bit for each. */
+ALWAYS_INLINE void put_body_deltas(writer *out, const job *own, uint64_t left, uint32_t group,
+                                   gait_packet_context *context) {
+    eight recent = context->recent;
+    if (context->group != group) {
+        const predicted_item first = predict(own, (size_t)__builtin_ctzll(left), NULL);
+        put_item(out, own, first);
+        recent = recent_like(codes_of_body(first.values, first.base, first.expected));
+        left &= left - 1;
+    }
+    for (; left; left &= left - 1) {
+        recent = put_later_body(out, own, predict(own, (size_t)__builtin_ctzll(left), NULL), recent);
+    }
+    context->group = group;
+    context->recent = recent;
+}
+
 /* An item is one long chain of steps, so the next is predicted before this one is written, and the CPU overlaps them.
  */
-ALWAYS_INLINE size_t put_items(writer out, const gait_layout *layout, const gait_items *items, bool is_delta,
-                               bool has_rows) {
+ALWAYS_INLINE size_t put_items(writer out, gait_packet_context *context, const gait_layout *layout,
+                               const gait_items *items, bool is_delta, bool has_rows) {
     const gait_baseline baseline = is_delta ? *items->baseline : (gait_baseline){0};
     const gait_trend scale = trend_scale((int64_t)items->heading.age, baseline.span);
     const job own = {layout, is_delta, has_rows, baseline, scale, items->values, items->rows};
     uint64_t left = items->included;
-    put_included(&out, left, layout == &BODY ? items->chunk->item_count : 1);
+    const uint64_t usual = baseline.span > 0 ? baseline.moving : 0; /* those that the baseline's own delta had */
+    put_included(&out, left ^ usual, layout == &BODY ? items->chunk->item_count : 1);
     if (!left) {
+        return out.position;
+    }
+    if (layout == &BODY && is_delta) {
+        put_body_deltas(&out, &own, left, items->chunk->group, context);
         return out.position;
     }
     predicted_item item = predict(&own, layout == &BODY ? (size_t)__builtin_ctzll(left) : 0, ZEROS);
@@ -168,20 +222,22 @@ ALWAYS_INLINE size_t put_items(writer out, const gait_layout *layout, const gait
 }
 
 /* The compiler makes a loop of its own for each case. */
-ALWAYS_INLINE size_t put_items_of(writer out, const gait_layout *layout, const gait_items *items) {
+ALWAYS_INLINE size_t put_items_of(writer out, gait_packet_context *context, const gait_layout *layout,
+                                  const gait_items *items) {
     if (!items->baseline) {
-        return put_items(out, layout, items, false, false);
+        return put_items(out, context, layout, items, false, false);
     }
-    return items->rows && !out.only_measures ? put_items(out, layout, items, true, true)
-                                             : put_items(out, layout, items, true, false);
+    return items->rows && !out.only_measures ? put_items(out, context, layout, items, true, true)
+                                             : put_items(out, context, layout, items, true, false);
 }
 
-ALWAYS_INLINE size_t put_any_items(writer out, const gait_items *items) {
-    return items->chunk->layout->is_body ? put_items_of(out, &BODY, items) : put_items_of(out, &CHARACTER, items);
+ALWAYS_INLINE size_t put_any_items(writer out, gait_packet_context *context, const gait_items *items) {
+    return items->chunk->layout->is_body ? put_items_of(out, context, &BODY, items)
+                                         : put_items_of(out, context, &CHARACTER, items);
 }
 
-size_t gait_measure_items(const gait_items *items) {
-    return put_any_items((writer){.only_measures = true}, items);
+size_t gait_measure_items(gait_packet_context *context, const gait_items *items) {
+    return put_any_items((writer){.only_measures = true}, context, items);
 }
 
 /* Chunks mostly come in order and alike, which takes three bits. */
@@ -201,25 +257,25 @@ ALWAYS_INLINE void put_heading(writer *out, const gait_chunk_heading *heading, g
     }
 }
 
-ALWAYS_INLINE void put_chunk(gait_bits *bits, gait_chunk_heading *last, const gait_items *items) {
+ALWAYS_INLINE void put_chunk(gait_bits *bits, gait_packet_context *context, const gait_items *items) {
     writer out = {.data = bits->data, .position = bits->position};
     if (out.position / 8 + GAIT_ROOM_FOR_CHUNK > bits->capacity) {
         bits->has_overrun = true;
         return;
     }
     out.data[out.position / 8] &= (uint8_t)((1U << out.position % 8) - 1);
-    put_heading(&out, &items->heading, last);
-    bits->position = put_any_items(out, items);
+    put_heading(&out, &items->heading, &context->heading);
+    bits->position = put_any_items(out, context, items);
 }
 
-void gait_put_chunk(gait_bits *bits, gait_chunk_heading *last, const gait_items *items) {
-    put_chunk(bits, last, items);
+void gait_put_chunk(gait_bits *bits, gait_packet_context *context, const gait_items *items) {
+    put_chunk(bits, context, items);
 }
 
 #if defined(__x86_64__)
-__attribute__((target("avx2,bmi,bmi2"))) static void put_chunk_with_avx2(gait_bits *bits, gait_chunk_heading *last,
+__attribute__((target("avx2,bmi,bmi2"))) static void put_chunk_with_avx2(gait_bits *bits, gait_packet_context *context,
                                                                          const gait_items *items) {
-    put_chunk(bits, last, items);
+    put_chunk(bits, context, items);
 }
 
 gait_chunk_encoder *gait_best_chunk_encoder(const gait_level *level) {

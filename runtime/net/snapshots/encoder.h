@@ -30,12 +30,12 @@ typedef struct gait_items {
     int32_t *rows; /* or NULL. With a baseline, it gets each included item's row while that is at hand */
 } gait_items;
 
-/* Codes the heading against `last`, which it then replaces. It overruns unless GAIT_ROOM_FOR_CHUNK is free. A 0 bit
+/* Codes the chunk against the context, and adds it to that. It overruns unless GAIT_ROOM_FOR_CHUNK is free. A 0 bit
  * must follow a packet's last chunk. */
-typedef void gait_chunk_encoder(gait_bits *bits, gait_chunk_heading *last, const gait_items *items);
+typedef void gait_chunk_encoder(gait_bits *bits, gait_packet_context *context, const gait_items *items);
 
 gait_chunk_encoder gait_put_chunk;
 /* The same code and the same bits, compiled for AVX2 where the level's collision uses that. */
 gait_chunk_encoder *gait_best_chunk_encoder(const gait_level *level);
 /* The bits that they would take after the heading. */
-size_t gait_measure_items(const gait_items *items);
+size_t gait_measure_items(gait_packet_context *context, const gait_items *items);

@@ -22,11 +22,13 @@
 #define REPLICATED(owner, member, TYPE, count, steps)                                                                  \
     { {#member, GAIT_##TYPE, .offset = offsetof(owner, member), .length = (count)}, steps }
 
-/* Positions to 1 mm. 512 steps for each part of a quaternion keep a rotation within 0.23 degree. */
+enum { GAIT_ROTATION_STEPS = 512 }; /* for each part of a quaternion, which keeps a rotation within 0.23 degree */
+
+/* Positions to 1 mm. */
 static const gait_replicated_field BODY_FIELDS[] = {
     REPLICATED(gait_body_replica, position, NUMBER, 3, 10),
     REPLICATED(gait_body_replica, is_asleep, BOOLEAN, 1, 0),
-    REPLICATED(gait_body_replica, rotation, NUMBER, 4, 512),
+    REPLICATED(gait_body_replica, rotation, NUMBER, 4, GAIT_ROTATION_STEPS),
 };
 
 static const gait_replicated_field CHARACTER_FIELDS[] = {

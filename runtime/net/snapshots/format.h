@@ -27,6 +27,7 @@ static const int32_t ZEROS[GAIT_CHARACTER_VALUES];
 /* The build turns the compiler's own vectorizing off. */
 typedef uint32_t four __attribute__((vector_size(16), aligned(4), may_alias));
 typedef uint16_t eight __attribute__((vector_size(16)));
+typedef uint64_t two_words __attribute__((vector_size(16)));
 
 /* An item's first eight values. */
 typedef struct quads {
@@ -88,6 +89,12 @@ static inline gait_trend trend_between(quads base, quads now) {
     }
     return trend;
 #endif
+}
+
+/* The zigzag of each lane's miss. */
+static inline eight codes_of_misses(gait_trend expected, gait_trend change) {
+    const eight miss = (eight)expected - (eight)change;
+    return (miss + miss) ^ (eight)((gait_trend)miss >> 15);
 }
 
 /* The baseline's age over its span, in 1/8192, in every lane. */

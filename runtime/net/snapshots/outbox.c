@@ -4,7 +4,7 @@ enum { CHECKSUM_AND_END = 6 }; /* bytes */
 
 static void begin_packet(gait_outbox *outbox, int64_t tick) {
     outbox->bits = gait_begin_packet(outbox->packet, sizeof outbox->packet, GAIT_PACKET_SNAPSHOT);
-    outbox->last_heading = GAIT_FIRST_HEADING;
+    outbox->so_far = GAIT_FRESH_CONTEXT;
     gait_put_bits(&outbox->bits, outbox->sequence, 16);
     gait_put_count(&outbox->bits, (uint64_t)tick);
 }
@@ -29,7 +29,7 @@ uint64_t gait_outbox_add(gait_outbox *outbox, int64_t tick, const gait_items *it
             begin_packet(outbox, tick);
         }
         const size_t start = bits->position;
-        outbox->put_chunk(bits, &outbox->last_heading, items);
+        outbox->put_chunk(bits, &outbox->so_far, items);
         if (bits->position / 8 + CHECKSUM_AND_END <= GAIT_LARGEST_SNAPSHOT_PACKET) {
             return bits->position - start;
         }

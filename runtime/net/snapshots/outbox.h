@@ -16,7 +16,7 @@ typedef struct gait_outbox {
     gait_packet_sink *sink;
     void *context;
     gait_bits bits;                                                     /* without data between packets */
-    gait_chunk_heading last_heading;                                    /* in this packet */
+    gait_packet_context so_far;                                         /* in this packet */
     uint8_t packet[GAIT_LARGEST_SNAPSHOT_PACKET + GAIT_ROOM_FOR_CHUNK]; /* a chunk may spill */
     uint64_t arrivals[GAIT_PACKETS_REMEMBERED];                         /* sequences, in a ring */
 } gait_outbox;

@@ -6,8 +6,6 @@
 /* Four codes of this width, with the width itself, fit in one write. A clamped change always gives a wider one. */
 enum { WIDEST_PACKED = 13 };
 
-typedef uint64_t two_words __attribute__((vector_size(16)));
-
 #define EACH_WIDTH(F) F(1), F(2), F(3), F(4), F(5), F(6), F(7), F(8), F(9), F(10), F(11), F(12), F(13)
 #define CODES_OF(width) [1 << ((width)-1)...(1 << (width)) - 1] = (width)
 #define CODE_FACTORS(width) ((1 | UINT64_C(1) << (16 + (width))) * (1 | UINT64_C(1) << 32))

@@ -106,6 +106,7 @@ typedef struct decoded {
     gait_tier tier;
     bool is_kept;
     uint32_t number;
+    uint64_t included;
     int32_t values[GAIT_MOST_CHUNK_VALUES];
 } decoded;
 
@@ -124,8 +125,9 @@ static bool is_plausible(const gait_receiver *receiver, decoded *found) {
 }
 
 /* What a kept delta leaves out is as in its baseline. What an accumulated one leaves out stays as the client has it. */
-static outcome decode_chunk(gait_receiver *receiver, gait_bits *bits, gait_chunk_heading heading, int64_t tick,
+static outcome decode_chunk(gait_receiver *receiver, gait_bits *bits, gait_packet_context *context, int64_t tick,
                             decoded *found) {
+    const gait_chunk_heading heading = context->heading;
     const uint64_t age = heading.age;
     const bool is_sound = (uint64_t)heading.index < receiver->chunk_capacity && heading.tier < GAIT_TIERS &&
                           age <= (uint64_t)tick && (age > 0 || heading.is_kept) && !bits->has_overrun;
@@ -145,8 +147,8 @@ static outcome decode_chunk(gait_receiver *receiver, gait_bits *bits, gait_chunk
             found->is_kept ? found->baseline->values : applied_at(found->own, found->own->applied_count - 1);
         memcpy(found->values, rest, gait_chunk_values(chunk) * sizeof *rest);
     }
-    const uint64_t included = gait_get_items(bits, chunk, found->values, found->baseline, tick);
-    const bool is_whole = found->baseline || included == gait_all_items(chunk);
+    found->included = gait_get_items(bits, context, chunk, found->values, found->baseline, tick);
+    const bool is_whole = found->baseline || found->included == gait_all_items(chunk);
     return is_whole && !bits->has_overrun && is_plausible(receiver, found) ? DECODED : MALFORMED;
 }
 
@@ -159,7 +161,7 @@ static void apply(const decoded *found, int64_t tick) {
             oldest = record->tick < oldest->tick ? record : oldest;
         }
         if (oldest->tick < tick) {
-            gait_store_record(oldest, own->chunk, found->values, tick, found->baseline);
+            gait_store_record(oldest, own->chunk, found->values, found->included, tick, found->baseline);
         }
     }
     if (own->applied_count == 0 || tick > own->applied_ticks[(own->applied_count - 1) % APPLIED_KEPT]) {
@@ -172,10 +174,10 @@ static void apply(const decoded *found, int64_t tick) {
 
 /* A chunk that comes twice in a packet could pass the trial and fail for real, so that is refused. */
 static outcome read_chunks(gait_receiver *receiver, gait_bits bits, int64_t tick, bool is_trial) {
-    gait_chunk_heading heading = GAIT_FIRST_HEADING;
-    while (gait_get_heading(&bits, &heading)) {
+    gait_packet_context context = GAIT_FRESH_CONTEXT;
+    while (gait_get_heading(&bits, &context.heading)) {
         decoded found;
-        const outcome result = decode_chunk(receiver, &bits, heading, tick, &found);
+        const outcome result = decode_chunk(receiver, &bits, &context, tick, &found);
         if (result != DECODED) {
             return result;
         }

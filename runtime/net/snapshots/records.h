@@ -113,7 +113,7 @@ static inline uint64_t gait_all_items(gait_item_chunk chunk) {
 /* How far each of an item's first eight values has moved, clamped to 16 bits. */
 typedef int16_t gait_trend __attribute__((vector_size(16), aligned(4), may_alias));
 
-/* What precedes a chunk's items. It is coded against the heading before it in the packet, or against this first one. */
+/* What precedes a chunk's items. */
 typedef struct gait_chunk_heading {
     int64_t index;
     uint64_t age; /* ticks back to its baseline; 0 for a full one */
@@ -121,4 +121,14 @@ typedef struct gait_chunk_heading {
     bool is_kept; /* as a baseline for later ones */
 } gait_chunk_heading;
 
-#define GAIT_FIRST_HEADING ((gait_chunk_heading){.index = -1})
+/* How far the last few bodies have missed their predictions, by lane; see misses.h. */
+typedef uint16_t gait_recent_misses __attribute__((vector_size(16), aligned(4)));
+
+/* What a packet has held so far, which its next chunk is coded against. None of it outlasts the packet. */
+typedef struct gait_packet_context {
+    gait_chunk_heading heading;
+    uint32_t group; /* whose misses those are; UINT32_MAX for none */
+    gait_recent_misses recent;
+} gait_packet_context;
+
+#define GAIT_FRESH_CONTEXT ((gait_packet_context){.heading.index = -1, .group = UINT32_MAX})
