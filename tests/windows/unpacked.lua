@@ -1,5 +1,5 @@
--- The zip that GAIT_ZIP names, unpacked into a folder with an awkward name, and ways to run what it holds. .ci/wine gives
--- the prefix.
+-- The zip that GAIT_ZIP names, unpacked into a folder with an awkward name, and ways to run what it holds.
+-- .ci/wine gives the prefix.
 local lu = require "luaunit"
 local support = require "tests.cli.support"
 
@@ -31,8 +31,8 @@ function unpacked.shell(folder, script)
   return folder:shell(("PATH=%s/bin:$PATH ROOT=%s\n%s"):format(quote(home.path), quote(unpacked.root), script))
 end
 
----Runs a script in two folders of these files, with Linux's `gait` and with Windows's. What it prints and the files that it
----leaves must be the same, byte for byte.
+---Runs a script in two folders of these files, with Linux's `gait` and with Windows's. What it prints and the files
+---that it leaves must be the same, byte for byte.
 ---@param files? table<string, string>
 ---@param script string
 ---@return support.Result result, support.Folder folder # of Windows
@@ -45,6 +45,19 @@ function unpacked.expect_as_on_linux(files, script)
   lu.assertEquals(result.status, 0)
   support.expect(home:shell(("diff -r -x .script %s %s"):format(linux.path, windows.path)), 0)
   return result, windows
+end
+
+---For the helpers of other tests, which start support.program.
+---@generic T
+---@param start fun(...): T
+---@param ... any
+---@return T
+function unpacked.in_place_of_linux(start, ...)
+  local own = support.program
+  support.program = unpacked.program
+  local ok, started = pcall(start, ...)
+  support.program = own
+  return ok and started or error(started, 0)
 end
 
 ---Makes the folder a drive, such as "d:", or a share, such as "unc/server/share". No network is involved.

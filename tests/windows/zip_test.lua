@@ -132,7 +132,8 @@ end
 function TestCommands.test_numbers_as_text()
   as_on_linux({
     ["a.lua"] = [[function test_numbers()
-      local numbers = { 0.5, 1.5, 2.5, 0.125, -0.0, 1e15, 1e100, 5e-324, 2 ^ -1022, 1.7976931348623157e308, 1 / 0, -1 / 0 }
+      local numbers = { 0.5, 1.5, 2.5, 0.125, -0.0, 1e15, 1e100, 5e-324, 2 ^ -1022, 1.7976931348623157e308,
+        1 / 0, -1 / 0 }
       for index = #numbers + 1, 2000 do
         numbers[index] = (math.random() - 0.5) * 10.0 ^ math.random(-30, 30)
       end
@@ -149,8 +150,8 @@ end
 function TestCommands.test_mistakes_read_as_on_linux()
   as_on_linux(
     GAME,
-    [[for words in 'run missing.lua' 'check missing.glb' 'run walk.lua --trace missing/a.csv' 'run walk.lua --report walk.lua' \
-      'new mode deep/er/walking' '--worker 1'; do gait $words || echo "status $?"; done]]
+    [[for words in 'run missing.lua' 'check missing.glb' 'run walk.lua --trace missing/a.csv' \
+      'run walk.lua --report walk.lua' 'new mode deep/er/walking' '--worker 1'; do gait $words || echo "status $?"; done]]
   )
 end
 
@@ -183,6 +184,17 @@ function TestCommands.test_ending_leaves_no_draft_and_no_worker()
     kill -KILL $!; while workers; do sleep 0.05; done]]
   expect(unpacked.shell(folder, script), 0)
   lu.assertNil(folder:read "a.jsonl")
+end
+
+function TestCommands.test_a_console_gets_utf8_and_progress()
+  local folder = support.folder(GAME)
+  folder:write("größe.lua", 'function test_it() print "süß" end')
+  local script = [[script -qec 'gait run größe.lua' /dev/null
+    script -qec 'gait sweep walk.lua --vary mass=50:90:3 --jobs 1' /dev/null]]
+  local shown = unpacked.shell(folder, script).output:gsub("\27%[1?C", " "):gsub("\27%[[%d;?]*%a", "")
+  for _, text in ipairs { "größe.lua", "süß", "1 of 3 runs" } do
+    lu.assertStrContains(shown, text)
+  end
 end
 
 TestPaths = {}
@@ -247,7 +259,8 @@ function TestImports.test_glb_levels()
   local script = [[gltfpack -noq -i slope.obj -o plain.glb; gltfpack -cc -i slope.obj -o meshopt.glb
     draco_transcoder -i plain.glb -o draco.glb -qp 16]]
   expect(folder:shell(script), 0)
-  for name, extension in pairs { plain = "", meshopt = "EXT_meshopt_compression", draco = "KHR_draco_mesh_compression" } do
+  local extensions = { plain = "", meshopt = "EXT_meshopt_compression", draco = "KHR_draco_mesh_compression" }
+  for name, extension in pairs(extensions) do
     lu.assertStrContains(folder:read(name .. ".glb"), extension)
     local scenario = [[scenario "lands" { level = "ébène.glb", run = function(s)
       local hero = s:spawn { at = { 400, 400, 500 } }
@@ -261,6 +274,16 @@ function TestImports.test_glb_levels()
   end
   local damaged = folder:read("draco.glb"):gsub("DRACO", "DRECK")
   expect(as_on_linux({ ["a.glb"] = damaged }, "gait check a.glb || echo $?"), 0, "the Draco data cannot be decoded")
+end
+
+function TestImports.test_a_decoder_that_is_missing_or_never_ends()
+  local folder = support.folder { ["slope.obj"] = SLOPE }
+  local prepare = 'gltfpack -noq -i slope.obj -o a.glb; draco_transcoder -i a.glb -o b.glb; cp "$ROOT/bin/gait.exe" .'
+  expect(unpacked.shell(folder, prepare .. "; wine gait.exe check b.glb"), 2, "/gait-draco.exe: No such file")
+  local compile = "cd %s; x86_64-w64-mingw32-gcc -Iruntime -Iruntime/include -o %s/gait-draco.exe "
+    .. "tests/windows/endless_decoder.c runtime/platform/program/windows/confinement.c"
+  expect(folder:shell(compile:format(quote(support.root), folder.path)), 0)
+  expect(folder:shell "wine gait.exe check b.glb", 2, "reading the file is over the limit of")
 end
 
 function TestImports.test_clips_and_fbx()
@@ -310,16 +333,16 @@ end
 
 TestNetwork = { tearDown = process.end_all }
 
----@param server_program string
----@param client_program string
-local function play_over_loopback(server_program, client_program)
-  local folder, own = support.folder(GAME), support.program
-  support.program = server_program
-  local server = process.start(folder, { "serve", "walk.lua", "--port", "0", "--json" }, "a secret of some length")
-  support.program = own
+local KEY = "a secret of some length"
+
+---@param is_served_by_windows boolean and played from Linux; or the other way round
+local function play_over_loopback(is_served_by_windows)
+  local folder, words = support.folder(GAME), { "serve", "walk.lua", "--port", "0", "--json" }
+  local server = is_served_by_windows and unpacked.in_place_of_linux(process.start, folder, words, KEY)
+    or process.start(folder, words, KEY)
+  local client_program = is_served_by_windows and support.program or unpacked.program
   local address = server:await("listening").address
-  local options =
-    { directory = folder.path, program = client_program, environment = { GAIT_KEY = "a secret of some length" } }
+  local options = { directory = folder.path, program = client_program, environment = { GAIT_KEY = KEY } }
   expect(support.run({ "run", "walk.lua", "--connect", address, "--max-corrections", "0" }, options), 0, "1 passed")
   server:signal "INT" -- which Wine passes on as Ctrl+C
   server:await "stopped"
@@ -327,11 +350,11 @@ local function play_over_loopback(server_program, client_program)
 end
 
 function TestNetwork.test_a_windows_client_on_a_linux_server()
-  play_over_loopback(support.program, unpacked.program)
+  play_over_loopback(false)
 end
 
 function TestNetwork.test_a_linux_client_on_a_windows_server()
-  play_over_loopback(unpacked.program, support.program)
+  play_over_loopback(true)
 end
 
 TestWindow = {}
@@ -345,6 +368,18 @@ function TestWindow.test_a_screenshot_of_the_park()
   lu.assertEquals({ signature, width >= 640, height >= 400 }, { "\x89PNG\r\n\x1A\n", true, true })
   lu.assertTrue(#picture > width * height / 20, "a blank frame would take a tenth of that")
   assert(os.execute(("cp %s/*.png %s"):format(quote(folder.path), quote(os.getenv("GAIT_ZIP") .. ".png"))))
+end
+
+-- Each save is replayed by Linux's program, which must end at the window's hash.
+function TestWindow.test_keys_and_a_script_that_is_saved_meanwhile()
+  local folder = support.folder(GAME)
+  local options = { environment = "SDL_VIDEODRIVER=windows" }
+  local game <close> = unpacked.in_place_of_linux(driver.play, folder, "floor.lua --use '.\\hop.lua'", options)
+  game:until_saved("keydown w key space", function(row)
+    return row.position and row.position[1] > 50
+  end)
+  folder:write("hop.lua", (HOP:gsub("self.ticks %+ 1", "self.ticks +")))
+  game:await "hop.lua:5: unexpected symbol"
 end
 
 TestHosts = {}
@@ -362,7 +397,8 @@ function TestHosts.test_one_with_a_locale_and_no_manifest()
   local folder = support.folder {
     ["größe 日本/slope.obj"] = SLOPE,
     ["größe 日本/half.lua"] = "return 0.5",
-    ["größe 日本/numbers.lua"] = [[print(require "half" + tonumber "1.25", ("%.2f"):format(1 / 4), "B" < "a", ("\xE4"):upper():byte())
+    ["größe 日本/numbers.lua"] = [[print(require "half" + tonumber "1.25", ("%.2f"):format(1 / 4),
+      "B" < "a", ("\xE4"):upper():byte())
       behavior "idle" {}]],
   }
   local prepare = "(cd größe*; gltfpack -noq -i slope.obj -o a.glb; draco_transcoder -i a.glb -o draco.gltf)\n"
