@@ -314,12 +314,13 @@ local function compiled_manifest()
   return problem == "" and { ("'%s'"):format(object) } or error(problem, 0)
 end
 
-local MANIFEST = IS_WINDOWS and compiled_manifest() or {}
+-- The wrapper is in runtime/platform/program/windows/streams.c.
+local ON_WINDOWS = IS_WINDOWS and { compiled_manifest(), "-Wl,--wrap=fwrite" } or {}
 
 local function program(name, folder, sources, more_links)
   c_target(name, "ConsoleApp", folder, { sources, COMMAND_FILES })
   links_lua { more_links, "libgait_tools" }
-  linkoptions(MANIFEST)
+  linkoptions(ON_WINDOWS)
 end
 
 program("gait", "bin", { "bindings/tools/main.c", "bindings/tools/launcher.c" }, {})

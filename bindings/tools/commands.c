@@ -54,6 +54,7 @@ static int write_warning(lua_State *L) {
     const char *line = luaL_checkstring(L, 1);
     if (!is_log_muted) {
         (void)fprintf(stderr, "%s\n", line);
+        (void)fflush(stderr); /* which on Windows has a buffer */
     }
     return 0;
 }
@@ -62,6 +63,7 @@ static void print_to_stderr(void *context, const char *text) {
     (void)context;
     if (!is_log_muted) {
         (void)fputs(text, stderr);
+        (void)fflush(stderr);
     }
 }
 

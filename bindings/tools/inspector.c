@@ -57,6 +57,7 @@ static void tell(inspector *self, int further_arguments) {
     self->is_busy = true;
     if (lua_pcall(L, 2 + further_arguments, 0, 0) != LUA_OK) {
         (void)fprintf(stderr, "gait: %s\n", lua_tostring(L, -1));
+        (void)fflush(stderr);
         lua_pop(L, 1);
         self->is_listening = false;
     }

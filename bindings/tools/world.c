@@ -181,6 +181,7 @@ bool gait_host_step(gait_host *host, gait_error *error) {
     }
     if (gait_world_warning(world) && !host->has_warned) { /* once: a loop would repeat it every tick */
         (void)fprintf(stderr, "warning: %s\n", gait_world_warning(world));
+        (void)fflush(stderr);
         host->has_warned = true;
     }
     return ok;

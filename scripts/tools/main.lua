@@ -29,6 +29,9 @@ local COMMANDS = {
 
 local BAD_USAGE = 2
 
+---The options whose paths may be written into a file, which should then work on any system.
+local PATH_OPTIONS = { "path", "file", "level", "use", "model", "out" }
+
 ---@param parser table the command's, when the mistake is in a command's arguments
 ---@param message string
 local function refuse(parser, message)
@@ -59,6 +62,18 @@ local function needed_commands(first_word)
   return COMMANDS
 end
 
+---@param options table
+local function use_slashes(options)
+  local with_slashes = require("loader.paths").with_slashes
+  for _, key in ipairs(PATH_OPTIONS) do
+    local value = options[key]
+    options[key] = type(value) == "string" and with_slashes(value) or value
+    for index, path in ipairs(type(value) == "table" and value or {}) do
+      value[index] = with_slashes(path)
+    end
+  end
+end
+
 ---@param args string[]
 ---@return integer
 local function dispatch(args)
@@ -80,6 +95,7 @@ local function dispatch(args)
   end
   parser.error = refuse
   local options = parser:parse(args)
+  use_slashes(options)
   return require("tools.commands." .. options.command).run(options, args)
 end
 

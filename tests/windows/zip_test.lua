@@ -151,7 +151,8 @@ function TestCommands.test_mistakes_read_as_on_linux()
   as_on_linux(
     GAME,
     [[for words in 'run missing.lua' 'check missing.glb' 'run walk.lua --trace missing/a.csv' \
-      'run walk.lua --report walk.lua' 'new mode deep/er/walking' '--worker 1'; do gait $words || echo "status $?"; done]]
+      'run walk.lua --report walk.lua' 'new mode deep/er/walking' '--worker 1'; do
+      gait $words || echo "status $?"; done]]
   )
 end
 
@@ -362,7 +363,7 @@ TestWindow = {}
 function TestWindow.test_a_screenshot_of_the_park()
   local folder = support.folder()
   local script = "export DISPLAY=%s; gait play park --at 1 --screenshot 'Bild ü.png'; gait play 'no \"such\\'"
-  expect(unpacked.shell(folder, script:format(driver.ENVIRONMENT.DISPLAY)), 2, 'no "such\\')
+  expect(unpacked.shell(folder, script:format(driver.ENVIRONMENT.DISPLAY)), 2, 'no "such/: a level file')
   local picture = assert(folder:read "Bild ü.png")
   local signature, width, height = (">c8 xxxxxxxx I4 I4"):unpack(picture)
   lu.assertEquals({ signature, width >= 640, height >= 400 }, { "\x89PNG\r\n\x1A\n", true, true })
