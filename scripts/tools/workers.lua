@@ -91,7 +91,10 @@ local function load_work(briefing)
       error(("%s changed while the workers were loading; run the command again"):format(path), 0)
     end
   end
-  return ok and work or error(work, 0)
+  if not ok then
+    error(work, 0)
+  end
+  return work
 end
 
 ---A worker's whole life.
