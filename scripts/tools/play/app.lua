@@ -7,6 +7,7 @@ local frame = require "tools.play.frame"
 local ghost = require "tools.play.ghost"
 local native = require "gait.native"
 local panels = require "tools.play.panels"
+local play_tick = require "tools.play.play_tick"
 local playback = require "tools.play.playback"
 local race = require "tools.play.race"
 local recording = require "tools.play.recording"
@@ -34,28 +35,20 @@ local LAYOUT_FRAMES = 3 -- panels take this many to find their sizes
 local NO_FLOOR = "the level has no start and no flat floor; if it lies on its side or has the wrong size, "
   .. 'load it from a level with mesh { file = ..., up = "z", scale = ... }'
 
----@class play.App
----@field timeline play.Timeline one of the next three; the others are nil
+---Its timeline is one of `recording`, `playback` and `remote`; the others are nil.
+---@class play.App: play.Viewer
 ---@field recording play.Recording
 ---@field playback play.Playback
 ---@field remote play.Remote
----@field controls play.Controls
----@field camera play.Camera
----@field body play.Body
 ---@field watcher play.Watcher
 ---@field why_not play.WhyNot
 ---@field console play.Console
----@field race? play.Race
 ---@field tuning play.Tuning
 ---@field start play.Start
 ---@field borrowed? string the move that is on only while its station is the start
 ---@field speed number
----@field share number how far the picture is into the cursor's tick
----@field is_paused boolean
 ---@field problems table<string, string?> why a reload failed, until one succeeds
 ---@field notice? { text: string, is_problem: boolean, seconds_left: number }
----@field overlays table<string, boolean>
----@field verdicts table<string, table>
 ---@field search string
 ---@field hides_panels? boolean
 ---@field holds_mouse? boolean
@@ -173,23 +166,13 @@ end
 
 ---@param self play.App
 local function tick(self)
-  local timeline = self.timeline
   if self.playback then
     self.is_paused = not self.playback:advance() or self.is_paused
     return
   end
-  local hero = timeline:hero_at_cursor(1)
-  if self.restart_at then
-    self.camera.yaw = self.restart_at.yaw - hero.view_turn
-  end
-  local input = self.controls:sample(self.camera, hero)
-  input.restart, self.restart_at = self.restart_at, nil
-  self.is_paused = not timeline:advance(input) or self.is_paused
-  hero = timeline:hero_at_cursor(1)
-  if input.restart then -- which may have turned it another way up, and so turned its view
-    self.camera:face(hero, input.restart.yaw - hero.yaw)
-  end
-  self.camera.yaw = self.camera.yaw + native.base_turn_of(hero)
+  local restart = self.restart_at
+  self.restart_at = nil
+  self.is_paused = not play_tick(self, restart) or self.is_paused
   self.console:check_breakpoints(self)
   if self.race then
     self.race:announce(self)

@@ -55,6 +55,12 @@ function Recording:take_back(on)
   end
 end
 
+function Recording:close()
+  for open in pairs(self.stages) do
+    open:close()
+  end
+end
+
 function Recording:hero_at_cursor()
   return self:stage_at().hero
 end
@@ -71,6 +77,20 @@ local function close_unused_stages(self)
     end
   end
   self.stages = used
+end
+
+---Forgets the oldest frames until so many worlds are left. Each change makes one.
+---@param most integer
+function Recording:keep_worlds(most)
+  local count = 1
+  for index = self.last - 1, self.first, -1 do
+    count = count + (self.frames[index].stage == self.frames[index + 1].stage and 0 or 1)
+    if count > most and index < self.cursor then
+      table.move({}, self.first, index, self.first, self.frames)
+      self.first = index + 1
+      return close_unused_stages(self)
+    end
+  end
 end
 
 ---@param self play.Recording

@@ -22,6 +22,20 @@ local SMALLEST_PROP = 16 -- cm across, as drawn
 local MOST_BODIES = 32 -- the rest of a crowd are capsules
 local VELOCITY_SECONDS = 0.25 -- the arrow ends where the character would be after this
 
+---What a scene is drawn for: the window, or the playground's page.
+---@class play.Viewer
+---@field timeline play.Timeline
+---@field controls play.Controls
+---@field camera play.Camera
+---@field body play.Body
+---@field share number how far the picture is into the cursor's tick
+---@field is_paused boolean
+---@field overlays table<string, boolean>
+---@field verdicts table<string, table>
+---@field trail_ticks? integer
+---@field remote? play.Remote
+---@field race? play.Race
+
 ---@param at vec3
 ---@param diameter number
 ---@param color integer
@@ -82,10 +96,11 @@ end
 ---@param timeline play.Timeline
 ---@param id integer
 ---@param shows_future boolean
-local function trail(timeline, id, shows_future)
+---@param ticks integer each way from the cursor
+local function trail(timeline, id, shows_future, ticks)
   local before, cursor = nil, timeline.cursor
-  local last = shows_future and math.min(timeline.last, cursor + TRAIL_TICKS) or cursor - 1
-  for index = math.max(timeline.first, cursor - TRAIL_TICKS), last do
+  local last = shows_future and math.min(timeline.last, cursor + ticks) or cursor - 1
+  for index = math.max(timeline.first, cursor - ticks), last do
     local actor = timeline.frames[index].actors[id]
     if actor and before then
       path_segment(frame.footprint(before), frame.footprint(actor), colors.of_mode(actor.mode))
@@ -233,7 +248,7 @@ scene.OVERLAYS = {
   },
 }
 
----@param app play.App
+---@param app play.Viewer
 ---@param id integer
 ---@return vec3 # between the last two ticks, for the up of the second, so that its center moves smoothly
 local function feet_of(app, id)
@@ -261,7 +276,7 @@ end
 local horse_was_at = {} ---@type table<integer, vec3> on a real server, by number
 local loaded_level ---@type native.Level?
 
----@param app play.App
+---@param app play.Viewer
 ---@param hero Hero the followed one, in the cursor's state
 ---@param dt number
 function scene.draw(app, hero, dt)
@@ -317,7 +332,7 @@ function scene.draw(app, hero, dt)
     else
       app.body:draw_other(number, other, stage.library, dt)
     end
-    name_tag(other, app.remote.resident_names[number] or ("player" .. number))
+    name_tag(other, assert(app.remote).resident_names[number] or ("player" .. number))
   end
   for _, body in ipairs(shown.bodies) do
     window.shape(body, colors.body)
@@ -325,7 +340,7 @@ function scene.draw(app, hero, dt)
   for _, prop in ipairs(native.spawned_props(stage.world)) do
     dot(prop.position, math.max(2 * prop.radius, SMALLEST_PROP), colors.prop)
   end
-  trail(timeline, focus, app.is_paused)
+  trail(timeline, focus, app.is_paused, app.trail_ticks or TRAIL_TICKS)
   if timeline.old_path then
     old_path(timeline.old_path, timeline.cursor)
   end
@@ -338,7 +353,7 @@ function scene.draw(app, hero, dt)
     name_tag(ghost, "server")
   end
   if app.race then
-    app.race:draw(app, feet)
+    app.race:draw(app --[[@as play.App]], feet)
   end
   window.end_scene()
 end

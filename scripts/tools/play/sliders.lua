@@ -1,5 +1,6 @@
 -- The panel on the right: the link, and a slider for every parameter.
 local colors = require "tools.play.colors"
+local group_params = require "tools.play.group_params"
 local native = require "gait.native"
 local network = require "tools.scenario.network"
 local saving = require "tools.play.saving"
@@ -16,19 +17,6 @@ local LINK = {
   { key = "jitter_ms", label = "jitter", high = 100, format = "%.0f ms" },
   { key = "loss", label = "loss", high = 1, format = "%.2f" },
 }
-
----The sections for native parameters. Each goes into the last one that has a word of its name.
-local NATIVE_SECTIONS = {
-  { name = "walking", is_open = true, words = { "" } },
-  { name = "jumping and falling", is_open = true, words = { "jump", "coyote", "air_", "fall", "gravity", "terminal" } },
-  { name = "body", words = { "capsule", "half_height", "eye", "mass", "push", "collides", "rotation" } },
-  { name = "swimming and flying", words = { "swim", "fluid", "buoyancy", "fly" } },
-  { name = "wall-run", words = { "wall_run" } },
-  { name = "climbing", words = { "climbing" } },
-  { name = "vault", words = { "vault" } },
-  { name = "smoothing", words = { "network" } },
-}
-local MOST_OPEN_SCRIPTS = 2 -- with more, their sections begin closed
 
 ---@generic K, V
 ---@param original table<K, V>
@@ -139,43 +127,8 @@ local function param_row(app, param)
   end
 end
 
----@alias play.Group { name: string, is_open: boolean, [integer]: native.Param }
-
 ---@type table<native.Library, play.Group[]>
 local groups_by_library = setmetatable({}, { __mode = "k" })
-
----@param name string of a native parameter
----@return integer
-local function native_section_of(name)
-  local chosen = 1
-  for index, section in ipairs(NATIVE_SECTIONS) do
-    for _, word in ipairs(section.words) do
-      chosen = name:find(word, 1, true) and index or chosen
-    end
-  end
-  return chosen
-end
-
----@param library native.Library
----@return play.Group[] # each script's, then the native ones
-local function group_params(library)
-  local groups, by_script, natives = {}, {}, {}
-  for index, section in ipairs(NATIVE_SECTIONS) do
-    natives[index] = { name = section.name, is_open = section.is_open }
-  end
-  for _, param in ipairs(library:params()) do
-    local script = param.name:match "^(.*)%."
-    if script and not by_script[script] then
-      by_script[script] = { name = script .. "##script" }
-      groups[#groups + 1] = by_script[script]
-    end
-    table.insert(by_script[script] or natives[native_section_of(param.name)], param)
-  end
-  for _, group in ipairs(groups) do
-    group.is_open = #groups <= MOST_OPEN_SCRIPTS
-  end
-  return table.move(natives, 1, #natives, #groups + 1, groups)
-end
 
 ---@param app play.App
 ---@param library native.Library
@@ -199,7 +152,7 @@ local function params_section(app, library)
       found[#found + 1] = param.name:find(app.search:lower(), 1, true) and param or nil
     end
     local is_searching = app.search ~= ""
-    local label = ("%s##%s"):format(group.name, is_searching and "found" or "all")
+    local label = ("%s##%s%s"):format(group.name, group.is_script and "script" or "", is_searching and "found" or "all")
     for _, param in ipairs(found[1] and ui.section(label, is_searching or group.is_open) and found or {}) do
       param_row(app, param)
     end

@@ -45,7 +45,7 @@ function switches.applied(use, wanted)
   return result
 end
 
----@param move moves.Move
+---@param move { controls: string }
 ---@return string[] # those that its controls name
 function switches.buttons_of(move)
   local buttons = {}
@@ -55,7 +55,7 @@ function switches.buttons_of(move)
   return buttons
 end
 
----@param move moves.Move
+---@param move { controls: string }
 ---@return boolean # whether its controls tell the player to aim or to look
 function switches.is_aimed(move)
   return (move.controls:find "%f[%a]aim%f[%A]" or move.controls:find "%f[%a]look%f[%A]") ~= nil
