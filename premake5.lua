@@ -327,7 +327,8 @@ program("gait", "bin", { "bindings/tools/main.c", "bindings/tools/launcher.c" },
 
 -- The same commands for a page, in a module that JavaScript calls. Its files are in memory, and begin as the levels.
 if SYSTEM == "web" then
-  program("gait-web", "bin", { glob "bindings/web/*.c", "bindings/play/inspection.c" }, {})
+  local drawing = { "bindings/play/inspection.c", "bindings/play/level_drawing.c", "bindings/window/surfaces.c" }
+  program("gait-web", "bin", { glob "bindings/web/*.c", drawing }, {})
   linkoptions {
     -- -O2 would run the Binaryen that conda-forge pairs with Emscripten, which is too old for it. Without any, the C
     -- library is one that the package has built already.

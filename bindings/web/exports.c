@@ -21,6 +21,7 @@ static gait_web_answer answer;
 
 void gait_open_program(lua_State *L) {
     gait_open_inspection(L);
+    gait_open_level_drawing(L);
     gait_open_tape(L);
     gait_open_solids(L);
     gait_open_statuses(L);

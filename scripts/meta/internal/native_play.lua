@@ -40,6 +40,28 @@ function native.base_turn_of(hero) end
 ---@return { point: vec3, normal: vec3 }[]
 function native.contacts_of(hero) end
 
+---@alias native.Placing { solid: integer, mesh: integer, is_volume: boolean, moves: boolean }
+
+---This and the next two are only in gait-web. Raises for a level that is too large to draw.
+---@param level native.Level
+---@return string[] meshes each of `gait_vertex`, three to a triangle; the first is all that stands still in the world
+---@return native.Placing[] placings of the others
+function native.level_surfaces(level) end
+
+---@param world native.World
+---@param seconds number for the movers
+---@param share number of the last tick, for the props
+---@param solids integer[]
+---@return string # 8 floats for each: its position, its rotation, and 1 if it is present
+function native.packed_poses(world, seconds, share, solids) end
+
+---The cables, and the sketches of gravity volumes.
+---@param world native.World
+---@param seconds number
+---@param share number
+---@return string # 6 floats and a color for each line
+function native.level_lines(world, seconds, share) end
+
 ---@class native.Window
 local window = {}
 
