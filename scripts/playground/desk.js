@@ -65,15 +65,12 @@ export class Desk {
       : this.#saved(this.entry);
   }
 
-  /** The designer's own: each move that is changed, and the open one. */
+  /** A link's script alone, or else the open move and each that is changed. @returns {Work[]} */
   get project() {
+    if (this.#isSharedOpen) return [{ ...this.work, is_from_link: true }];
     return this.#entries
       .filter(entry => entry === this.entry || this.#texts.isChanged(entry))
       .map(entry => this.#saved(entry));
-  }
-
-  get isSharedOpen() {
-    return this.#isSharedOpen;
   }
 
   /** @param {string} name @param {number | boolean} value @param {boolean} isUsual */

@@ -108,7 +108,7 @@ export class Game {
     const path = isOwn ? LEVEL_FOLDER + level.name : level;
     this.#has = { link: this.link };
     this.#runner.level = isOwn ? level : undefined;
-    const opening = { name: entry.name, script: entry.script, level: path, start, link: this.#has.link };
+    const opening = { name: entry.name, script: entry.script, level: path, is_own: isOwn, start, link: this.#has.link };
     const outline = await this.#runner.call("session.open", [opening], { seconds: LEVEL_SECONDS });
     const frame = await this.#runner.call("session.frame", [this.#devices.take(), {}, 0], { seconds: LEVEL_SECONDS });
     this.#has = { ...this.#has, place, script: entry.script };

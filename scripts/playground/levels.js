@@ -5,7 +5,7 @@ import { recall, remember, saveLevel } from "./store.js";
 /** @import { Entry, OwnLevel } from "./types.js" */
 
 const LARGEST = 64 * 1024 * 1024; // bytes, of all the files
-const KINDS = ["lua", "glb", "gltf", "fbx", "map", "obj"]; // of several files, the level is the first by this order
+const KINDS = ["glb", "gltf", "fbx", "map", "obj", "lua"]; // the order of choice, if no file returns a level
 const SHIPPED = new Map(Object.entries({ park: "levels/park.lua", gym: "levels/gym.lua" }));
 
 /** Throws. @param {File[]} chosen @returns {Promise<OwnLevel>} */

@@ -153,11 +153,7 @@ async function start() {
   const showStatus = connectTransport(game);
   starts.onchange = () => Object.assign(game.asked, { start: starts.value });
   onPress("share", "There is no link", () => share(desk.work));
-  onPress("download", "There is no download", async () => {
-    if (desk.isSharedOpen)
-      throw new Error("a project holds only your own work, so first keep or close the link's script");
-    await download(desk.project, levels.own);
-  });
+  onPress("download", "There is no download", () => download(desk.project, levels.own));
   await desk.begin();
   await game.run();
 }

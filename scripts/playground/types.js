@@ -4,7 +4,7 @@
  * @typedef {{ x: number, y: number, z: number }} Vector
  * @typedef {{ name: string, group: string, level: string, start: string, script: string, scenario: string }} Entry
  * @typedef {"script" | "scenario"} FileKind
- * @typedef {{ name: string, script: string, scenario: string }} Work
+ * @typedef {{ name: string, script: string, scenario: string, is_from_link?: boolean }} Work
  * @typedef {{ name: string, bytes: Uint8Array }} LevelFile
  * @typedef {{ name: string, files: LevelFile[] }} OwnLevel the file of that name, and those that it may refer to
  *

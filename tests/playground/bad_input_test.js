@@ -125,7 +125,7 @@ visit("a link's script stays in the sandbox, leaves saved work alone, and its wo
   await tab.page.click("#run");
   await tab.sees("#results", "0 passed, 2 failed");
   await tab.page.click("#download");
-  await tab.sees("#notice.bad", "only your own work");
+  await tab.sees("#notice.bad", "does not look like a move's script");
   assert.equal(await tab.page.locator("#injected, img[src=x]").count(), 0);
 
   await tab.page.reload();

@@ -84,6 +84,7 @@ visit(
     const colleague = await open(link.hash);
     await colleague.runsWith("jump_z_velocity", 900);
     assert.equal(await colleague.text(), edited);
+    assert.equal((await runProject(colleague)).read("moves/acrobatics.lua"), edited);
     await colleague.page.click("#keep");
     await colleague.page.reload();
     await colleague.runsWith("jump_z_velocity", 900);
@@ -203,13 +204,17 @@ visit("a level that is dropped or picked is played, kept and downloaded", async 
   assert.match((await runProject(tab)).said, /z = 250/);
 
   const floor = "v -9 3 -9\nv -9 3 9\nv 9 3 9\nv 9 3 -9\nf 1 2 3 4\n";
-  const placing = 'return level { mesh { file = "floor.obj", up = "y", scale = 100 } }';
+  const placing = 'return level { mesh { file = "floor.obj", up = "y", scale = 100, prop = "mine" } }';
   const file = (/** @type {string} */ name, /** @type {string} */ text) => ({
     name,
     mimeType: "",
     buffer: Buffer.from(text),
   });
-  await tab.page.setInputFiles("#level-file", [file("floor.obj", floor), file("placed.lua", placing)]);
+  await tab.page.setInputFiles("#level-file", [
+    file("floor.obj", floor),
+    file("mine.lua", 'prop "mine" {}'),
+    file("placed.lua", placing),
+  ]);
   await tab.sees("#height", "3.00 m");
 });
 

@@ -26,10 +26,10 @@ local all_solids, moving_solids = {}, {}
 ---@return true
 function canvas.load_level(level)
   local meshes, placings = native.level_surfaces(level)
+  new_level, all_solids, moving_solids = { meshes = {}, placings = placings, poses = "" }, {}, {}
   for index, mesh in ipairs(meshes) do
-    meshes[index] = native.bytes(mesh)
+    new_level.meshes[index] = native.bytes(mesh)
   end
-  new_level, all_solids, moving_solids = { meshes = meshes, placings = placings, poses = "" }, {}, {}
   for index, placing in ipairs(placings) do
     all_solids[index], moving_solids[#moving_solids + 1] = placing.solid, placing.moves and placing.solid or nil
   end

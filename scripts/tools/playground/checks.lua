@@ -13,6 +13,7 @@ local MOST_PRINTED = 4000 -- bytes of each scenario
 ---@field name string
 ---@field script string only ever loaded as a simulation script, since it may come from a link
 ---@field scenario string
+---@field is_from_link? boolean
 
 ---@param work playground.Work
 ---@return scenario.Result[] results, scenario.Case[] cases

@@ -1,6 +1,7 @@
 -- Makes the files of a project from the work on the page.
 local catalog = require "tools.playground.catalog"
 local checks = require "tools.playground.checks"
+local discovery = require "tools.scenario.discovery"
 local new = require "tools.new"
 
 local project = {}
@@ -33,7 +34,7 @@ local function read(path)
   return file:read "a"
 end
 
----Call it once in a runtime, since it leaves its files behind.
+---Call it once in a runtime, since it leaves its files behind. Raises.
 ---@param works playground.Work[]
 ---@param should_run boolean false for work that cannot be run to its end
 ---@return { files: table<string, string>, skipped: integer, failed: integer }
@@ -46,6 +47,11 @@ function project.build(works, should_run)
     shipped[entry.name] = entry.scenario
   end
   for _, work in ipairs(works) do
+    local script, scenarios = catalog.paths_of(work.name)
+    catalog.write(script, work.script)
+    if work.is_from_link and discovery.apparent_kind(script) ~= "script" then -- `gait run` would run it as a scenario
+      error("the link's text does not look like a move's script", 0)
+    end
     if should_run and work.scenario == shipped[work.name] then
       work.scenario = with_failures_skipped(work)
     end
@@ -53,7 +59,6 @@ function project.build(works, should_run)
       made.skipped = made.skipped + (result.status == "skipped" and 1 or 0)
       made.failed = made.failed + ((result.status == "failed" or result.status == "broken") and 1 or 0)
     end
-    local script, scenarios = catalog.paths_of(work.name)
     made.files[script], made.files[scenarios] = work.script, work.scenario
   end
   for _, path in ipairs { GYM, "levels/park.lua", "levels/park/stations.lua", "levels/park/words.lua" } do

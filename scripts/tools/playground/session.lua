@@ -11,6 +11,7 @@ local levels = require "tools.level"
 local native = require "gait.native"
 local outline = require "tools.playground.outline"
 local play_tick = require "tools.play.play_tick"
+local project = require "tools.project"
 local recording = require "tools.play.recording"
 local scene = require "tools.play.scene"
 local starts = require "tools.play.starts"
@@ -83,6 +84,7 @@ end
 ---@field name string
 ---@field script string a version that is known to be good
 ---@field level string
+---@field is_own? boolean the level, so the scripts beside it have its props
 ---@field start? string
 ---@field link? table<string, number>
 
@@ -93,6 +95,9 @@ function session.open(opening)
   local path = catalog.paths_of(opening.name)
   catalog.write(path, opening.script)
   local options = { path = opening.level, use = props_for(opening.level), start = opening.start }
+  for _, script in ipairs(opening.is_own and project.scripts_near(opening.level) or {}) do
+    table.insert(options.use, script)
+  end
   table.insert(options.use, path)
   local timeline =
     recording.begin(options, require("loader.settings").load({}, {}), { params = {}, link = opening.link })
