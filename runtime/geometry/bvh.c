@@ -1,9 +1,11 @@
 #include "geometry/bvh.h"
 
 #include <float.h>
+#include <string.h>
 
 #include "core/glm.h"
 #include "geometry/lanes.h"
+#include "platform/large_pages.h"
 
 enum {
     BINS = 12,
@@ -196,8 +198,10 @@ bool gait_bvh_build(const gait_allocator *allocator, gait_bvh *tree, gait_bvh_it
     if (!build_node(&job, range_of(items, 0, count), 0)) {
         return false;
     }
-    gait_bvh_node *fitted = gait_resize(allocator, tree->items, tree->count * sizeof *fitted);
+    gait_bvh_node *fitted = gait_allocate_for_lookups(allocator, tree->count * sizeof *fitted);
     if (fitted) {
+        memcpy(fitted, tree->items, tree->count * sizeof *fitted);
+        gait_free(allocator, tree->items);
         tree->items = fitted;
         tree->capacity = tree->count;
     }

@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "geometry/chunk.h"
+#include "platform/large_pages.h"
 
 enum { MOST_UNINDEXED_HULLS = 4 }; /* a tree would hold so few in one leaf */
 
@@ -233,7 +234,7 @@ static bool index_triangles(const gait_allocator *allocator, gait_stored_triangl
         return true;
     }
     gait_bvh_item *items = gait_resize(allocator, NULL, count * sizeof *items);
-    gait_stored_triangle *ordered = gait_resize(allocator, NULL, count * sizeof *ordered);
+    gait_stored_triangle *ordered = gait_allocate_for_lookups(allocator, count * sizeof *ordered);
     for (uint32_t i = 0; items && i < count; i++) {
         items[i] = (gait_bvh_item){gait_round_outward(gait_stored_bounds(&triangles->items[i])), i};
     }
