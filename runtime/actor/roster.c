@@ -134,14 +134,20 @@ void gait_offer_events(gait_actor *actor) {
 
 /* Saving ------------------------------------------------------------------------------------------------------------*/
 
+static size_t words_for(size_t bytes) {
+    return (bytes + sizeof(uint64_t) - 1) / sizeof(uint64_t);
+}
+
 void gait_save_roster(const gait_roster *roster, gait_saved_roster *saved) {
-    const gait_table *table = roster->kind.table;
+    uint64_t *next = saved->blocks;
+    for (uint32_t i = 0; i < roster->count; i++) {
+        next[0] = gait_pack_block_into(roster->kind.table, next + 1, roster->items[i]->block);
+        next += 1 + words_for(next[0]);
+    }
+    saved->size = (size_t)((uint8_t *)next - (uint8_t *)saved);
     saved->count = roster->count;
     saved->spawn_count = roster->spawn_count;
     saved->last_serial = roster->count ? roster->items[roster->count - 1]->serial : 0;
-    for (uint32_t i = 0; i < roster->count; i++) {
-        gait_store_block(table, (uint8_t *)saved->blocks + (size_t)i * table->defaults.count, roster->items[i]->block);
-    }
 }
 
 bool gait_can_restore_roster(const gait_roster *roster, const gait_saved_roster *saved) {
@@ -158,9 +164,9 @@ void gait_restore_roster(gait_roster *roster, const gait_saved_roster *saved) {
     roster->retired_count += roster->count - saved->count;
     roster->count = saved->count;
     roster->occupied_below = 0;
-    for (uint32_t i = 0; i < saved->count; i++) {
-        gait_load_block(table, roster->items[i]->block,
-                        (const uint8_t *)saved->blocks + (size_t)i * table->defaults.count);
+    const uint64_t *next = saved->blocks;
+    for (uint32_t i = 0; i < saved->count; i++, next += 1 + words_for(next[0])) {
+        gait_unpack_block(table, roster->items[i]->block, &(gait_packed){(uint8_t *)(next + 1), (uint32_t)next[0], 0});
         gait_refresh_actor(roster->items[i]);
     }
 }

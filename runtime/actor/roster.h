@@ -42,13 +42,14 @@ void gait_finish_actor(gait_actor *actor);
 void gait_offer_events(gait_actor *actor);
 
 typedef struct gait_saved_roster {
+    size_t size; /* bytes, with the blocks */
     uint32_t count;
     uint64_t last_serial, spawn_count;
-    uint64_t blocks[];
+    uint64_t blocks[]; /* each packed, after its size in bytes */
 } gait_saved_roster;
 
-static inline size_t gait_saved_roster_size(const gait_roster *roster, uint32_t count) {
-    return sizeof(gait_saved_roster) + (size_t)count * roster->kind.table->defaults.count;
+static inline size_t gait_most_saved_roster_size(const gait_roster *roster) {
+    return sizeof(gait_saved_roster) + roster->count * (sizeof(uint64_t) + roster->kind.table->defaults.count);
 }
 
 void gait_save_roster(const gait_roster *roster, gait_saved_roster *saved);

@@ -27,12 +27,33 @@ void gait_mend_slots(const gait_table *table, void *block) {
     }
 }
 
-bool gait_pack_block(const gait_allocator *allocator, const gait_table *table, gait_packed *packed, const void *block) {
-    const gait_slot_array *first = table->slot_arrays.items, *end = first + table->slot_arrays.count;
-    size_t size = first->offset;
-    for (const gait_slot_array *array = first; array < end; array++) {
-        size += gait_slots_used(array, block);
+static size_t packed_size(const gait_table *table, const uint8_t *block) {
+    const gait_slot_array *array = table->slot_arrays.items, *end = array + table->slot_arrays.count;
+    size_t size = array->offset;
+    for (; array < end; array++) {
+        if (gait_slot_count(array, block) != 0) {
+            size += gait_slots_used(array, block);
+        }
     }
+    return size;
+}
+
+static void pack(const gait_table *table, uint8_t *to, const uint8_t *block, size_t size) {
+    const gait_slot_array *array = table->slot_arrays.items;
+    for (size_t at = array->offset; at < size; at += gait_slots_used(array++, block)) {
+        memcpy(to + at, block + array->offset, gait_slots_used(array, block));
+    }
+    memcpy(to, block, gait_size_before_slots(table));
+}
+
+size_t gait_pack_block_into(const gait_table *table, void *memory, const void *block) {
+    const size_t size = packed_size(table, block);
+    pack(table, memory, block, size);
+    return size;
+}
+
+bool gait_pack_block(const gait_allocator *allocator, const gait_table *table, gait_packed *packed, const void *block) {
+    const size_t size = packed_size(table, block);
     if (size > packed->capacity) { /* no more than it needs, since there are so many */
         uint8_t *larger = gait_resize(allocator, packed->items, size);
         if (!larger) {
@@ -40,12 +61,8 @@ bool gait_pack_block(const gait_allocator *allocator, const gait_table *table, g
         }
         *packed = (gait_packed){larger, 0, (uint32_t)size};
     }
-    memcpy(packed->items, block, first->offset);
-    packed->count = first->offset;
-    for (const gait_slot_array *array = first; packed->count < size; array++) {
-        memcpy(packed->items + packed->count, (const uint8_t *)block + array->offset, gait_slots_used(array, block));
-        packed->count += (uint32_t)gait_slots_used(array, block);
-    }
+    packed->count = (uint32_t)size;
+    pack(table, packed->items, block, size);
     return true;
 }
 

@@ -100,6 +100,8 @@ typedef GAIT_ARRAY(uint8_t) gait_packed;
 
 /* False without memory. */
 bool gait_pack_block(const gait_allocator *allocator, const gait_table *table, gait_packed *packed, const void *block);
+/* Returns the bytes written, which are at most those of a whole block. */
+size_t gait_pack_block_into(const gait_table *table, void *memory, const void *block);
 /* `block` must be a whole one, and is one afterwards. */
 void gait_unpack_block(const gait_table *table, void *block, const gait_packed *packed);
 bool gait_matches_packed(const gait_table *table, const void *block, const gait_packed *packed);

@@ -7,23 +7,43 @@ typedef struct numbering {
     void *context;
 } numbering;
 
-static void renumber_fields(const gait_table *table, uint8_t *block, void *job) {
-    gait_renumbering *renumber = ((const numbering *)job)->renumber;
-    void *context = ((const numbering *)job)->context;
-    for (gait_field_walk walk = {.table = table, .block = block}; gait_next_used_field(&walk);) {
-        const gait_type type = walk.field->type;
-        for (size_t at = walk.field->offset; type >= GAIT_ANCHOR && at < walk.end; at += gait_type_size(type)) {
-            int32_t *number = (void *)(block + at);
-            gait_actor_id *id = (void *)(block + at);
-            gait_anchor *anchor = (void *)(block + at);
-            if (type == GAIT_CHARACTER && *number > 0) {
-                *number = renumber(context, *number);
-            } else if (type == GAIT_ACTOR && *id > 0 && !gait_is_prop_id(*id)) {
-                *id = renumber(context, (int32_t)*id);
-            } else if (type == GAIT_ANCHOR && anchor->owner < 0) {
-                anchor->owner = -renumber(context, -anchor->owner);
-                *anchor = anchor->owner ? *anchor : (gait_anchor){0};
+static void renumber_value(gait_type type, void *value, const numbering *job) {
+    int32_t *number = value;
+    gait_actor_id *id = value;
+    gait_anchor *anchor = value;
+    if (type == GAIT_CHARACTER && *number > 0) {
+        *number = job->renumber(job->context, *number);
+    } else if (type == GAIT_ACTOR && *id > 0 && !gait_is_prop_id(*id)) {
+        *id = job->renumber(job->context, (int32_t)*id);
+    } else if (type == GAIT_ANCHOR && anchor->owner < 0) {
+        anchor->owner = -job->renumber(job->context, -anchor->owner);
+        *anchor = anchor->owner ? *anchor : (gait_anchor){0};
+    }
+}
+
+/* The fields from index `first` on, as far as they lie before the offset `end`. */
+static void renumber_part(const gait_table *table, uint8_t *block, uint32_t first, size_t end, const numbering *job) {
+    const gait_field *last = table->fields.items + table->fields.count;
+    for (const gait_field *field = table->fields.items + first; field < last && field->offset < end; field++) {
+        if (field->type >= GAIT_ANCHOR) {
+            const size_t size = gait_type_size(field->type), field_end = field->offset + gait_field_size(field);
+            for (size_t at = field->offset; at < field_end && at < end; at += size) {
+                renumber_value(field->type, block + at, job);
             }
+        }
+    }
+}
+
+/* A client does this on every tick that it replays, so it spares itself a gait_field_walk. */
+static void renumber_fields(const gait_table *table, uint8_t *block, void *job) {
+    if (table->fields.count == 0) {
+        return;
+    }
+    renumber_part(table, block, 0, table->slot_arrays.count > 0 ? gait_size_before_slots(table) : SIZE_MAX, job);
+    for (uint32_t i = 0; i < table->slot_arrays.count; i++) {
+        const gait_slot_array *array = &table->slot_arrays.items[i];
+        if (gait_slot_count(array, block) != 0) {
+            renumber_part(table, block, array->first_field, array->offset + gait_slots_used(array, block), job);
         }
     }
 }

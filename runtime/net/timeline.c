@@ -203,9 +203,11 @@ static void prepare(const gait_timeline *timeline, gait_strand *strand, gait_cha
 
 static bool record(const gait_timeline *timeline, gait_strand *strand, gait_character *character) {
     gait_event_log *events = &character->actor.events;
-    const bool ok =
-        gait_copy_events(&timeline->world->allocator, &strand->pending, events, strand->first_event, INT64_MAX);
-    gait_keep_first_events(events, strand->first_event);
+    bool ok = true;
+    if (events->records.count > strand->first_event) {
+        ok = gait_copy_events(&timeline->world->allocator, &strand->pending, events, strand->first_event, INT64_MAX);
+        gait_keep_first_events(events, strand->first_event);
+    }
     return gait_history_record(&strand->history, character->state->tick, character->state) && ok;
 }
 

@@ -159,9 +159,8 @@ gait_situation gait_situation_of(const gait_scout *scout) {
         .is_resting = is_resting};
 }
 
-/* A saved state is mostly room for slots that are not in use. Packed, it is its size in words, and then runs of words
- * that are not zero, each after one that holds its place and its length.
- * ---------------------------------------------------*/
+/* A saved state has many zeros. Packed, it is its size in words, and then runs of words that are not zero, each after
+ * one that holds its place and its length. */
 
 static bool reserve_blank(gait_scout *scout, size_t count) {
     if (count > scout->blank.count) {
@@ -173,12 +172,16 @@ static bool reserve_blank(gait_scout *scout, size_t count) {
 }
 
 bool gait_pack_world(gait_scout *scout, gait_words *words) {
-    const size_t count = gait_world_saved_size(scout->world) / sizeof(uint64_t) + 1;
-    if (!reserve_blank(scout, count) || !GAIT_RESERVE(NULL, *words, words->count + 2 * count + 1)) {
+    if (!reserve_blank(scout, gait_world_saved_size(scout->world) / sizeof(uint64_t) + 1)) {
         return false;
     }
-    uint64_t *saved = scout->blank.items, *packed = words->items + words->count;
-    gait_world_save(scout->world, saved);
+    uint64_t *saved = scout->blank.items;
+    const size_t count = gait_world_save(scout->world, saved) / sizeof(uint64_t) + 1;
+    if (!GAIT_RESERVE(NULL, *words, words->count + 2 * count + 1)) {
+        memset(saved, 0, count * sizeof *saved);
+        return false;
+    }
+    uint64_t *packed = words->items + words->count;
     *packed++ = count;
     for (size_t at = 0; at < count; at++) {
         while (at + 4 <= count && !(saved[at] | saved[at + 1] | saved[at + 2] | saved[at + 3])) {

@@ -28,15 +28,16 @@ size_t gait_world_saved_size(const gait_world *world) {
     if (!world) {
         return 0;
     }
-    return sizeof(gait_saved) + gait_saved_roster_size(&world->characters, world->characters.count) +
-           gait_saved_props_size(world) + gait_saved_bodies_size(world) + gait_most_saved_guests_size(&world->scene);
+    return sizeof(gait_saved) + gait_most_saved_roster_size(&world->characters) + gait_saved_props_size(world) +
+           gait_saved_bodies_size(world) + gait_most_saved_guests_size(&world->scene);
 }
 
 size_t gait_saved_scenery_size(const gait_world *world) {
     return sizeof(gait_saved) + gait_saved_bodies_size(world) + gait_saved_guests_size(&world->scene);
 }
 
-static void save(const gait_world *world, bool has_actors, void *memory) {
+/* Returns the bytes that it has used. */
+static size_t save(const gait_world *world, bool has_actors, void *memory) {
     const gait_scene *scene = &world->scene;
     gait_saved *saved = memory;
     *saved = (gait_saved){
@@ -45,21 +46,21 @@ static void save(const gait_world *world, bool has_actors, void *memory) {
     uint8_t *part = (uint8_t *)saved->parts;
     if (has_actors) {
         gait_save_roster(&world->characters, (void *)part);
-        part += gait_saved_roster_size(&world->characters, world->characters.count);
+        part += ((const gait_saved_roster *)part)->size;
         part += world->props.kinds ? gait_save_props(world, part) : 0;
     }
     if (world->def.level->bodies.count > 0) {
         gait_save_bodies(world, part);
     }
+    part += gait_saved_bodies_size(world);
     if (saved->guests_size > 0) {
-        gait_save_guests(scene, world->tick, part + gait_saved_bodies_size(world));
+        gait_save_guests(scene, world->tick, part);
     }
+    return (size_t)(part - (uint8_t *)memory) + saved->guests_size;
 }
 
-void gait_world_save(const gait_world *world, void *memory) {
-    if (world && memory) {
-        save(world, true, memory);
-    }
+size_t gait_world_save(const gait_world *world, void *memory) {
+    return world && memory ? save(world, true, memory) : 0;
 }
 
 void gait_save_scenery(const gait_world *world, void *memory) {
@@ -90,7 +91,7 @@ static bool restore(gait_world *world, bool has_actors, const gait_saved *saved,
         if (!gait_can_restore_roster(&world->characters, characters)) {
             return gait_fail(error, "this state has characters that were removed, and that a spawn has replaced");
         }
-        part += gait_saved_roster_size(&world->characters, characters->count);
+        part += characters->size;
         props = world->props.kinds ? part : NULL;
         part += props ? gait_size_of_saved_props(props) : 0;
     }

@@ -39,9 +39,13 @@ static inline void run_ticks(host *owner, int count) {
     }
 }
 
+/* What lies past the bytes in use is spoiled, since a restore must not read it. */
 static inline void *saved_state(const host *owner) {
-    void *memory = test_malloc(gait_world_saved_size(owner->world));
-    gait_world_save(owner->world, memory);
+    const size_t size = gait_world_saved_size(owner->world);
+    uint8_t *memory = test_malloc(size);
+    const size_t used = gait_world_save(owner->world, memory);
+    assert_in_range(used, 1, size);
+    memset(memory + used, 0xA5, size - used);
     return memory;
 }
 

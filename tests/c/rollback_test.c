@@ -222,12 +222,14 @@ static void slots_are_restored_from_fewer_and_from_more(void **state) {
     const size_t size = gait_world_saved_size(f->world);
     void *saves[3];
     uint64_t hashes[3];
+    size_t used[3];
     for (int i = 0; i < 3; i++) {
         fill_slots(f, 2 * i, i);
         saves[i] = memset(test_malloc(size), 0xA5, size);
-        gait_world_save(f->world, saves[i]);
+        used[i] = gait_world_save(f->world, saves[i]);
         hashes[i] = gait_world_hash(f->world);
     }
+    assert_true(used[0] < size / 4 && used[0] < used[1] && used[2] - used[1] == 2 * (used[1] - used[0]));
     static const int ORDER[] = {1, 0, 2, 0, 1, 2}, SLOTS_USED[] = {0, 1, 3};
     for (size_t i = 0; i < GAIT_COUNT_OF(ORDER); i++) {
         assert_true(gait_world_restore(f->world, saves[ORDER[i]], &f->error));

@@ -79,6 +79,14 @@ function test_players_are_measured_in_the_rows_that_were_chosen()
   lu.assertAlmostEquals(result.growth.time_ratio, many.server_tick_us / few.server_tick_us, 1e-6)
 end
 
+function test_both_ends_replay_to_the_hash_of_plain_steps()
+  local result = json.decode(folder:bench("replay", "--triangles", "10k", "--ticks", "200", "--json").stdout)
+  lu.assertEquals({ result.hash, result.client_hash }, { result.plain_hash, result.client_plain_hash })
+  lu.assertTrue(result.replays >= 6 and result.replays <= 200 / 18 and result.client_replays > 0)
+  lu.assertTrue(result.plain_us > 0 and result.client_replay_us > 0)
+  support.expect(folder:bench("replay", "--triangles", "10k", "--ticks", "5"), 2, "the server never replayed 18 ticks")
+end
+
 function test_an_idle_crowd_stays_on_its_floor()
   local result = figures "--idle"
   lu.assertAlmostEquals(result.mean_distance_cm, 0, 1)
@@ -132,7 +140,7 @@ function test_bad_usage_names_the_cause()
 end
 
 function test_each_program_lists_the_benchmarks_that_it_has()
-  for _, name in ipairs { "costs", "explore", "net", "placings", "players", "snapshots", "trees" } do
+  for _, name in ipairs { "costs", "explore", "net", "placings", "players", "replay", "snapshots", "trees" } do
     support.expect(folder:run("bench", name), 2, ("unknown command '%s'"):format(name), "gait bench [-h] movement")
     support.expect(folder:bench(name, "--help"), 0, "Usage: gait-bench " .. name, "--json")
   end
@@ -140,7 +148,7 @@ function test_each_program_lists_the_benchmarks_that_it_has()
     folder:bench "movement",
     2,
     "unknown command 'movement'",
-    "{costs,explore,net,placings,players,props,snapshots,trees}"
+    "{costs,explore,net,placings,players,props,replay,snapshots,trees}"
   )
   support.expect(folder:bench("net", "--runs", "0"), 2, "--runs must be a whole number", "Usage: gait-bench net")
 end

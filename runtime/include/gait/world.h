@@ -118,8 +118,9 @@ uint64_t gait_world_hash(const gait_world *world);
  * that is no longer as the level has it; so ask again after those. */
 size_t gait_world_saved_size(const gait_world *world);
 /* `memory` is that many bytes, aligned as by malloc. It is for rollback of this world; it is not a file format.
- * Bytes that the state does not use are not written, so compare states by gait_world_hash. */
-void gait_world_save(const gait_world *world, void *memory);
+ * Returns how many of them it has used, which are all that a restore reads, and often a small part. Some among those
+ * are not written, so compare states by gait_world_hash. */
+size_t gait_world_save(const gait_world *world, void *memory);
 /* Characters added since are removed, and those removed since come back; it fails if a new one has taken such a one's
  * number. Rigid bodies go back too, so move them again in the ticks that you run again. Input and events stay as they
  * are. */

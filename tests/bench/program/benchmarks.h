@@ -15,4 +15,5 @@ gait_allocator gait_counting_allocator(size_t *bytes);
 void gait_open_bench_costs(lua_State *L);
 void gait_open_bench_placings(lua_State *L);
 void gait_open_bench_players(lua_State *L);
+void gait_open_bench_replay(lua_State *L);
 void gait_open_bench_snapshots(lua_State *L);

@@ -10,6 +10,7 @@ local BENCHMARKS = {
   "placings",
   "players",
   "props",
+  "replay",
   "snapshots",
   "trees",
 }

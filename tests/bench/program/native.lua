@@ -60,3 +60,22 @@ function native.measure_placings(placings) end
 ---@param ticks integer to time
 ---@return native.PlayersTiming
 function native.time_players(players, side, has_walls, ticks) end
+
+---Times are in seconds.
+---@class native.ReplayTiming
+---@field replays number[] for a server, with the rest of that step
+---@field plain_runs number[] what the ticks of each took in the plain world
+---@field steady_steps number[] the server's steps that did not rewind
+---@field hash integer after the last replay
+---@field plain_hash integer at that tick
+
+---Holds back a client's packets, so that its server rewinds. It fails if a replay ends unlike the plain world.
+---@param plain native.World
+---@param server native.World spawned alike
+---@param client native.World with only the first character
+---@param input string from `wandering_input`
+---@param depth integer the ticks of a replay
+---@param times_client boolean in place of the server. All the others are then its neighbors
+---@return native.ReplayTiming? timing
+---@return string? message
+function native.time_replays(plain, server, client, input, depth, times_client) end

@@ -8,6 +8,7 @@ void gait_open_program(lua_State *L) {
     gait_open_bench_costs(L);
     gait_open_bench_placings(L);
     gait_open_bench_players(L);
+    gait_open_bench_replay(L);
     gait_open_bench_snapshots(L);
     lua_pushstring(L, gait_bench_folder);
     lua_setfield(L, -2, "bench_folder");
