@@ -170,14 +170,19 @@ static int hook_mode(lua_State *L) {
     return gait_finish_definition(L, gait_library_hook_mode(gait_library_of(L), mode, &callbacks, &error), &error);
 }
 
-/* add_behavior(scope, callbacks, button, waits_for_input, for_mounts) */
+/* add_behavior(scope, callbacks, { button, waits_for_input, for_mounts, during, idles, waking_buttons }) */
 static int add_behavior(lua_State *L) {
-    gait_behavior_def behavior = {.button = (uint64_t)luaL_optinteger(L, 3, 0),
-                                  .waits_for_input = lua_toboolean(L, 4),
-                                  .for_mounts = lua_toboolean(L, 5)};
-    behavior.callbacks = gait_check_callbacks(L, 2, lua_touserdata(L, 1), NULL);
+    const gait_scope *owner = lua_touserdata(L, 1);
+    const gait_behavior_def behavior = {.button = (uint64_t)gait_get_integer(L, 3, "button", 0),
+                                        .waits_for_input = gait_get_flag(L, 3, "waits_for_input", false),
+                                        .for_mounts = gait_get_flag(L, 3, "for_mounts", false),
+                                        .callbacks = gait_check_callbacks(L, 2, owner, NULL)};
+    gait_behavior_gates gates = {.idle_name = gait_get_flag(L, 3, "idles", false) ? owner->name : NULL,
+                                 .waking_buttons = (uint64_t)gait_get_integer(L, 3, "waking_buttons", 0)};
+    gates.during = gait_get_list(L, 3, "during", sizeof(int32_t), read_index, NULL, &gates.during_count);
     gait_error error;
-    return gait_finish_definition(L, gait_library_define_behavior(gait_library_of(L), &behavior, &error), &error);
+    return gait_finish_definition(L, gait_library_define_gated_behavior(gait_library_of(L), &behavior, &gates, &error),
+                                  &error);
 }
 
 const luaL_Reg gait_mode_definitions[] = {{"scope", scope},

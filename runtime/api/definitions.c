@@ -1,9 +1,19 @@
 /* Defining modes, behaviors, montages, abilities and machines. */
+#include <string.h>
+
 #include "api/library.h"
 #include "logic/abilities.h"
 #include "logic/machines.h"
 
 /* Modes and behaviors -----------------------------------------------------------------------------------------------*/
+
+static void add_modes(gait_mode_set *set, const int32_t *modes, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        if ((uint32_t)modes[i] < GAIT_MAX_MODES) { /* a later one is refused when its turn comes */
+            gait_add_to_modes(set, (uint32_t)modes[i], true);
+        }
+    }
+}
 
 bool gait_library_define_gated_mode(gait_library *library, const gait_gated_mode_def *def, gait_error *error) {
     if (!gait_check_definable(library, error)) {
@@ -20,11 +30,7 @@ bool gait_library_define_gated_mode(gait_library *library, const gait_gated_mode
                       .priority = def->priority,
                       .stance = def->stance,
                       .keeps_yaw = def->keeps_yaw};
-    for (uint32_t i = 0; i < def->from_count; i++) {
-        if ((uint32_t)def->from[i] < GAIT_MAX_MODES) { /* a later one is refused when its turn comes */
-            gait_add_to_modes(&mode.from, (uint32_t)def->from[i], true);
-        }
-    }
+    add_modes(&mode.from, def->from, def->from_count);
     gait_handler handler;
     return gait_keep_callbacks(library, &def->callbacks, &library->mode_count, &handler, error) &&
            gait_library_add_mode_for(library, def->replaces, mode, handler, error) >= 0 &&
@@ -54,15 +60,47 @@ bool gait_library_gate_mode(gait_library *library, uint32_t mode, const gait_tag
            (GAIT_PUSH(&library->allocator, mode_in_use(library, mode)->tag_gates, query) || gait_fail_memory(error));
 }
 
-bool gait_library_define_behavior(gait_library *library, const gait_behavior_def *def, gait_error *error) {
-    if (!def) {
-        return gait_fail(error, "a behavior needs a definition");
+/* Neighbors are joined, so there is seldom more than one. */
+static void list_stretches(gait_library *library, const char *name, gait_behavior *behavior) {
+    const size_t length = strlen(name);
+    bool follows_one = false;
+    for (uint32_t i = 0; i < library->state.fields.count; i++) {
+        const gait_field *field = &library->state.fields.items[i];
+        const bool is_own = strncmp(field->name, name, length) == 0 && field->name[length] == '.';
+        const uint32_t end = field->offset + (uint32_t)gait_field_size(field);
+        if (is_own && follows_one) {
+            behavior->idle_state.items[behavior->idle_state.count - 1].end = end;
+        }
+        follows_one = is_own && (follows_one || GAIT_PUSH(&library->allocator, behavior->idle_state,
+                                                          (gait_byte_range){field->offset, end}));
     }
-    gait_handler handler;
-    return gait_check_definable(library, error) &&
-           gait_keep_callbacks(library, &def->callbacks, NULL, &handler, error) &&
-           gait_library_add_behavior(
-               library, (gait_behavior){handler, def->button, def->waits_for_input, def->for_mounts}, error);
+}
+
+bool gait_library_define_gated_behavior(gait_library *library, const gait_behavior_def *def,
+                                        const gait_behavior_gates *gates, gait_error *error) {
+    if (!def || !gates || (gates->during_count && !gates->during)) {
+        return gait_fail(error, "a behavior needs a definition, and its gates their list of modes");
+    }
+    gait_behavior behavior = {.button = def->button,
+                              .waits_for_input = def->waits_for_input,
+                              .for_mounts = def->for_mounts,
+                              .idles = gates->idle_name != NULL,
+                              .has_modes = gates->during_count > 0,
+                              .waking_buttons = gates->waking_buttons};
+    if (!gait_check_definable(library, error) ||
+        !gait_keep_callbacks(library, &def->callbacks, NULL, &behavior.handler, error)) {
+        return false;
+    }
+    add_modes(&behavior.during, gates->during, gates->during_count);
+    if (gates->idle_name) {
+        list_stretches(library, gates->idle_name, &behavior);
+    }
+    return gait_library_add_behavior(library, behavior, error) && gait_has_kept_all(library, error);
+}
+
+bool gait_library_define_behavior(gait_library *library, const gait_behavior_def *def, gait_error *error) {
+    return def ? gait_library_define_gated_behavior(library, def, &(gait_behavior_gates){0}, error)
+               : gait_fail(error, "a behavior needs a definition");
 }
 
 /* Montages ----------------------------------------------------------------------------------------------------------*/

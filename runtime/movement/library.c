@@ -206,11 +206,32 @@ int32_t gait_library_add_mode_for(gait_library *library, const char *replaced, g
     return index;
 }
 
+static bool list_behavior(gait_library *library, gait_behaviors *list, gait_behavior behavior, gait_call_kind kind) {
+    if (!behavior.handler.callbacks[kind]) {
+        return true;
+    }
+    list->buttons |= behavior.button;
+    return GAIT_PUSH(&library->allocator, list->all, behavior) &&
+           (behavior.button || GAIT_PUSH(&library->allocator, list->unprompted, behavior));
+}
+
 bool gait_library_add_behavior(gait_library *library, gait_behavior behavior, gait_error *error) {
     gait_handlers *judges = behavior.handler.callbacks[GAIT_CAN_JUMP] ? &library->jump_judges : NULL;
-    bool ticks = behavior.handler.callbacks[GAIT_TICK] || behavior.handler.callbacks[GAIT_AFTER_MOVE];
     return gait_library_add_handler(library, judges, behavior.handler, error) &&
-           (!ticks || GAIT_PUSH(&library->allocator, library->behaviors, behavior) || gait_fail_memory(error));
+           ((list_behavior(library, &library->before_move, behavior, GAIT_TICK) &&
+             list_behavior(library, &library->after_move, behavior, GAIT_AFTER_MOVE)) ||
+            gait_fail_memory(error));
+}
+
+static bool needs_added_tag(const gait_library *library, const gait_mode *mode) {
+    const gait_name root_of_modes = library->logic.mode_tags.items[0].spellings[0].path[0];
+    for (uint32_t i = 0; i < mode->tag_gates.count; i++) {
+        const gait_tag_list needed = mode->tag_gates.items[i].all;
+        if (needed.count > 0 && needed.items[0].path[0] != root_of_modes) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static void order_entries(gait_library *library) {
@@ -231,6 +252,7 @@ static void order_entries(gait_library *library) {
         const uint32_t index = (uint32_t)library->entry_order.items[i];
         const gait_mode *mode = &library->modes[index];
         gait_add_to_modes(&library->water_modes, index, mode->needs_water);
+        gait_add_to_modes(&library->tagged_modes, index, needs_added_tag(library, mode));
         gait_add_to_modes(&library->unprompted_modes, index, !mode->button);
         library->entry_buttons |= mode->button;
         for (uint32_t other = 0; other < library->mode_count; other++) {

@@ -35,12 +35,28 @@ typedef struct gait_mode {
     gait_vec3 (*jump_velocity)(gait_character *character);
 } gait_mode;
 
+/* Of a state block, by offsets. */
+typedef struct gait_byte_range {
+    uint32_t start, end;
+} gait_byte_range;
+
 typedef struct gait_behavior {
-    gait_handler handler;
     uint64_t button;      /* when set, it ticks only while that is held and on the tick of its release */
     bool waits_for_input; /* it ticks only when the move axes or the buttons have changed */
     bool for_mounts;      /* on a mount, its ticks see the driver's buttons */
+    bool has_modes;       /* it ticks only `during` those, or their stand-ins */
+    bool idles;           /* it waits for `waking_buttons` while `idle_state` has its defaults */
+    uint64_t waking_buttons;
+    GAIT_ARRAY(gait_byte_range) idle_state;
+    gait_mode_set during;
+    gait_handler handler;
 } gait_behavior;
+
+/* The behaviors that have one kind of callback, in the order of loading. */
+typedef struct gait_behaviors {
+    GAIT_ARRAY(gait_behavior) all, unprompted; /* the second are those with no `button` */
+    uint64_t buttons;                          /* of the others */
+} gait_behaviors;
 
 typedef enum gait_past_blend { GAIT_BLENDS_PLAINLY, GAIT_BLENDS_AS_ANGLE, GAIT_BLENDS_AS_DIRECTION } gait_past_blend;
 
@@ -68,8 +84,9 @@ struct gait_library {
     GAIT_ARRAY(int32_t) entry_order; /* the modes that enter by themselves, the winner of a tie first */
     gait_mode_set unprompted_modes;  /* those of them that need no button */
     uint64_t entry_buttons;          /* what the others need */
+    gait_mode_set tagged_modes;      /* those that need a tag which no mode gives */
     gait_mode_set water_modes;       /* those that need water */
-    GAIT_ARRAY(gait_behavior) behaviors;
+    gait_behaviors before_move, after_move;
     gait_handlers jump_judges;       /* behaviors with can_jump */
     gait_handlers correction_judges; /* whatever has should_correct */
     gait_handlers listeners;         /* whatever has on_event */

@@ -217,6 +217,10 @@ void gait_enter_modes(gait_character *character) {
         if ((word & library->water_modes.words[i]) && is_surely_dry(character)) {
             word &= ~library->water_modes.words[i];
         }
+        if ((word & library->tagged_modes.words[i]) && !gait_has_added_tags(&character->actor) &&
+            !gait_is_observed(&character->actor)) {
+            word &= ~library->tagged_modes.words[i];
+        }
         any |= candidates.words[i] = word;
     }
     if (any) {

@@ -6,6 +6,7 @@
 #include "logic/machines.h"
 #include "logic/playback.h"
 #include "logic/tags.h"
+#include "movement/behaviors.h"
 #include "movement/drive.h"
 #include "movement/floor.h"
 #include "movement/frame.h"
@@ -98,39 +99,6 @@ static void age(gait_character *character) {
     }
 }
 
-static inline void call_behavior(gait_character *character, const gait_behavior *behavior, gait_call_kind kind,
-                                 bool has_new_steering) {
-    const gait_state *state = character->state;
-    if ((!behavior->button || ((state->buttons | state->previous_buttons) & behavior->button)) &&
-        (!behavior->waits_for_input || has_new_steering || state->buttons != state->previous_buttons)) {
-        gait_call_handler(&behavior->handler, &character->actor, &(gait_call){.kind = kind, .dt = character->dt});
-    }
-}
-
-/* The driver runs the same behavior, so one press would count twice. */
-static void call_without_drivers_buttons(gait_character *character, const gait_behavior *behavior, gait_call_kind kind,
-                                         bool has_new_steering) {
-    gait_state *state = character->state;
-    const uint64_t buttons = state->buttons, previous = state->previous_buttons;
-    state->buttons = character->is_driven ? 0 : buttons;
-    state->previous_buttons = state->was_driven ? 0 : previous;
-    call_behavior(character, behavior, kind, has_new_steering);
-    state->buttons = buttons;
-    state->previous_buttons = previous;
-}
-
-static inline void call_behaviors(gait_character *character, gait_call_kind kind, bool has_new_steering) {
-    const gait_library *library = character->library;
-    for (uint32_t i = 0; i < library->behaviors.count; i++) {
-        const gait_behavior *behavior = &library->behaviors.items[i];
-        if ((character->is_driven || character->state->was_driven) && !behavior->for_mounts) {
-            call_without_drivers_buttons(character, behavior, kind, has_new_steering);
-        } else {
-            call_behavior(character, behavior, kind, has_new_steering);
-        }
-    }
-}
-
 static void apply_force(gait_character *character) {
     gait_vec3 force = character->state->force;
     if (!v3_is_zero(force)) {
@@ -213,7 +181,7 @@ static void call_after_move(gait_character *character, bool has_new_steering) {
     if (!state->fell_out && (!state->mount || gait_role_of(character) > GAIT_CLIMBING)) {
         gait_call_mode_after_move(character);
     }
-    call_behaviors(character, GAIT_AFTER_MOVE, has_new_steering);
+    gait_call_behaviors(character, GAIT_AFTER_MOVE, has_new_steering);
     if (state->grounded != was_grounded) {
         gait_match_mode_to_ground(character);
     }
@@ -256,8 +224,8 @@ void gait_tick_character(gait_character *character) {
     gait_tell_events(&character->actor);
     tick_logic(character);
     const bool has_new_steering = state->input_forward != forward || state->input_right != right;
-    if (character->library->behaviors.count > 0) {
-        call_behaviors(character, GAIT_TICK, has_new_steering);
+    if (character->library->before_move.all.count > 0) {
+        gait_call_behaviors(character, GAIT_TICK, has_new_steering);
         gait_tell_events(&character->actor);
     }
     if (!character->state->fell_out) {

@@ -28,6 +28,21 @@ local function check_stand_in(definition)
   end
 end
 
+---@param definition Definition
+---@param all table<string, Definition[]>
+---@param key string of a list of modes' names
+---@param without string what leaving it out means
+---@return integer[] indices
+local function listed_modes(definition, all, key, without)
+  local listed, indices = definition.body[key], {}
+  local names, place = definitions.names(all.mode, NATIVE_MODES), schema.inside(definition.place, key)
+  schema.succeed(place, not listed or listed[1], ("'%s' is empty; leave it out %s"):format(key, without))
+  for index, name in ipairs(listed or {}) do
+    indices[index] = definitions.find(names, name, "mode", place)
+  end
+  return indices
+end
+
 ---@type Kind
 local mode = {
   name = "mode",
@@ -44,20 +59,16 @@ local mode = {
     blocked_by = tags.tests,
   }, MODE_CALLBACKS, { "tick" }),
   build = function(definition, all)
-    local body, from = definition.body, {}
+    local body = definition.body
     if body.replaces then
       check_stand_in(definition)
     end
-    local names, place = definitions.names(all.mode, NATIVE_MODES), schema.inside(definition.place, "from")
-    schema.succeed(place, not body.from or body.from[1], "'from' is empty; leave it out to enter from any mode")
+    local from = listed_modes(definition, all, "from", "to enter from any mode")
     schema.succeed(
       definition.place,
       not (body.near or body.near_wall) or body.button or body.can_enter,
       "'near' and 'near_wall' only narrow where a mode enters by itself; give it a 'button' or a 'can_enter' too"
     )
-    for _, name in ipairs(body.from or {}) do
-      from[#from + 1] = definitions.find(names, name, "mode", place)
-    end
     local gates = { from = from, priority = body.priority, crouch = body.crouch, turn = body.turn }
     gates.near, gates.near_wall, gates.replaces = body.near, body.near_wall, body.replaces
     gates.button = definitions.button(definition, body.button)
@@ -72,17 +83,24 @@ local mode = {
 ---@type Kind
 local behavior = {
   name = "behavior",
-  check = definitions.body(
-    { button = schema.name, waits_for_input = schema.boolean, for_mounts = schema.boolean },
-    { "tick", "after_move", "can_jump", "on_event", "should_correct" }
-  ),
-  build = function(definition)
+  check = definitions.body({
+    button = schema.name,
+    during = schema.list(schema.name),
+    idles = schema.boolean,
+    waits_for_input = schema.boolean,
+    for_mounts = schema.boolean,
+  }, { "tick", "after_move", "can_jump", "on_event", "should_correct" }),
+  build = function(definition, all)
     local body = definition.body
-    local button = definitions.button(definition, body.button)
-    schema.succeed(
-      definition.place,
-      native.add_behavior(definitions.scope(definition), body, button, body.waits_for_input, body.for_mounts)
-    )
+    local gates = { waits_for_input = body.waits_for_input, for_mounts = body.for_mounts, idles = body.idles }
+    gates.during = listed_modes(definition, all, "during", "to tick in every mode")
+    gates.button = definitions.button(definition, body.button)
+    local scope = definitions.scope(definition)
+    gates.waking_buttons = gates.button or 0
+    for _, name in ipairs(body.buttons or {}) do
+      gates.waking_buttons = gates.waking_buttons | definitions.button(definition, name)
+    end
+    schema.succeed(definition.place, native.add_behavior(scope, body, gates))
   end,
 }
 

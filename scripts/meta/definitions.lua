@@ -89,6 +89,9 @@
 ---@field tick? fun(self: Fields, c: Character, dt: number) runs in every mode, before the mode
 ---@field after_move? fun(self: Fields, c: Character, dt: number) runs on the same ticks, after the mode's `after_move`
 ---@field button? string it then ticks only while this is held, and on its release
+---@field during? string[] it then ticks only in these modes, or their stand-ins
+---it then waits while its `state` is as declared, but for the ticks on which one of its `buttons` is held or released
+---@field idles? boolean
 ---it then ticks only when the move axes or the buttons have changed; not for the look direction, nor at the spawn
 ---@field waits_for_input? boolean
 ---@field for_mounts? boolean on a mount, its `tick` and `after_move` see the driver's buttons, as a sprint should

@@ -41,7 +41,8 @@ behavior "carry" {
     heaviest = range(100, 1, 100000), -- kg; anything heavier is thrown more slowly
   },
   state = { load = character(), is_gripping = false },
-  buttons = { "grab", "throw" },
+  buttons = { "grab", "throw", "jump" },
+  idles = true,
 
   tick = function(self, c)
     local has_hands = not (c.mount or c:has_tag "State.Posture.Low")

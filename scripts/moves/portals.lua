@@ -69,6 +69,7 @@ behavior "portals" {
   },
   state = { middles = array(2, anchor()), fronts = array(2, anchor()) },
   buttons = BUTTONS,
+  idles = true,
 
   tick = function(self, c)
     local middles, normals = {}, {} ---@type vec3[], vec3[]

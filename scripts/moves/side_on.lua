@@ -28,10 +28,12 @@ behavior "side_on" {
   },
 
   tick = function(self, c)
-    c.plane = c.plane or self.everywhere and self.normal:length() > 0 and self.normal or nil
+    if self.everywhere and not c.plane and self.normal:length() > 0 then
+      c.plane = self.normal
+    end
     if c.grounded then
       c.state.side_on_burst.is_ready = true
-    elseif c.mode_role == "falling" and c.vertical_speed > 0 then
+    elseif c.plane and c.mode_role == "falling" and c.vertical_speed > 0 then
       slip_past_corner(c, c.up * c.vertical_speed)
     end
   end,

@@ -49,6 +49,7 @@ behavior "ski_jet" {
   },
   state = { fuel = 1.0 }, -- from 0 to 1
   buttons = { "jet" },
+  idles = true,
 
   tick = function(self, c, dt)
     if not c:held "jet" then

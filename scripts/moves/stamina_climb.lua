@@ -13,6 +13,7 @@ behavior "stamina_climb" {
     refill_time = range(2, 0.01, 1000), -- seconds on the ground
   },
   state = { stamina = 1.0 }, -- from 0 to 1
+  idles = true,
 
   after_move = function(self, c, dt)
     if c.grounded and c.mode ~= "climbing" then

@@ -10,15 +10,14 @@
 behavior "surfaces" {
   params = { stride = range(150, 1, 10000) }, -- cm from one footstep to the next
   state = { walked = 0 },
+  during = { "walking" },
 
   after_move = function(self, c, dt)
-    local floor = c.mode_role == "walking" and c.floor
+    local walked = self.walked + (c.grounded and c.velocity:length() * dt or 0) -- without what a belt carries it
+    local floor = walked >= self.stride and c.floor
+    self.walked = floor and walked % self.stride or walked
     if floor then
-      self.walked = self.walked + c.velocity:length() * dt -- which leaves out what a belt carries it
-      if self.walked >= self.stride then
-        self.walked = self.walked % self.stride
-        c:emit("footstep", { material = floor.data.material, friction = floor.surface.friction })
-      end
+      c:emit("footstep", { material = floor.data.material, friction = floor.surface.friction })
     end
   end,
 }

@@ -10,9 +10,10 @@ behavior "wall_chain" {
     max_speed = range(1600, 0, 10000), -- cm/s, past which a wall adds none and keeps none
     grace = range(0.15, 0.01, 10), -- seconds after a fall in which the ground does not brake
   },
+  during = { "falling" },
 
   tick = function(self, c)
-    if c.mode_role == "falling" and c.velocity:project_on_plane(c.up):length() > c.params.max_walk_speed then
+    if c.velocity:project_on_plane(c.up):length() > c.params.max_walk_speed then
       for _, brake in ipairs { "braking_deceleration_walking", "braking_friction_factor" } do
         c:add_modifier(brake, { name = "wall_chain_grace", set = 0, duration = self.grace })
       end

@@ -79,12 +79,25 @@ typedef struct gait_behavior_def {
     gait_reserved reserved;
 } gait_behavior_def;
 
+/* Further gates on a behavior's `tick` and `after_move`. */
+typedef struct gait_behavior_gates {
+    const int32_t *during; /* the modes, also later ones, in which they run, or whose stand-ins; none for all */
+    uint32_t during_count;
+    /* If set, they wait while all the state that has been declared as "NAME.*" has its defaults, but for the ticks on
+     * which one of `waking_buttons` is held or released. */
+    const char *idle_name;
+    uint64_t waking_buttons;
+    gait_reserved reserved;
+} gait_behavior_gates;
+
 bool gait_library_define_gated_mode(gait_library *library, const gait_gated_mode_def *def, gait_error *error);
 /* A hook or a gate on a mode that has a stand-in, now or later, is on that one. */
 bool gait_library_hook_mode(gait_library *library, uint32_t mode, const gait_callbacks *callbacks, gait_error *error);
 /* A character's tags must pass the filter, to enter the mode and to stay in it. */
 bool gait_library_gate_mode(gait_library *library, uint32_t mode, const gait_tag_filter *filter, gait_error *error);
 bool gait_library_define_behavior(gait_library *library, const gait_behavior_def *def, gait_error *error);
+bool gait_library_define_gated_behavior(gait_library *library, const gait_behavior_def *def,
+                                        const gait_behavior_gates *gates, gait_error *error);
 
 /* Abilities and machines --------------------------------------------------------------------------------------------*/
 

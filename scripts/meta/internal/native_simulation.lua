@@ -86,11 +86,9 @@ function native.hook_mode(scope, callbacks, index) end
 
 ---@param scope lightuserdata
 ---@param callbacks table
----@param button? integer a bit
----@param waits_for_input? boolean
----@param for_mounts? boolean
+---@param gates table
 ---@return true? ok, string? message
-function native.add_behavior(scope, callbacks, button, waits_for_input, for_mounts) end
+function native.add_behavior(scope, callbacks, gates) end
 
 ---The set of fields of a new kind of prop.
 ---@param name string
