@@ -187,8 +187,13 @@ analyze:
 pin-hashes: deps
 	tests/determinism/run --pin
 
-tidy lint types format:
+tidy lint format:
 	.ci/$@
+
+types:
+	.ci/types
+	.ci/module --types
+	.ci/playground --types
 
 check-format:
 	.ci/format --check

@@ -244,8 +244,9 @@ for name in read("bindings/lua/wrapped_calls.txt"):gmatch "(%S+)[^\n]*" do
   table.insert(LUA_UNWRAPS, ("-D__real_%s=%s"):format(name, name))
 end
 LUA_WRAPS = IS_LINUX and { "-Wl," .. table.concat(LUA_WRAPS, ",") } or {}
--- The last two take the wrappers' files from their archive before Lua needs them.
-local LUA_LINK_FLAGS = { LUA_WRAPS, SYSTEM == "macos" and {} or "-Wl,-u,__wrap_strcoll,-u,__wrap_pow" }
+-- The second part takes the wrappers' files from their archive before Lua needs them.
+local LUA_LINK_FLAGS =
+  { LUA_WRAPS, SYSTEM == "macos" and {} or "-Wl,-u,__wrap_strcoll,-u,__wrap_pow,-u,__wrap_luaT_callTM" }
 local STATIC_LUA = IS_LINUX and ":lib" .. LUA .. ".a" or LUA
 
 local function uses_lua()

@@ -21,8 +21,8 @@ static int read_clips(lua_State *L) {
     *box = NULL;
     luaL_setmetatable(L, CLIP_FILE_TYPE);
     gait_error error;
-    *box =
-        (wants_skin ? gait_clip_file_create_skinned : gait_clip_file_create)(&gait_vm_of(L)->allocator, path, &error);
+    *box = (wants_skin ? gait_clip_file_create_skinned : gait_clip_file_create)(&gait_vm_of(L)->blocks.allocator, path,
+                                                                                &error);
     return *box ? 1 : gait_return_error(L, &error);
 }
 

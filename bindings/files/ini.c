@@ -72,7 +72,7 @@ static int read_ini(lua_State *L) {
     *box = NULL;
     luaL_setmetatable(L, INI_TYPE);
     gait_error error;
-    *box = gait_ini_create(&gait_vm_of(L)->allocator, path, &error);
+    *box = gait_ini_create(&gait_vm_of(L)->blocks.allocator, path, &error);
     if (!*box) {
         return gait_return_error(L, &error);
     }

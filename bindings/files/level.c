@@ -103,7 +103,7 @@ static int new_level(lua_State *L) {
     *handle = (level_handle){0};
     luaL_setmetatable(L, LEVEL_TYPE);
     gait_error error;
-    handle->level = gait_level_create(&gait_vm_of(L)->allocator, &error);
+    handle->level = gait_level_create(&gait_vm_of(L)->blocks.allocator, &error);
     return handle->level && gait_level_allow_paths(handle->level, &error) ? 1 : push_outcome(L, false, &error);
 }
 

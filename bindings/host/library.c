@@ -35,7 +35,7 @@ static gait_lua_def check_scripts(lua_State *L, const char *first) {
 /* The box is pushed even when this gives NULL. */
 static gait_library *push_empty_library(lua_State *L, gait_error *error) {
     boxed_library *boxed = gait_new_object(L, GAIT_LUA_LIBRARY, sizeof *boxed, 0);
-    boxed->library = gait_library_create(&gait_vm_of(L)->allocator, error);
+    boxed->library = gait_library_create(&gait_vm_of(L)->blocks.allocator, error);
     return boxed->library;
 }
 

@@ -11,35 +11,34 @@ enum { LONGEST_FREE_TEXT = 1024 }; /* bytes */
 
 void gait_define_type(lua_State *L, gait_lua_type type, const char *name, const luaL_Reg *metamethods,
                       int upvalue_count) {
+    gait_lua_class *class = &gait_vm_of(L)->classes[type];
+    class->members = upvalue_count > 0 ? gait_slot_at(L, -upvalue_count)->object : NULL;
     lua_newtable(L);
+    class->metatable = gait_slot_at(L, -1)->object;
     lua_insert(L, -1 - upvalue_count);
     luaL_setfuncs(L, metamethods, upvalue_count);
     lua_pushstring(L, name);
     lua_setfield(L, -2, "__name");
     lua_pushboolean(L, false);
     lua_setfield(L, -2, "__metatable");
-    gait_vm_of(L)->metatables[type] = luaL_ref(L, LUA_REGISTRYINDEX);
+    class->reference = luaL_ref(L, LUA_REGISTRYINDEX);
 }
 
 void gait_define_class(lua_State *L, gait_lua_type type, const char *name, const luaL_Reg *methods) {
     gait_define_type(L, type, name, methods, 0);
-    lua_rawgeti(L, LUA_REGISTRYINDEX, gait_vm_of(L)->metatables[type]);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, gait_vm_of(L)->classes[type].reference);
     lua_newtable(L);
     luaL_setfuncs(L, methods, 0);
     lua_setfield(L, -2, "__index");
     lua_pop(L, 1);
 }
 
-void *gait_check_object(lua_State *L, int index, gait_lua_type type) {
-    void *object = gait_test_object(L, index, type);
-    if (!object) {
-        const char *given = gait_describe_value(L, index);
-        lua_rawgeti(L, LUA_REGISTRYINDEX, gait_vm_of(L)->metatables[type]);
-        lua_getfield(L, -1, "__name");
-        gait_raise_text(L, "expected a %s, not %s%s", lua_tostring(L, -1), given,
-                        index == 1 ? "; call a method with ':' in place of '.'" : "");
-    }
-    return object;
+void gait_raise_wrong_type(lua_State *L, int index, gait_lua_type type) {
+    const char *given = gait_describe_value(L, index);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, gait_vm_of(L)->classes[type].reference);
+    lua_getfield(L, -1, "__name");
+    gait_raise_text(L, "expected a %s, not %s%s", lua_tostring(L, -1), given,
+                    index == 1 ? "; call a method with ':' in place of '.'" : "");
 }
 
 const char *gait_describe_value(lua_State *L, int index) {
@@ -72,12 +71,9 @@ const char *gait_check_text(lua_State *L, int index) {
     return text ? text : luaL_checkstring(L, index);
 }
 
-double gait_check_finite(lua_State *L, int index) {
-    double number = lua_tonumber(L, index);
-    if (lua_type(L, index) != LUA_TNUMBER || !isfinite(number)) {
-        luaL_argerror(L, index, lua_pushfstring(L, "must be a finite number, not %s", gait_describe_value(L, index)));
-    }
-    return number;
+void gait_raise_not_finite(lua_State *L, int index) {
+    luaL_argerror(L, index, lua_pushfstring(L, "must be a finite number, not %s", gait_describe_value(L, index)));
+    abort();
 }
 
 void gait_raise(lua_State *L, const gait_error *error) {

@@ -11,8 +11,17 @@ typedef struct boxed_vec3 {
 } boxed_vec3;
 
 void gait_push_vec3(lua_State *L, gait_vec3 vector) {
-    boxed_vec3 *boxed = gait_new_object(L, GAIT_LUA_VEC3, sizeof *boxed, 0);
+    boxed_vec3 *boxed = gait_new_plain_object(L, GAIT_LUA_VEC3, sizeof *boxed);
     boxed->value = vector;
+}
+
+bool gait_set_slot_vec3(lua_State *L, gait_slot *slot, gait_vec3 vector) {
+    if (gait_is_collection_due(L)) {
+        return false;
+    }
+    boxed_vec3 *boxed = gait_set_slot_object(L, slot, GAIT_LUA_VEC3, sizeof *boxed);
+    boxed->value = vector;
+    return true;
 }
 
 static bool read_list(lua_State *L, int index, gait_vec3 *vector, gait_error *problem) {
@@ -60,11 +69,7 @@ gait_vec3 gait_check_bounded_vec3(lua_State *L, int index, double limit, const c
 }
 
 /* Arithmetic lets NaN and infinity through, as Lua's does. They are refused on their way into the state. */
-static gait_vec3 operand(lua_State *L, int index) {
-    const boxed_vec3 *boxed = gait_test_object(L, index, GAIT_LUA_VEC3);
-    if (boxed) {
-        return boxed->value;
-    }
+static gait_vec3 list_operand(lua_State *L, int index) {
     gait_vec3 vector = GAIT_ZERO;
     gait_error problem;
     if (!read_list(L, index, &vector, &problem)) {
@@ -72,6 +77,11 @@ static gait_vec3 operand(lua_State *L, int index) {
                         lua_gettop(L) == 0 ? "; call a method with ':' in place of '.'" : "");
     }
     return vector;
+}
+
+static inline gait_vec3 operand(lua_State *L, int index) {
+    const boxed_vec3 *boxed = gait_slot_object(gait_slot_at(L, index), GAIT_LUA_VEC3);
+    return boxed ? boxed->value : list_operand(L, index);
 }
 
 static int give(lua_State *L, gait_vec3 vector) {
@@ -109,14 +119,38 @@ static int multiply(lua_State *L) {
     return give(L, v3_scale(operand(L, 3 - number), lua_tonumber(L, number)));
 }
 
+static gait_vec3 divided(gait_vec3 vector, double divisor) {
+    return v3(vector.x / divisor, vector.y / divisor, vector.z / divisor);
+}
+
 static int divide(lua_State *L) {
-    gait_vec3 vector = operand(L, 1);
-    double divisor = luaL_checknumber(L, 2);
-    return give(L, v3(vector.x / divisor, vector.y / divisor, vector.z / divisor));
+    const gait_vec3 vector = operand(L, 1);
+    return give(L, divided(vector, luaL_checknumber(L, 2)));
 }
 
 static int negate(lua_State *L) {
     return give(L, v3_negate(operand(L, 1)));
+}
+
+bool gait_vec3_arithmetic(lua_State *L, int operation, const gait_slot *left, const gait_slot *right,
+                          gait_slot *result) {
+    const boxed_vec3 *a = gait_slot_object(left, GAIT_LUA_VEC3), *b = gait_slot_object(right, GAIT_LUA_VEC3);
+    double number;
+    switch (operation) {
+    case LUA_OPADD:
+        return a && b && gait_set_slot_vec3(L, result, v3_add(a->value, b->value));
+    case LUA_OPSUB:
+        return a && b && gait_set_slot_vec3(L, result, v3_sub(a->value, b->value));
+    case LUA_OPMUL:
+        return (a || b) && gait_slot_number(a ? right : left, &number) &&
+               gait_set_slot_vec3(L, result, v3_scale((a ? a : b)->value, number));
+    case LUA_OPDIV:
+        return a && gait_slot_number(right, &number) && gait_set_slot_vec3(L, result, divided(a->value, number));
+    case LUA_OPUNM:
+        return a && gait_set_slot_vec3(L, result, v3_negate(a->value));
+    default:
+        return false;
+    }
 }
 
 static int equals(lua_State *L) {
@@ -220,18 +254,23 @@ static int turn_toward(lua_State *L) {
     return give(L, v3_scale(v3_add_scaled(v3_scale(from, turn.x), v3_normalized(aside), turn.y), v3_length(vector)));
 }
 
+/* The table of members numbers x, y and z from 0. */
+static double part_of(const boxed_vec3 *boxed, lua_Integer number) {
+    return number == 0 ? boxed->value.x : number == 1 ? boxed->value.y : boxed->value.z;
+}
+
 static int get(lua_State *L) {
-    size_t key_length = 0;
-    const char *key = lua_type(L, 2) == LUA_TSTRING ? lua_tolstring(L, 2, &key_length) : "";
-    if (key_length == 1 && key[0] >= 'x' && key[0] <= 'z') {
-        const boxed_vec3 *boxed = lua_touserdata(L, 1);
-        return give_number(L, key[0] == 'x' ? boxed->value.x : key[0] == 'y' ? boxed->value.y : boxed->value.z);
-    }
     lua_pushvalue(L, 2);
-    if (lua_rawget(L, lua_upvalueindex(1)) != LUA_TFUNCTION) {
+    const int type = lua_rawget(L, lua_upvalueindex(1));
+    if (type == LUA_TNIL) {
         gait_raise_no_field(L, 2, lua_upvalueindex(1), "a vec3");
     }
-    return 1;
+    return type == LUA_TNUMBER ? give_number(L, part_of(lua_touserdata(L, 1), lua_tointeger(L, -1))) : 1;
+}
+
+static bool read_quickly(lua_State *L, const void *boxed, const gait_slot *member, gait_slot *result) {
+    (void)L;
+    return member->type == GAIT_SLOT_INTEGER && gait_set_slot_number(result, part_of(boxed, member->integer));
 }
 
 static int refuse_write(lua_State *L) {
@@ -255,9 +294,6 @@ void gait_open_vec3(lua_State *L) {
                                        {"rotate", rotate},
                                        {"angle_to", angle_to},
                                        {"turn_toward", turn_toward},
-                                       {"x", NULL},
-                                       {"y", NULL},
-                                       {"z", NULL},
                                        {NULL, NULL}};
     static const luaL_Reg METAMETHODS[] = {{"__add", add},
                                            {"__sub", subtract},
@@ -270,6 +306,11 @@ void gait_open_vec3(lua_State *L) {
                                            {"__tostring", to_string},
                                            {NULL, NULL}};
     luaL_newlib(L, MEMBERS);
+    for (int part = 0; part < 3; part++) {
+        lua_pushinteger(L, part);
+        lua_setfield(L, -2, (const char[]){(char)('x' + part), '\0'});
+    }
     gait_define_type(L, GAIT_LUA_VEC3, "vec3", METAMETHODS, 1);
+    gait_add_shortcuts(L, GAIT_LUA_VEC3, (gait_shortcuts){.read = read_quickly});
     lua_register(L, "vec3", create);
 }

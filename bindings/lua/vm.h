@@ -7,6 +7,8 @@
 #include "gait.h"
 #include "gait/system.h"
 #include "gait/vectors.h"
+#include "lua/blocks.h"
+#include "lua/internals.h"
 
 /* Gait's userdata begin with their tag, which is much quicker to test than a metatable. */
 typedef enum gait_lua_type {
@@ -26,7 +28,20 @@ typedef enum gait_lua_type {
 typedef uint32_t gait_lua_tag;
 #define GAIT_TAG_BASE 0x47616900U
 
-enum { GAIT_POOL_CLASSES = 8 };
+/* Quick ways to a field by name; see shortcuts.c. They may not use the stack. Each gives false, having changed
+ * nothing, to leave the case to the metamethod. `result` may be the slot of the object or of the key. */
+typedef struct gait_shortcuts {
+    /* `member` is what the type's table of members has for the name, or with no such table the name itself. */
+    bool (*read)(lua_State *L, const void *object, const gait_slot *member, gait_slot *result);
+    bool (*write)(lua_State *L, const void *object, const gait_slot *name, const gait_slot *value);
+} gait_shortcuts;
+
+typedef struct gait_lua_class {
+    gait_shortcuts shortcuts;
+    void *members;   /* the table that its metamethods have as their first upvalue, or NULL */
+    void *metatable; /* the table itself, which never moves */
+    int reference;   /* to that, in the registry */
+} gait_lua_class;
 
 typedef struct gait_budget {
     int64_t left, granted; /* Lua instructions */
@@ -48,13 +63,14 @@ typedef struct gait_watcher {
 
 typedef struct gait_vm {
     lua_State *L;
-    gait_allocator allocator;
-    gait_locale *locale;            /* "C": a host's own would change how scripts order strings and write numbers */
-    int metatables[GAIT_LUA_TYPES]; /* registry references */
+    gait_locale *locale; /* "C": a host's own would change how scripts order strings and write numbers */
+    gait_lua_class classes[GAIT_LUA_TYPES];
     gait_budget budget;
+    int until_hook, hook_period; /* instructions */
+    bool is_hooked;
     gait_watcher watcher;
     size_t memory_used, memory_limit;
-    void *free_blocks[GAIT_POOL_CLASSES], *pool_pages;
+    gait_blocks blocks;
     double (*draw)(lua_State *L);  /* for math.random */
     uint64_t random;               /* for math.random where no character is running */
     struct gait_scripts *scripts;  /* a simulation's VM has these */
@@ -88,27 +104,77 @@ int gait_raise_memory_limit(lua_State *L);
 /* `metamethods` get the `upvalue_count` values on top of the stack, which are popped. */
 void gait_define_type(lua_State *L, gait_lua_type type, const char *name, const luaL_Reg *metamethods,
                       int upvalue_count);
-/* The same for a type that has only methods. */
+static inline void gait_add_shortcuts(lua_State *L, gait_lua_type type, gait_shortcuts shortcuts) {
+    gait_vm_of(L)->classes[type].shortcuts = shortcuts;
+}
+/* As gait_define_type, for a type that has only methods. */
 void gait_define_class(lua_State *L, gait_lua_type type, const char *name, const luaL_Reg *methods);
 
 static inline void *gait_new_object(lua_State *L, gait_lua_type type, size_t size, int user_values) {
     gait_lua_tag *object = lua_newuserdatauv(L, size, user_values);
     *object = GAIT_TAG_BASE + type;
-    lua_rawgeti(L, LUA_REGISTRYINDEX, gait_vm_of(L)->metatables[type]);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, gait_vm_of(L)->classes[type].reference);
     lua_setmetatable(L, -2);
     return object;
 }
 
-static inline void *gait_test_object(lua_State *L, int index, gait_lua_type type) {
-    gait_lua_tag *object = lua_touserdata(L, index);
+/* For a type with no finalizer, while no collection is due. */
+static inline void *gait_set_slot_object(lua_State *L, gait_slot *slot, gait_lua_type type, size_t size) {
+    gait_lua_userdata *userdata = luaS_newudata(L, size, 0);
+    userdata->metatable = gait_vm_of(L)->classes[type].metatable;
+    slot->object = userdata;
+    slot->type = GAIT_SLOT_USERDATA;
+    gait_lua_tag *object = (gait_lua_tag *)userdata->memory;
+    *object = GAIT_TAG_BASE + type;
+    return object;
+}
+
+/* As gait_new_object, and quicker, for a type with no finalizer. */
+static inline void *gait_new_plain_object(lua_State *L, gait_lua_type type, size_t size) {
+    if (gait_is_collection_due(L)) {
+        return gait_new_object(L, type, size, 0);
+    }
+    void *object = gait_set_slot_object(L, gait_thread_of(L)->top, type, size);
+    gait_thread_of(L)->top++;
+    return object;
+}
+
+/* Only one with no user values. */
+static inline void *gait_slot_object(const gait_slot *slot, gait_lua_type type) {
+    gait_lua_tag *object = gait_slot_memory(slot);
     return object && *object == GAIT_TAG_BASE + type ? object : NULL;
 }
 
-void *gait_check_object(lua_State *L, int index, gait_lua_type type);
+/* `index` is a place on the stack, and no pseudo-index. */
+static inline void *gait_test_object(lua_State *L, int index, gait_lua_type type) {
+    const gait_slot *slot = gait_slot_at(L, index);
+    gait_lua_tag *object = gait_slot_memory(slot);
+    object = object || slot->type != GAIT_SLOT_USERDATA ? object : lua_touserdata(L, index);
+    return object && *object == GAIT_TAG_BASE + type ? object : NULL;
+}
+
+_Noreturn void gait_raise_wrong_type(lua_State *L, int index, gait_lua_type type);
+_Noreturn void gait_raise_not_finite(lua_State *L, int index);
+
+static inline void *gait_check_object(lua_State *L, int index, gait_lua_type type) {
+    void *object = gait_test_object(L, index, type);
+    if (!object) {
+        gait_raise_wrong_type(L, index, type);
+    }
+    return object;
+}
+
+static inline double gait_check_finite(lua_State *L, int index) {
+    double number;
+    if (!gait_slot_number(gait_slot_at(L, index), &number) || !isfinite(number)) {
+        gait_raise_not_finite(L, index);
+    }
+    return number;
+}
+
 /* As lua_tostring and luaL_checkstring, for a text that C will go through: a long one counts against the budget. */
 const char *gait_to_text(lua_State *L, int index);
 const char *gait_check_text(lua_State *L, int index);
-double gait_check_finite(lua_State *L, int index);
 /* "a string", "NaN", "a vec3": for the end of a message. */
 const char *gait_describe_value(lua_State *L, int index);
 /* Raises the message at the caller's line. */

@@ -4,8 +4,6 @@
 
 #include "lua/standard.h"
 
-_Static_assert(LUA_VERSION_NUM == 504, "these are internals of Lua 5.4");
-
 enum {
     LONGEST_FREE_COMPARISON = 1024, /* bytes */
     COMPARED_PER_INSTRUCTION = 64,  /* bytes */
@@ -16,24 +14,10 @@ enum {
     EVENT_CALL = 23,
 };
 
-typedef struct long_string {
-    void *next;
-    unsigned char type, marks, has_hash, short_length;
-    unsigned hash;
-    size_t length;
-} long_string;
-
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
-#define WRAPPER(type, name, parameters)                                                                                \
-    type __real_##name parameters;                                                                                     \
-    type __wrap_##name parameters;                                                                                     \
-    __attribute__((used)) type __wrap_##name parameters
-
-unsigned luaS_hashlongstr(long_string *string);
-
 /* For `==` and for table keys. How many other keys a lookup meets depends on addresses, so unequal strings must be
  * free. Their hashes tell them apart, and a string is hashed only once. */
-WRAPPER(int, luaS_eqlngstr, (long_string * a, long_string *b)) {
+GAIT_WRAPPER(int, luaS_eqlngstr, (gait_lua_string * a, gait_lua_string *b)) {
     if (a->length == b->length && a->length > LONGEST_FREE_COMPARISON) {
         if (a != b && luaS_hashlongstr(a) != luaS_hashlongstr(b)) {
             return false;
@@ -44,7 +28,7 @@ WRAPPER(int, luaS_eqlngstr, (long_string * a, long_string *b)) {
 }
 
 /* For `<` and `<=`, which call it for each stretch between zero bytes. */
-WRAPPER(int, strcoll, (const char *a, const char *b)) {
+GAIT_WRAPPER(int, strcoll, (const char *a, const char *b)) {
     size_t same = 0;
     while (a[same] && a[same] == b[same]) {
         same++;
@@ -54,7 +38,7 @@ WRAPPER(int, strcoll, (const char *a, const char *b)) {
 }
 
 /* For a string that is used as a number. */
-WRAPPER(size_t, luaO_str2num, (const char *text, void *number)) {
+GAIT_WRAPPER(size_t, luaO_str2num, (const char *text, void *number)) {
     gait_charge_later(gait_metered_vm, (int64_t)(strlen(text) / GAIT_SCANNED_PER_INSTRUCTION));
     return __real_luaO_str2num(text, number);
 }
@@ -66,19 +50,19 @@ static void charge_values(lua_State *L, int count) {
 }
 
 /* For `...`. With `wanted` -1 it takes them all, and the stack ends after them. */
-WRAPPER(void, luaT_getvarargs, (lua_State * L, void *frame, void *where, int wanted)) {
+GAIT_WRAPPER(void, luaT_getvarargs, (lua_State * L, void *frame, void *where, int wanted)) {
     __real_luaT_getvarargs(L, frame, where, wanted);
     charge_values(L, wanted < 0 ? lua_gettop(L) : 0);
 }
 
 /* For `return`. */
-WRAPPER(void, luaD_poscall, (lua_State * L, void *frame, int count)) {
+GAIT_WRAPPER(void, luaD_poscall, (lua_State * L, void *frame, int count)) {
     charge_values(L, count);
     __real_luaD_poscall(L, frame, count);
 }
 
 /* For each table in a chain of __index or __newindex. Lua remembers a missing one, so only those found count. */
-WRAPPER(const void *, luaT_gettm, (void *metatable, int event, void *name)) {
+GAIT_WRAPPER(const void *, luaT_gettm, (void *metatable, int event, void *name)) {
     const void *found = __real_luaT_gettm(metatable, event, name);
     gait_vm *vm = gait_metered_vm;
     if (found && event <= EVENT_NEW_INDEX && vm && ++vm->budget.lookups % LOOKUPS_PER_INSTRUCTION == 0) {
@@ -88,10 +72,17 @@ WRAPPER(const void *, luaT_gettm, (void *metatable, int event, void *name)) {
 }
 
 /* For each link in a chain of __call, which moves all the arguments and may never end. Lua raises errors here too. */
-WRAPPER(const void *, luaT_gettmbyobj, (lua_State * L, const void *value, int event)) {
+GAIT_WRAPPER(const void *, luaT_gettmbyobj, (lua_State * L, const void *value, int event)) {
     if (event == EVENT_CALL) {
         gait_charge(L, 1 + lua_gettop(L) / VALUES_PER_INSTRUCTION);
     }
     return __real_luaT_gettmbyobj(L, value, event);
+}
+
+/* Before each instruction. Lua's own count is 1, so that the hook comes whenever this lets it: counting here is several
+ * times as quick, and a budget then begins and ends with no call to Lua. */
+GAIT_WRAPPER(int, luaG_traceexec, (lua_State * L, const void *instruction)) {
+    gait_vm *vm = gait_vm_of(L);
+    return --vm->until_hook > 0 && !vm->watcher.on_hook ? 1 : __real_luaG_traceexec(L, instruction);
 }
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)

@@ -15,42 +15,39 @@ typedef struct gait_script_definition {
     gait_scripts *scripts;
     uint32_t index; /* among its definitions */
     const char *title;
-    int functions[GAIT_CALL_KINDS]; /* registry references, as are the next three */
-    int self;
-    int subject;   /* `c` or `p` */
-    int handed_on; /* what can_enter last returned */
+    gait_slot functions[GAIT_CALL_KINDS]; /* nil for those that it lacks */
+    gait_slot self, subject;              /* the second is `c` or `p` */
+    int handed_on;                        /* in the registry: what can_enter last returned */
     gait_answers answers;
 } script_definition;
 
 static const struct {
     const char *name;
     bool is_read_only;
+    bool takes_objects; /* making them can fail */
 } KINDS[GAIT_CALL_KINDS] = {
-    [GAIT_CAN_ENTER] = {"can_enter", true},
-    [GAIT_ENTER] = {"enter", false},
-    [GAIT_TICK] = {"tick", false},
-    [GAIT_EXIT] = {"exit", false},
-    [GAIT_ON_EVENT] = {"on_event", false},
-    [GAIT_CAN_JUMP] = {"can_jump", false},
-    [GAIT_ON_START] = {"on_start", false},
-    [GAIT_ON_NOTIFY] = {"on_notify", false},
-    [GAIT_ON_END] = {"on_end", false},
-    [GAIT_CAN_ACTIVATE] = {"can_activate", true},
-    [GAIT_ON_ACTIVATE] = {"on_activate", false},
-    [GAIT_CONDITION] = {"condition", true},
-    [GAIT_UTILITY] = {"utility", true},
-    [GAIT_SHOULD_CORRECT] = {"should_correct", true},
-    [GAIT_AFTER_MOVE] = {"after_move", false},
+    [GAIT_CAN_ENTER] = {"can_enter", true, false},
+    [GAIT_ENTER] = {"enter", false, true},
+    [GAIT_TICK] = {"tick", false, false},
+    [GAIT_EXIT] = {"exit", false, true},
+    [GAIT_ON_EVENT] = {"on_event", false, true},
+    [GAIT_CAN_JUMP] = {"can_jump", false, false},
+    [GAIT_ON_START] = {"on_start", false, false},
+    [GAIT_ON_NOTIFY] = {"on_notify", false, true},
+    [GAIT_ON_END] = {"on_end", false, true},
+    [GAIT_CAN_ACTIVATE] = {"can_activate", true, false},
+    [GAIT_ON_ACTIVATE] = {"on_activate", false, false},
+    [GAIT_CONDITION] = {"condition", true, true},
+    [GAIT_UTILITY] = {"utility", true, false},
+    [GAIT_SHOULD_CORRECT] = {"should_correct", true, true},
+    [GAIT_AFTER_MOVE] = {"after_move", false, false},
 };
 
+/* Those after `self` and the subject, for the kinds that take objects. */
 static int push_arguments(lua_State *L, const script_definition *definition, const gait_call *call) {
     switch (call->kind) {
-    case GAIT_TICK:
-    case GAIT_AFTER_MOVE:
-        lua_pushnumber(L, call->dt);
-        return 1;
     case GAIT_ENTER:
-        if (call->flag && definition->functions[GAIT_CAN_ENTER]) {
+        if (call->flag && definition->functions[GAIT_CAN_ENTER].type != GAIT_SLOT_NIL) {
             lua_rawgeti(L, LUA_REGISTRYINDEX, definition->handed_on);
             return 1;
         }
@@ -83,7 +80,7 @@ static int push_arguments(lua_State *L, const script_definition *definition, con
 static _Noreturn void raise_bad_result(lua_State *L, const script_definition *definition, gait_call_kind kind,
                                        int result, const char *problem) {
     lua_rawgeti(L, LUA_REGISTRYINDEX, definition->scripts->locate_result_ref);
-    lua_rawgeti(L, LUA_REGISTRYINDEX, definition->functions[kind]);
+    gait_push_slot(L, &definition->functions[kind]);
     lua_pushvalue(L, result);
     lua_call(L, 2, 1);
     gait_raise_text(L, "%s: %s of %s %s", lua_tostring(L, -1), KINDS[kind].name, definition->title, problem);
@@ -131,15 +128,53 @@ typedef struct invocation {
     gait_call *call;
 } invocation;
 
-static int invoke(lua_State *L) {
+static inline void push_callback(lua_State *L, const script_definition *definition, gait_call_kind kind) {
+    gait_push_slot(L, &definition->functions[kind]);
+    gait_push_slot(L, &definition->self);
+    gait_push_slot(L, &definition->subject);
+}
+
+static int invoke_with_objects(lua_State *L) {
     const invocation *job = lua_touserdata(L, 1);
-    const script_definition *definition = job->definition;
-    lua_rawgeti(L, LUA_REGISTRYINDEX, definition->functions[job->call->kind]);
-    lua_rawgeti(L, LUA_REGISTRYINDEX, definition->self);
-    lua_rawgeti(L, LUA_REGISTRYINDEX, definition->subject);
-    lua_call(L, 2 + push_arguments(L, definition, job->call), 1);
-    take_result(L, definition, job->call);
+    push_callback(L, job->definition, job->call->kind);
+    lua_call(L, 2 + push_arguments(L, job->definition, job->call), 1);
+    return 1;
+}
+
+static int take_result_safely(lua_State *L) {
+    const invocation *job = lua_touserdata(L, 1);
+    take_result(L, job->definition, job->call);
     return 0;
+}
+
+/* Gives Lua's status. `handler` is the place on the stack of the function that explains errors. */
+static int invoke(lua_State *L, const script_definition *definition, gait_call *call, int handler) {
+    invocation job = {definition, call};
+    int argument_count = 1;
+    if (KINDS[call->kind].takes_objects) {
+        lua_pushcfunction(L, invoke_with_objects);
+        lua_pushlightuserdata(L, &job);
+    } else {
+        push_callback(L, definition, call->kind);
+        argument_count = 2;
+        if (call->kind == GAIT_TICK || call->kind == GAIT_AFTER_MOVE) {
+            gait_set_slot_number(gait_thread_of(L)->top++, call->dt);
+            argument_count++;
+        }
+    }
+    const int status = lua_pcall(L, argument_count, 1, handler);
+    if (status != LUA_OK) {
+        return status;
+    }
+    const uint8_t result = gait_slot_at(L, -1)->type;
+    if (call->kind != GAIT_UTILITY && (result == GAIT_SLOT_NIL || (result == GAIT_SLOT_FALSE && !call->task))) {
+        call->verdict = result == GAIT_SLOT_NIL ? GAIT_NO_OPINION : GAIT_NO;
+        return LUA_OK;
+    }
+    lua_pushcfunction(L, take_result_safely);
+    lua_pushlightuserdata(L, &job);
+    lua_pushvalue(L, -3);
+    return lua_pcall(L, 2, 0, handler);
 }
 
 static void report(const script_definition *definition, gait_actor *actor, gait_call_kind kind, int status) {
@@ -157,7 +192,7 @@ static void report(const script_definition *definition, gait_actor *actor, gait_
         return;
     }
     lua_Debug function;
-    lua_rawgeti(L, LUA_REGISTRYINDEX, definition->functions[kind]);
+    gait_push_slot(L, &definition->functions[kind]);
     lua_getinfo(L, ">S", &function);
     gait_actor_fail(actor, "%s:%d: %s of %s is over the limit of %d MiB of memory", function.source + 1,
                     function.linedefined, KINDS[kind].name, definition->title,
@@ -180,28 +215,29 @@ static void call_script(void *user, gait_actor *actor, gait_call *call) {
         return;
     }
     const bool is_read_only = KINDS[call->kind].is_read_only;
-    void *backup = is_read_only ? NULL : scripts->backups + (size_t)outer.depth * scripts->backup_size;
-    const gait_checkpoint checkpoint = gait_actor_checkpoint(actor, backup);
+    const gait_checkpoint checkpoint = gait_actor_checkpoint(actor, NULL);
     gait_character *character = gait_actor_character(actor);
-    scripts->frame = (gait_frame){
-        actor,      character,      gait_character_sight(character), is_read_only ? KINDS[call->kind].name : NULL,
-        call->task, outer.depth + 1};
+    scripts->frame = (gait_frame){actor,
+                                  character,
+                                  gait_character_sight(character),
+                                  is_read_only ? KINDS[call->kind].name : NULL,
+                                  call->task,
+                                  outer.depth + 1,
+                                  NULL};
     gait_budget outer_budget =
         outer.depth == 0 ? gait_begin_budget(scripts->vm, INSTRUCTION_LIMIT, 0) : (gait_budget){0};
 
     gait_locale *outer_locale = gait_use_locale(scripts->vm->locale);
-    const int top = lua_gettop(L);
-    lua_rawgeti(L, LUA_REGISTRYINDEX, scripts->explain_ref);
-    lua_pushcfunction(L, invoke);
-    lua_pushlightuserdata(L, &(invocation){definition, call});
-    int status = lua_pcall(L, 1, 0, top + 1);
+    const int top = gait_height_of_stack(L);
+    gait_push_slot(L, &scripts->explain);
+    const int status = invoke(L, definition, call, top + 1);
     if (status != LUA_OK) {
         report(definition, actor, call->kind, status);
-        gait_actor_rewind(actor, checkpoint, backup);
+        gait_actor_rewind(actor, checkpoint, scripts->frame.backup);
         call->verdict = GAIT_NO;
         call->has_failed = true;
     }
-    lua_settop(L, top);
+    gait_thread_of(L)->top -= gait_height_of_stack(L) - top; /* nothing there is to be closed */
     if (outer.depth == 0) {
         gait_end_budget(scripts->vm, outer_budget);
     }
@@ -219,15 +255,15 @@ gait_callbacks gait_check_callbacks(lua_State *L, int index, const gait_scope *s
                                       .index = scripts->definitions.count - 1,
                                       .title = scope->last_title ? scope->last_title : scope->title,
                                       .answers = answers ? *answers : (gait_answers){.kinds = 0}};
-    definition->subject = scope->prop ? scripts->prop_ref : scripts->character_ref;
+    definition->subject = scope->prop ? scripts->running_prop : scripts->running_character;
     gait_push_self(L, scope);
-    definition->self = luaL_ref(L, LUA_REGISTRYINDEX);
+    definition->self = gait_keep_value(L);
     lua_pushboolean(L, false);
     definition->handed_on = luaL_ref(L, LUA_REGISTRYINDEX);
     gait_callbacks callbacks = {.call = call_script, .context = definition, .title = definition->title};
     for (int kind = 0; kind < GAIT_CALL_KINDS; kind++) {
         if (lua_getfield(L, index, KINDS[kind].name) == LUA_TFUNCTION) {
-            definition->functions[kind] = luaL_ref(L, LUA_REGISTRYINDEX);
+            definition->functions[kind] = gait_keep_value(L);
             callbacks.kinds |= 1U << kind;
         } else {
             lua_pop(L, 1);
@@ -249,7 +285,7 @@ void gait_locate_callback(const gait_call_site *site, char *place, size_t size) 
     lua_State *L = definition->scripts->vm->L;
     lua_Debug function;
     if (lua_checkstack(L, 1)) {
-        lua_rawgeti(L, LUA_REGISTRYINDEX, definition->functions[site->kind]);
+        gait_push_slot(L, &definition->functions[site->kind]);
         lua_getinfo(L, ">S", &function);
         (void)snprintf(place, size, "%s:%d", function.source + 1, function.linedefined);
     }

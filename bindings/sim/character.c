@@ -2,6 +2,7 @@
 
 #include "sim/members.h"
 #include "sim/values.h"
+#include "sim/view.h"
 
 /* Upvalue 1 maps each name to a method or to a property. */
 static int look_up(lua_State *L) {
@@ -15,7 +16,9 @@ static int get(lua_State *L) {
     if (type == LUA_TLIGHTUSERDATA) {
         const gait_accessor *accessor = lua_touserdata(L, -1);
         const gait_subject subject = gait_resolve(L, boxed->reference);
-        if (accessor->get) {
+        if (accessor->view) {
+            gait_push_root_view(L, boxed->reference, accessor->view);
+        } else if (accessor->get) {
             accessor->get(L, &subject);
         } else {
             gait_push_plain(L, subject.host, gait_sight_property(&subject.sight, accessor->property));
@@ -28,6 +31,20 @@ static int get(lua_State *L) {
         }
     }
     return 1;
+}
+
+static bool read_quickly(lua_State *L, const void *object, const gait_slot *member, gait_slot *result) {
+    const gait_scripts *scripts = gait_scripts_running(L, ((const gait_boxed_character *)object)->reference);
+    if (!scripts || member->type != GAIT_SLOT_POINTER) {
+        return false;
+    }
+    const gait_accessor *accessor = member->object;
+    if (accessor->view) {
+        gait_copy_slot(result, accessor->view == GAIT_VIEW_PARAMS ? &scripts->running_params : &scripts->running_state);
+        return true;
+    }
+    return !accessor->get &&
+           gait_set_slot_plain(L, result, gait_sight_property(&scripts->frame.sight, accessor->property));
 }
 
 static int set(lua_State *L) {
@@ -75,4 +92,5 @@ void gait_open_character(lua_State *L) {
     lua_pushvalue(L, -1);
     lua_setfield(L, LUA_REGISTRYINDEX, GAIT_CHARACTER_MEMBERS);
     gait_define_type(L, GAIT_LUA_CHARACTER, "character", METAMETHODS, 1);
+    gait_add_shortcuts(L, GAIT_LUA_CHARACTER, (gait_shortcuts){.read = read_quickly});
 }

@@ -3,7 +3,14 @@
 #include "sim/members.h"
 #include "sim/values.h"
 
-static uint64_t check_button(lua_State *L, const gait_subject *subject) {
+static inline uint64_t check_button(lua_State *L, const gait_subject *subject) {
+    const gait_slot *name = gait_slot_at(L, 2);
+    if (!subject->host && name->type == GAIT_SLOT_NAME) {
+        const gait_slot *bit = luaH_getshortstr(subject->scripts->button_bits, name->object);
+        if (bit->type == GAIT_SLOT_INTEGER) {
+            return (uint64_t)bit->integer;
+        }
+    }
     const gait_names buttons = subject->scripts->report.buttons;
     return UINT64_C(1) << gait_check_listed(L, 2, buttons.items, buttons.count, "button");
 }

@@ -32,16 +32,6 @@ static void get_floor(lua_State *L, const gait_subject *subject) {
     gait_push_hit(L, subject->host, &floor);
 }
 
-static void get_params(lua_State *L, const gait_subject *subject) {
-    (void)subject;
-    gait_push_root_view(L, gait_check_reference(L, 1), GAIT_VIEW_PARAMS);
-}
-
-static void get_state(lua_State *L, const gait_subject *subject) {
-    (void)subject;
-    gait_push_root_view(L, gait_check_reference(L, 1), GAIT_VIEW_STATE);
-}
-
 static void get_tags(lua_State *L, const gait_subject *subject) {
     const char *names[GAIT_MAX_TAG_NODES + 1];
     gait_push_names(L, names, gait_sight_tags(&subject->sight, names));
@@ -77,8 +67,8 @@ const gait_accessor gait_character_accessors[] = {
     {"plane", GAIT_PROPERTY_PLANE, .set = gait_set_plane},
     {"kind", .get = get_kind},
     {"floor", .get = get_floor},
-    {"params", .get = get_params},
-    {"state", .get = get_state},
+    {"params", .view = GAIT_VIEW_PARAMS},
+    {"state", .view = GAIT_VIEW_STATE},
     {"tags", .get = get_tags},
     {"active_states", .get = get_active_states},
     {"server", .get = get_server},

@@ -52,7 +52,7 @@ void gait_push_hit(lua_State *L, uint32_t host, const gait_surface_hit *hit) {
         lua_pushnil(L);
         return;
     }
-    boxed_hit *boxed = gait_new_object(L, GAIT_LUA_HIT, sizeof *boxed, 0);
+    boxed_hit *boxed = gait_new_plain_object(L, GAIT_LUA_HIT, sizeof *boxed);
     *boxed = (boxed_hit){boxed->tag,         host,          hit->point,   hit->normal, hit->detail.surface_normal,
                          hit->detail.anchor, hit->distance, hit->walkable};
 }
@@ -62,7 +62,7 @@ void gait_push_anchor(lua_State *L, uint32_t host, gait_anchor anchor) {
         lua_pushnil(L);
         return;
     }
-    boxed_anchor *boxed = gait_new_object(L, GAIT_LUA_ANCHOR, sizeof *boxed, 0);
+    boxed_anchor *boxed = gait_new_plain_object(L, GAIT_LUA_ANCHOR, sizeof *boxed);
     *boxed = (boxed_anchor){boxed->tag, host, anchor};
 }
 
@@ -180,6 +180,20 @@ static int get_of_hit(lua_State *L) {
     return 1;
 }
 
+static bool read_quickly(lua_State *L, const void *object, const gait_slot *wanted, gait_slot *result) {
+    const boxed_hit *hit = object;
+    switch (wanted->type == GAIT_SLOT_INTEGER ? wanted->integer : -1) {
+    case POINT:
+        return gait_set_slot_vec3(L, result, hit->point);
+    case NORMAL:
+        return gait_set_slot_vec3(L, result, hit->normal);
+    case DISTANCE:
+        return gait_set_slot_number(result, hit->distance);
+    default:
+        return false;
+    }
+}
+
 static int get_of_anchor(lua_State *L) {
     const boxed_anchor *boxed = lua_touserdata(L, 1);
     const int wanted = look_up(L, "an anchor");
@@ -240,6 +254,7 @@ void gait_open_hit(lua_State *L) {
     lua_pushcfunction(L, has_tag);
     lua_setfield(L, -2, "has_tag");
     gait_define_type(L, GAIT_LUA_HIT, "hit", OF_HIT, 1);
+    gait_add_shortcuts(L, GAIT_LUA_HIT, (gait_shortcuts){.read = read_quickly});
     push_members(L, ALONG + 1);
     gait_define_type(L, GAIT_LUA_ANCHOR, "anchor", OF_ANCHOR, 1);
 }

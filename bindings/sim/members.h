@@ -5,9 +5,10 @@
 
 typedef struct gait_accessor {
     const char *name;
-    gait_property property; /* unless it has a `get` */
+    gait_property property; /* unless it has a `get` or a `view` */
     void (*get)(lua_State *L, const gait_subject *subject);
     bool (*set)(lua_State *L, gait_character *character, gait_error *error); /* the value is argument 3 */
+    unsigned view;                                                           /* what that shows; see view.h */
 } gait_accessor;
 
 /* Each ends with a NULL name. */

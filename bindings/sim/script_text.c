@@ -35,7 +35,7 @@ static int push_bytes(lua_State *L) {
 }
 
 static bool push_from_disk(lua_State *L, const char *path, gait_error *error) {
-    const gait_allocator *allocator = &gait_vm_of(L)->allocator;
+    const gait_allocator *allocator = &gait_vm_of(L)->blocks.allocator;
     size_t size;
     char *text = gait_read_file(allocator, path, GAIT_MAX_SCRIPT_BYTES, &size, error);
     if (!text) {

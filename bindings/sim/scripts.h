@@ -22,6 +22,7 @@ typedef struct gait_scope {
     GAIT_ARRAY(gait_member) members;
     gait_task_type *task; /* its fields lie in that one's memory, and not in the character's blocks */
     gait_prop_kind *prop; /* likewise in each prop of that kind */
+    void *by_name;        /* once all are declared: a table in the simulation's VM; see view.c */
 } gait_scope;
 
 /* A callback that is running. */
@@ -32,6 +33,7 @@ typedef struct gait_frame {
     const char *read_only; /* the name of the callback, if it may not write */
     const gait_task_context *task;
     int depth;
+    void *backup; /* of the actor's block, from when the callback first came to write; until then NULL */
 } gait_frame;
 
 static inline int64_t gait_tick_of_frame(const gait_frame *frame) {
@@ -70,11 +72,30 @@ typedef struct gait_scripts {
     gait_frame frame;
     uint8_t *backups; /* a state block for each depth */
     size_t backup_size;
-    int character_ref, prop_ref; /* the `c` and the `p` of every callback */
-    int explain_ref, locate_result_ref;
+    gait_slot running_character, running_prop; /* the `c` and the `p` of every callback */
+    gait_slot running_params, running_state;   /* of that `c` */
+    gait_slot explain;
+    int locate_result_ref;
+    void *button_bits, *scope_views[2];           /* tables, by name; the views are of parameters, and of state */
     gait_debug_line lines[GAIT_MOST_DEBUG_LINES]; /* drawn since the window or a report last took them */
     uint32_t line_count;
 } gait_scripts;
+
+/* Pops a value, and keeps it alive for as long as the VM. */
+static inline gait_slot gait_keep_value(lua_State *L) {
+    const gait_slot kept = *gait_slot_at(L, -1);
+    (void)luaL_ref(L, LUA_REGISTRYINDEX);
+    return kept;
+}
+
+/* Call before the running callback changes its actor. Most that only wait never do, and so need no backup. */
+static inline void gait_prepare_to_write(gait_scripts *scripts) {
+    gait_frame *frame = &scripts->frame;
+    if (!frame->backup && frame->actor) {
+        frame->backup = scripts->backups + (size_t)(frame->depth - 1) * scripts->backup_size;
+        gait_actor_checkpoint(frame->actor, frame->backup);
+    }
+}
 
 static inline const gait_scope *gait_find_scope(const gait_scripts *scripts, const char *name) {
     for (uint32_t i = 0; i < scripts->scopes.count; i++) {

@@ -4,8 +4,13 @@
 #include "sim/native.h"
 #include "sim/prop.h"
 #include "sim/subject.h"
+#include "sim/view.h"
 
 #define MEMORY_LIMIT ((size_t)256 << 20)
+
+/* Nearly all that a callback makes dies with it. Collecting that whenever the heap has grown by this much keeps it in
+ * the cache, and each pause short. */
+enum { YOUNG_PERCENT = 4 };
 
 static int write_log(lua_State *L) {
     const gait_scripts *scripts = gait_vm_of(L)->scripts;
@@ -43,11 +48,6 @@ static int open_simulation(lua_State *L) {
     return 0;
 }
 
-static int keep_field(lua_State *L, const char *name) {
-    lua_getfield(L, -1, name);
-    return luaL_ref(L, LUA_REGISTRYINDEX);
-}
-
 static void list_native_params(gait_scripts *scripts) {
     const gait_fields params = gait_library_status(scripts->library).params;
     scripts->native_params.title = "the parameters";
@@ -57,19 +57,41 @@ static void list_native_params(gait_scripts *scripts) {
     }
 }
 
+static void index_names(lua_State *L, gait_scripts *scripts) {
+    gait_index_members(L, &scripts->native_params);
+    for (uint32_t i = 0; i < scripts->scopes.count; i++) {
+        gait_index_members(L, scripts->scopes.items[i]);
+    }
+    gait_index_scopes(L, scripts);
+    const gait_names buttons = gait_library_status(scripts->library).buttons;
+    lua_createtable(L, 0, 2 * (int)buttons.count);
+    for (uint32_t i = 0; i < buttons.count; i++) {
+        lua_pushinteger(L, (lua_Integer)(UINT64_C(1) << i));
+        lua_setfield(L, -2, buttons.items[i]);
+    }
+    scripts->button_bits = gait_keep_value(L).object;
+}
+
 static int run_loader(lua_State *L) {
     gait_scripts *scripts = gait_vm_of(L)->scripts;
     gait_push_running_character(L);
-    scripts->character_ref = luaL_ref(L, LUA_REGISTRYINDEX);
+    scripts->running_character = gait_keep_value(L);
+    gait_push_root_view(L, (gait_reference){0}, GAIT_VIEW_PARAMS);
+    scripts->running_params = gait_keep_value(L);
+    gait_push_root_view(L, (gait_reference){0}, GAIT_VIEW_STATE);
+    scripts->running_state = gait_keep_value(L);
     gait_push_prop(L, (gait_prop_reference){0});
-    scripts->prop_ref = luaL_ref(L, LUA_REGISTRYINDEX);
+    scripts->running_prop = gait_keep_value(L);
     gait_require(L, "loader.simulation");
-    scripts->explain_ref = keep_field(L, "explain");
-    scripts->locate_result_ref = keep_field(L, "locate_result");
+    lua_getfield(L, -1, "explain");
+    scripts->explain = gait_keep_value(L);
+    lua_getfield(L, -1, "locate_result");
+    scripts->locate_result_ref = luaL_ref(L, LUA_REGISTRYINDEX);
     lua_getfield(L, -1, "load");
     gait_push_names(L, scripts->def.scripts, scripts->def.script_count);
     lua_call(L, 1, 0);
-    lua_gc(L, LUA_GCGEN, 0, 0); /* nearly all that a tick makes dies within it */
+    index_names(L, scripts);
+    lua_gc(L, LUA_GCGEN, YOUNG_PERCENT, 0);
     return 0;
 }
 

@@ -74,24 +74,20 @@ static gait_subject resolve_hero(lua_State *L, gait_reference reference) {
     return (gait_subject){gait_character_sight(hero), hero, host->scripts, reference.host};
 }
 
-gait_subject gait_resolve(lua_State *L, gait_reference reference) {
+gait_subject gait_resolve_other(lua_State *L, gait_reference reference) {
     if (reference.host) {
         return resolve_hero(L, reference);
     }
     const gait_actor *running = gait_check_running(L);
     gait_scripts *scripts = gait_vm_of(L)->scripts;
-    if (reference.id.number == 0) {
-        return (gait_subject){scripts->frame.sight, scripts->frame.character, scripts, 0};
+    if (reference.id.number == 0) { /* in a prop's callback */
+        return (gait_subject){scripts->frame.sight, NULL, scripts, 0};
     }
     const gait_sight other = gait_actor_sight_of(running, reference.id.number);
     if (!other.character) {
         raise_gone(L);
     }
     return (gait_subject){other, NULL, scripts, 0};
-}
-
-gait_subject gait_check_subject(lua_State *L, int index) {
-    return gait_resolve(L, gait_check_reference(L, index));
 }
 
 gait_world *gait_world_of(lua_State *L, uint32_t host) {
@@ -107,14 +103,21 @@ void gait_require_writable(lua_State *L, const gait_subject *subject) {
         gait_raise_text(L, "%s may not write: it only looks, and returns its answer",
                         subject->scripts->frame.read_only);
     }
+    if (!subject->host) {
+        gait_prepare_to_write(subject->scripts);
+    }
 }
 
 gait_actor *gait_running_actor(lua_State *L) {
-    const gait_scripts *scripts = gait_vm_of(L)->scripts;
-    if (scripts && scripts->frame.read_only) {
+    gait_scripts *scripts = gait_vm_of(L)->scripts;
+    if (!scripts) {
+        return NULL;
+    }
+    if (scripts->frame.read_only) {
         gait_raise_text(L, "%s may not write: it only looks, and returns its answer", scripts->frame.read_only);
     }
-    return scripts ? scripts->frame.actor : NULL;
+    gait_prepare_to_write(scripts);
+    return scripts->frame.actor;
 }
 
 gait_character *gait_check_reader(lua_State *L, int index) {
@@ -126,6 +129,11 @@ gait_character *gait_check_reader(lua_State *L, int index) {
 }
 
 gait_character *gait_check_writer(lua_State *L) {
+    gait_scripts *scripts = gait_scripts_running(L, gait_check_reference(L, 1));
+    if (scripts && !scripts->frame.read_only) {
+        gait_prepare_to_write(scripts);
+        return scripts->frame.character;
+    }
     const gait_subject subject = gait_check_subject(L, 1);
     gait_require_writable(L, &subject);
     return subject.character;

@@ -36,8 +36,24 @@ static inline gait_reference gait_check_reference(lua_State *L, int index) {
     return ((const gait_boxed_character *)gait_check_object(L, index, GAIT_LUA_CHARACTER))->reference;
 }
 
-gait_subject gait_resolve(lua_State *L, gait_reference reference);
-gait_subject gait_check_subject(lua_State *L, int index);
+/* The simulation's scripts, if the reference is to the character whose callback is running; otherwise NULL. */
+static inline gait_scripts *gait_scripts_running(lua_State *L, gait_reference reference) {
+    gait_scripts *scripts = gait_vm_of(L)->scripts;
+    return !reference.host && !reference.id.number && scripts && scripts->frame.character ? scripts : NULL;
+}
+
+gait_subject gait_resolve_other(lua_State *L, gait_reference reference);
+
+static inline gait_subject gait_resolve(lua_State *L, gait_reference reference) {
+    gait_scripts *scripts = gait_scripts_running(L, reference);
+    return scripts ? (gait_subject){scripts->frame.sight, scripts->frame.character, scripts, 0}
+                   : gait_resolve_other(L, reference);
+}
+
+static inline gait_subject gait_check_subject(lua_State *L, int index) {
+    return gait_resolve(L, gait_check_reference(L, index));
+}
+
 /* A removed hero still has one. */
 const char *gait_name_of_reference(lua_State *L, gait_reference reference);
 gait_world *gait_world_of(lua_State *L, uint32_t host);

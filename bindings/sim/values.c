@@ -61,8 +61,8 @@ static bool refuse(lua_State *L, int index, const char *wanted, gait_error *prob
 }
 
 static bool read_number(lua_State *L, int index, const gait_field *field, void *stored, gait_error *problem) {
-    const double number = lua_tonumber(L, index);
-    if (lua_type(L, index) != LUA_TNUMBER || !isfinite(number)) {
+    double number;
+    if (!gait_slot_number(gait_slot_at(L, index), &number) || !isfinite(number)) {
         return refuse(L, index, "a finite number", problem);
     }
     if (field->low < field->high && (number < field->low || number > field->high)) {
@@ -192,7 +192,7 @@ static bool read_option(lua_State *L, option_reader *reader, gait_error *error) 
     }
     const char *key = gait_to_text(L, -2);
     for (size_t i = 0; i < reader->count; i++) {
-        if (strcmp(reader->options[i].name, key) == 0) {
+        if (reader->options[i].name[0] == key[0] && strcmp(reader->options[i].name, key) == 0) {
             gait_error problem;
             reader->given |= 1U << i;
             return gait_read_field(L, -1, &reader->options[i], reader->values, &problem) ||
@@ -219,10 +219,7 @@ int gait_push_contents(lua_State *L, int index) {
     return lua_gettop(L);
 }
 
-unsigned gait_check_options(lua_State *L, int index, const gait_field *options, size_t count, void *values) {
-    if (lua_isnoneornil(L, index)) {
-        return 0;
-    }
+unsigned gait_check_given_options(lua_State *L, int index, const gait_field *options, size_t count, void *values) {
     luaL_checktype(L, index, LUA_TTABLE);
     const int table = gait_push_contents(L, index);
     option_reader reader = {options, count, values, 0};

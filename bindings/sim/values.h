@@ -37,6 +37,27 @@ static inline void gait_push_plain(lua_State *L, uint32_t host, gait_value value
     }
 }
 
+/* The same for a shortcut, so it gives false where it declines. */
+static inline bool gait_set_slot_plain(lua_State *L, gait_slot *slot, gait_value value) {
+    switch (value.kind) {
+    case GAIT_VALUE_BOOLEAN:
+        return gait_set_slot_flag(slot, value.integer != 0);
+    case GAIT_VALUE_INTEGER:
+        return gait_set_slot_integer(slot, value.integer);
+    case GAIT_VALUE_NUMBER:
+        return gait_set_slot_number(slot, value.number);
+    case GAIT_VALUE_VEC3:
+        return gait_set_slot_vec3(L, slot, value.vector);
+    case GAIT_VALUE_TEXT:
+        return value.text && gait_set_slot_text(L, slot, value.text);
+    case GAIT_VALUE_END:
+        slot->type = GAIT_SLOT_NIL;
+        return true;
+    default:
+        return false;
+    }
+}
+
 /* One element, whatever the field's length. */
 void gait_push_value(lua_State *L, uint32_t host, const gait_field *field, const void *stored);
 /* Stores nothing unless the value is right. The problem reads "must be ...". */
@@ -57,7 +78,13 @@ int gait_push_contents(lua_State *L, int index);
 #define GAIT_TEXT_OPTION GAIT_BITS
 
 /* Reads an optional table of options into a struct, and returns a bit for each that was given. */
-unsigned gait_check_options(lua_State *L, int index, const gait_field *options, size_t count, void *values);
+unsigned gait_check_given_options(lua_State *L, int index, const gait_field *options, size_t count, void *values);
+
+static inline unsigned gait_check_options(lua_State *L, int index, const gait_field *options, size_t count,
+                                          void *values) {
+    return gait_slot_at(L, index)->type == GAIT_SLOT_NIL ? 0
+                                                         : gait_check_given_options(L, index, options, count, values);
+}
 
 /* Always a table. */
 void gait_push_payload(lua_State *L, uint32_t host, gait_bytes bytes);

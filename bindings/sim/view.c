@@ -16,7 +16,7 @@ typedef struct view {
 } view;
 
 static void push_view(lua_State *L, view contents) {
-    view *created = gait_new_object(L, GAIT_LUA_VIEW, sizeof *created, 0);
+    view *created = gait_new_plain_object(L, GAIT_LUA_VIEW, sizeof *created);
     contents.tag = created->tag;
     *created = contents;
 }
@@ -217,6 +217,95 @@ static int set(lua_State *L) {
     return write_member(L, seen, &subject, member);
 }
 
+/* Shortcuts: for the running character's own numbers, flags and vectors -------------------------------------------- */
+
+void gait_index_members(lua_State *L, gait_scope *scope) {
+    lua_createtable(L, 0, 2 * (int)scope->members.count); /* roomy, so that few names share a slot */
+    for (uint32_t i = 0; i < scope->members.count; i++) {
+        gait_member *member = &scope->members.items[i];
+        if (!member->is_history && !member->field.length) {
+            lua_pushlightuserdata(L, member);
+            lua_setfield(L, -2, member->name);
+        }
+    }
+    scope->by_name = gait_keep_value(L).object;
+}
+
+void gait_index_scopes(lua_State *L, gait_scripts *scripts) {
+    for (unsigned shows = GAIT_VIEW_PARAMS; shows <= GAIT_VIEW_STATE; shows++) {
+        lua_createtable(L, 0, 2 * (int)scripts->scopes.count);
+        for (uint32_t i = scripts->scopes.count; i-- > 0;) {
+            push_view(L, (view){.shows = shows, .scope = scripts->scopes.items[i]});
+            lua_setfield(L, -2, scripts->scopes.items[i]->name);
+        }
+        scripts->scope_views[shows == GAIT_VIEW_STATE] = gait_keep_value(L).object;
+    }
+}
+
+/* As in c.state.glide. */
+static bool read_scope(const gait_scripts *scripts, const view *seen, const gait_slot *name, gait_slot *result) {
+    if (!scripts || seen->scope || seen->is_of_prop) {
+        return false;
+    }
+    const gait_slot *found = luaH_getshortstr(scripts->scope_views[seen->shows == GAIT_VIEW_STATE], name->object);
+    if (found->type == GAIT_SLOT_USERDATA) {
+        gait_copy_slot(result, found);
+    }
+    return found->type == GAIT_SLOT_USERDATA;
+}
+
+static inline const gait_member *own_member(const gait_scripts *scripts, const view *seen, const gait_slot *name) {
+    if (!scripts || seen->is_of_prop || seen->array || (seen->scope && seen->scope->task)) {
+        return NULL;
+    }
+    const gait_slot *found =
+        luaH_getshortstr((seen->scope ? seen->scope : &scripts->native_params)->by_name, name->object);
+    return found->type == GAIT_SLOT_POINTER && is_shown(seen, found->object) ? found->object : NULL;
+}
+
+static bool read_quickly(lua_State *L, const void *object, const gait_slot *name, gait_slot *result) {
+    const view *seen = object;
+    const gait_scripts *scripts = gait_scripts_running(L, seen->reference);
+    const gait_member *member = own_member(scripts, seen, name);
+    if (!member) {
+        return read_scope(scripts, seen, name, result);
+    }
+    const void *block = member->is_param ? scripts->frame.sight.params : scripts->frame.sight.state;
+    const void *stored = (const uint8_t *)block + member->field.offset;
+    switch (member->field.type) {
+    case GAIT_BOOLEAN:
+        return gait_set_slot_flag(result, *(const bool *)stored);
+    case GAIT_NUMBER:
+        return gait_set_slot_number(result, *(const double *)stored);
+    case GAIT_INTEGER:
+        return gait_set_slot_integer(result, *(const int64_t *)stored);
+    case GAIT_VEC3:
+        return gait_set_slot_vec3(L, result, *(const gait_vec3 *)stored);
+    default:
+        return false;
+    }
+}
+
+static bool write_quickly(lua_State *L, const void *object, const gait_slot *name, const gait_slot *value) {
+    const view *seen = object;
+    gait_scripts *scripts = gait_scripts_running(L, seen->reference);
+    const gait_member *member = own_member(scripts, seen, name);
+    if (!member || member->is_param || scripts->frame.read_only) {
+        return false;
+    }
+    const gait_field *field = &member->field;
+    const void *stored = (const uint8_t *)scripts->frame.sight.state + field->offset;
+    double number;
+    if (field->type == GAIT_BOOLEAN) { /* scripts often assign what a flag already holds, which needs no backup */
+        return value->type == (*(const bool *)stored ? GAIT_SLOT_TRUE : GAIT_SLOT_FALSE);
+    }
+    if (field->type != GAIT_NUMBER || field->low < field->high || !gait_slot_number(value, &number)) {
+        return false;
+    }
+    gait_prepare_to_write(scripts);
+    return isfinite(number) && gait_character_write(scripts->frame.character, field, 0, 1, &number, NULL);
+}
+
 static int length(lua_State *L) {
     const view *seen = lua_touserdata(L, 1);
     resolve(L, seen);
@@ -265,5 +354,6 @@ void gait_open_view(lua_State *L) {
     static const luaL_Reg METAMETHODS[] = {
         {"__index", get}, {"__newindex", set}, {"__len", length}, {"__tostring", to_string}, {NULL, NULL}};
     gait_define_type(L, GAIT_LUA_VIEW, "set of fields", METAMETHODS, 0);
+    gait_add_shortcuts(L, GAIT_LUA_VIEW, (gait_shortcuts){read_quickly, write_quickly});
     gait_open_history(L);
 }

@@ -1,5 +1,6 @@
 /* What the library asks of its allocator: nothing in a steady tick, and nothing lost when the answer is no. */
 #include "host_checks.h"
+#include "lua/blocks.h"
 
 enum { CROWD = 12 };
 
@@ -27,6 +28,36 @@ static void a_steady_tick_of_native_modes_allocates_nothing(void **state) {
     const long warm = heap.calls;
     wander(&game, ids, CROWD, 1200);
     assert_int_equal(heap.calls, warm);
+    test_free(start);
+    close_host(&game);
+    assert_int_equal(heap.blocks, 0);
+}
+
+static void a_steady_tick_in_lua_allocates_nothing(void **state) {
+    (void)state;
+    if (GAIT_LARGEST_SMALL_BLOCK == 0) {
+        skip(); /* a sanitizer is shown every block */
+    }
+    static const char SCRIPT[] = "use 'ledge_hang' use 'surf' use 'surfaces' use 'air_strafe' use 'planets'\n"
+                                 "behavior 'litter' { tick = function(self, c)\n"
+                                 "  local places = {}\n"
+                                 "  for i = 1, 1 + c.tick % 40 do places[i] = c.position + c.forward * i end\n"
+                                 "  c:emit('seen', { floor = c.floor ~= nil, text = ('x'):rep(c.tick % 200) })\n"
+                                 "end }";
+    counting_heap heap = {0};
+    const gait_allocator allocator = counting_allocator(&heap);
+    host game;
+    gait_character_id ids[CROWD];
+    assert_works(game, open_host(&game, (host_def){.allocator = &allocator, .script = SCRIPT}));
+    add_crowd(&game, ids);
+    void *start = saved_state(&game);
+    long calls[3];
+    for (int run = 0; run < 3; run++) {
+        assert_works(game, gait_world_restore(game.world, start, &game.error));
+        wander(&game, ids, CROWD, 1200);
+        calls[run] = heap.calls;
+    }
+    assert_int_equal(calls[2], calls[1]);
     test_free(start);
     close_host(&game);
     assert_int_equal(heap.blocks, 0);
@@ -140,6 +171,7 @@ static void the_same_holds_with_scripts_and_threads(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_steady_tick_of_native_modes_allocates_nothing),
+        cmocka_unit_test(a_steady_tick_in_lua_allocates_nothing),
         cmocka_unit_test(lua_memory_stays_flat_over_a_million_ticks),
         cmocka_unit_test(a_failed_allocation_is_an_error_that_leaks_nothing),
         cmocka_unit_test(the_same_holds_with_scripts_and_threads),
