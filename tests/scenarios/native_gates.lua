@@ -68,3 +68,37 @@ scenario "a definition hears only the events that it listens for" {
     lu.assertEquals({ hero.state.picky.calls, hero.state.picky.last }, { 2, "bell" })
   end,
 }
+
+scenario "a behavior ticks only during its modes" {
+  level = yard(),
+  use = { "scripting/waiting.lua" },
+  run = function(s)
+    local hero = s:spawn { at = { 0, 0, 0 } }
+    s:step(5)
+    lu.assertEquals({ hero.state.airborne.calls, hero.state.airborne.calls_after }, { 0, 0 })
+    hero:teleport { 0, 0, 1000 }
+    hero:set_mode "falling"
+    s:step(4)
+    hero:set_mode "flying"
+    s:step(3)
+    lu.assertEquals({ hero.state.airborne.calls, hero.state.airborne.calls_after }, { 7, 7 })
+  end,
+}
+
+scenario "a behavior that idles ticks from a press until its state is as declared again" {
+  level = yard(),
+  use = { "scripting/waiting.lua" },
+  run = function(s)
+    local hero = s:spawn { at = { 0, 0, 0 } }
+    s:step(5)
+    lu.assertEquals(#hero:events "tank_ticked", 0)
+    hero:hold "burn"
+    s:step(2)
+    hero:release "burn"
+    s:step(10)
+    lu.assertEquals({ #hero:events "tank_ticked", hero.state.tank.fuel }, { 2 + 2, 3 })
+    hero.state.tank.fuel = 0
+    s:step(10)
+    lu.assertEquals({ #hero:events "tank_ticked", hero.state.tank.fuel }, { 4 + 3, 3 })
+  end,
+}

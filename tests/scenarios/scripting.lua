@@ -210,6 +210,29 @@ rule("a failed callback leaves the character as it was", "fields", function(s)
   lu.assertEquals(hero:events(), {})
 end)
 
+rule("whatever a failed callback wrote first is undone", "first_writes", function(s)
+  local hero = s:spawn()
+  s:step(30)
+  local saved = s:save()
+  local function hash_after(kind, fails)
+    s:restore(saved)
+    hero.state.writer.kind, hero.state.writer.fails = kind, fails
+    hero:tap "write"
+    if fails then
+      assert_tick_fails(s, "out of luck")
+    else
+      s:step()
+    end
+    hero.state.writer.kind, hero.state.writer.fails = 0, false
+    return s:hash()
+  end
+  local untouched = hash_after(0, false)
+  for kind = 1, hero.params.writer.kinds do
+    lu.assertNotEquals(hash_after(kind, false), untouched, "kept write " .. kind)
+    lu.assertEquals(hash_after(kind, true), untouched, "undone write " .. kind)
+  end
+end, { net = false })
+
 rule("a payload reaches scripts and the scenario whole", "fields", function(s)
   local hero = s:spawn()
   local sent =

@@ -6,6 +6,7 @@ local native = require "gait.native"
 local crowd = {}
 
 crowd.TICK_RATE, crowd.SEED = 60, 1
+local WARM_UP_PARTS = 10 -- one of so many is left out of the median and the percentile
 
 ---@class bench.Crowd
 ---@field options bench.Options
@@ -124,10 +125,12 @@ function Crowd:run_once(workload)
   for _, tick_seconds in ipairs(timing.seconds) do
     seconds = seconds + tick_seconds
   end
+  -- The first ticks fill the caches and grow the arrays.
+  local steady = table.move(timing.seconds, #timing.seconds // WARM_UP_PARTS + 1, #timing.seconds, 1, {})
   local figures = {
     us_per_character_tick = 1e6 * seconds / character_ticks,
-    median_tick_us = 1e6 * percentile(timing.seconds, 0.5),
-    p999_tick_us = 1e6 * percentile(timing.seconds, 0.999),
+    median_tick_us = 1e6 * percentile(steady, 0.5),
+    p999_tick_us = 1e6 * percentile(steady, 0.999),
     mean_distance_cm = timing.distance / options.characters,
     grounded_share = timing.grounded_ticks / character_ticks,
     events = timing.events,

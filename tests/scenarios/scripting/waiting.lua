@@ -27,3 +27,24 @@ behavior "picky" {
     self.calls, self.last = self.calls + 1, name
   end,
 }
+
+behavior "airborne" {
+  state = { calls = 0, calls_after = 0 },
+  during = { "falling", "flying" },
+  tick = function(self)
+    self.calls = self.calls + 1
+  end,
+  after_move = function(self)
+    self.calls_after = self.calls_after + 1
+  end,
+}
+
+behavior "tank" {
+  state = { fuel = 3 },
+  buttons = { "burn" },
+  idles = true,
+  tick = function(self, c)
+    c:emit "tank_ticked"
+    self.fuel = c:held "burn" and self.fuel - 1 or math.min(self.fuel + 1, 3)
+  end,
+}
