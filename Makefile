@@ -99,7 +99,8 @@ ifdef BENCHMARK
 else
 	.ci/install build test bench
 	.ci/build gait gait-bench bench-bullet
-	GAIT_BENCH="$(OUTPUT)/bin/gait-bench" BENCH_BULLET="$(OUTPUT)/bin/bench-bullet" lua5.4 tests/bench/table.lua
+	web="$(OUTPUT)/web/runtime"; .ci/web-runtime "$$web" || { web=; echo "The table will lack WebAssembly." >&2; }; \
+	GAIT_WEB="$$web" GAIT_BENCH="$(OUTPUT)/bin/gait-bench" BENCH_BULLET="$(OUTPUT)/bin/bench-bullet" lua5.4 tests/bench/table.lua
 endif
 
 # Two at a time, because each has stretches that use one core.

@@ -1,5 +1,4 @@
 // Gait's commands and their Lua in WebAssembly, with files in memory. The module and the playground stand on this.
-// biome-ignore lint/correctness/noUnresolvedImports: the build puts it beside this file
 import instantiate from "./gait-web.mjs";
 import { readTape, TapeWriter } from "./tape.js";
 

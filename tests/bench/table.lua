@@ -1,16 +1,27 @@
 -- Usage: GAIT=PROGRAM GAIT_BENCH=PROGRAM BENCH_BULLET=PROGRAM lua5.4 tests/bench/table.lua
 -- Prints the table of docs/performance.md; `make bench` builds the programs and calls this.
 -- RUNS is how many rounds give a median, LEVELS lists level files, and ROWS keeps the rows whose name holds that text.
+-- GAIT_WEB is the folder of the runtime for WebAssembly. PEER is NAME=PROGRAM, for another such as bullet.cpp.
 local GAIT, BULLET = assert(os.getenv "GAIT", "set GAIT"), assert(os.getenv "BENCH_BULLET", "set BENCH_BULLET")
-local GAIT_BENCH = assert(os.getenv "GAIT_BENCH", "set GAIT_BENCH")
+local GAIT_BENCH, GAIT_WEB = assert(os.getenv "GAIT_BENCH", "set GAIT_BENCH"), os.getenv "GAIT_WEB" or ""
+local PEER_NAME, PEER = (os.getenv "PEER" or ""):match "^(.-)=(.+)$"
 local RUNS = math.tointeger(tonumber(os.getenv "RUNS" or "3"))
-local IDLE_MODES = "--use dash --use glide --use grapple --use ladder --use slide --use sprint --use zipline"
-local MODES = IDLE_MODES .. " --use ledge_hang" -- which needs no button, and so catches the level's ledges
-local LIBRARY = MODES .. " --use character --use attack_task --use guard"
+-- These need no button, and so are at work whenever the crowd walks or falls.
+local NEVER_WAITING = "air_strafe ledge_hang planets recall side_on surf surfaces"
 local PROCESS_RUNS = 20
 
 local function quote(word)
   return "'" .. word:gsub("'", "'\\''") .. "'"
+end
+
+---Gives the option --use for each script in these folders of scripts/, but those named in `except`.
+local function use_all(folders, except)
+  local options, listing = {}, assert(io.popen("cd scripts && ls " .. folders))
+  for name in listing:read("a"):gmatch "([%w_]+)%.lua" do
+    options[#options + 1] = not (except or ""):find("%f[%w_]" .. name .. "%f[^%w_]") and "--use " .. name or nil
+  end
+  assert(listing:close())
+  return table.concat(options, " ")
 end
 
 -- The programs print lines of "name value". Gives a function that waits for those.
@@ -19,7 +30,7 @@ local function start(command)
   return function()
     local figures = {}
     for name, value in pipe:read("a"):gmatch "(%S+) +(%S+)" do
-      figures[name] = name ~= "hash" and tonumber(value) or value
+      figures[name] = not name:find "hash$" and tonumber(value) or value
     end
     assert(pipe:close(), "failed: " .. command)
     return figures
@@ -34,16 +45,19 @@ local function gait(options)
   return start_movement(options)()
 end
 
+local function run_peer(program, options)
+  local workload = os.tmpname()
+  gait(options .. " --export " .. workload)
+  local figures = start(quote(program) .. " " .. workload)()
+  os.remove(workload)
+  return figures
+end
+
 -- Bullet takes so long that it runs once a round on each level.
 local bullet_figures = {}
 
 local function bullet(options)
-  if not bullet_figures[options] then
-    local workload = os.tmpname()
-    gait(options .. " --export " .. workload)
-    bullet_figures[options] = start(quote(BULLET) .. " " .. workload)()
-    os.remove(workload)
-  end
+  bullet_figures[options] = bullet_figures[options] or run_peer(BULLET, options)
   return bullet_figures[options]
 end
 
@@ -86,9 +100,9 @@ local function times_the_cost(ratio)
   return ("%.2f times the cost"):format(1 / ratio)
 end
 
-local function against_bullet(name, level, more)
+local function against_bullet(name, level)
   row(name, "Bullet", "us", times_as_fast, 5, function()
-    return work_of(gait(level .. (more or "")), bullet(level))
+    return work_of(gait(level), bullet(level))
   end)
 end
 
@@ -121,14 +135,28 @@ end
 local PLAIN, CROWD = "--triangles 100k", "--characters 10k --collide --ticks 300"
 
 against_bullet("Walking, 100k triangles", PLAIN)
-against_bullet("Walking in Lua, 100k triangles", PLAIN, " --lua")
+if PEER then
+  row("Walking, beside " .. PEER_NAME, PEER_NAME, "us", times_as_fast, 5, function()
+    return work_of(gait(PLAIN), run_peer(PEER, PLAIN))
+  end)
+end
 against_bullet("Walking, 10k triangles", "--triangles 10k")
 against_bullet("Walking, 1M triangles", "--triangles 1M")
 for file in (os.getenv "LEVELS" or ""):gmatch "%S+" do
   against_bullet("Walking, " .. file:match "[^/]*$", "--level " .. quote(file))
 end
-against_gait("Shipped modes loaded", "none loaded", PLAIN .. " " .. MODES, PLAIN)
-against_gait("Shipped modes, without ledge_hang", "none loaded", PLAIN .. " " .. IDLE_MODES, PLAIN)
+against_gait("1M triangles", "100k", "--triangles 1M", PLAIN)
+against_gait("Walking in Lua", "native", PLAIN .. " --lua", PLAIN)
+if GAIT_WEB ~= "" then
+  row("Walking in WebAssembly", "native", "us", times_the_cost, 5, function()
+    local web = start(("node tests/web/gait.mjs %s bench movement --runs 3 %s"):format(quote(GAIT_WEB), PLAIN))()
+    local native = gait(PLAIN)
+    assert(web.hash == native.hash, "WebAssembly gave another hash")
+    return work_of(web, native)
+  end)
+end
+against_gait("Every shipped move that waits", "none", PLAIN .. " " .. use_all("modes moves", NEVER_WAITING), PLAIN)
+against_gait("Every shipped move", "none", PLAIN .. " " .. use_all "modes moves", PLAIN)
 against_gait("Tilted by 50 degrees", "upright", PLAIN .. " --tilt 50", PLAIN)
 against_gait("At rest", "moving", PLAIN .. " --idle", PLAIN)
 against_gait("1,000 distant movers", "none", PLAIN .. " --movers 1k", PLAIN)
@@ -137,8 +165,25 @@ on_two_threads("The same on two threads", CROWD)
 on_two_threads("The same in Lua, on two threads", CROWD .. " --lua")
 
 row("Save and restore", "two memcpy calls", "ns", times_the_cost, 7, function()
-  local figures = start(("%s costs --triangles 10k %s"):format(quote(GAIT_BENCH), LIBRARY))()
+  local library = use_all "modes" .. " --use character --use attack_task --use guard"
+  local figures = start(("%s costs --triangles 10k %s"):format(quote(GAIT_BENCH), library))()
   return { own = figures.rollback_ns, peer = figures.memcpy_ns, note = ("%d bytes"):format(figures.state_bytes) }
+end)
+
+for _, side in ipairs { "server", "client" } do
+  row(("A %s replays 18 ticks of 16 players"):format(side), "those ticks", "us", times_the_cost, 7, function()
+    local figures, prefix =
+      start(quote(GAIT_BENCH) .. " replay --only " .. side)(), side == "client" and "client_" or ""
+    return { own = figures[prefix .. "replay_us"], peer = figures[prefix .. "plain_us"], note = "the same hash" }
+  end)
+end
+
+row("900 cubes at 60 Hz", "zstd of changes", "kbit", times_the_cost, 1, function()
+  local pipe = assert(io.popen(quote(GAIT_BENCH) .. " snapshots --json"))
+  local cubes = require("dkjson").decode(pipe:read "a").cubes
+  assert(pipe:close(), "the benchmark of snapshots failed")
+  local note = ("%.0f awake"):format(cubes.mean_awake)
+  return { own = cubes.coders.AckedDelta.kbit_per_s, peer = cubes.coders.zstd_of_changes.kbit_per_s, note = note }
 end)
 
 row("Tree for 1M triangles", "Bullet", "ms", times_as_fast, 1, function()
@@ -213,7 +258,7 @@ local function pair(samples, format, first, second)
   return samples[1][first] and format:format(median(samples, first), median(samples, second)) or ""
 end
 
-local FORMATS = { us = "%.2f us", ns = "%.0f ns", ms = "%.0f ms", MB = "%.1f MB" }
+local FORMATS = { us = "%.2f us", ns = "%.0f ns", ms = "%.0f ms", MB = "%.1f MB", kbit = "%.0f kbit/s" }
 
 print "| Work | Gait | Peer | Result | Tick, ms: median, 99.9% | Distance, m | Grounded, % |"
 print "|---|---|---|---|---|---|---|"
