@@ -236,7 +236,8 @@ static bool needs_added_tag(const gait_library *library, const gait_mode *mode) 
 
 static void order_entries(gait_library *library) {
     for (int32_t added = 0; added < (int32_t)library->mode_count; added++) {
-        const gait_mode *mode = &library->modes[added];
+        gait_mode *mode = &library->modes[added];
+        mode->entry_rank = UINT32_MAX;
         bool enters_by_itself = mode->button || mode->handlers.items[0].callbacks[GAIT_CAN_ENTER];
         if (!enters_by_itself || !GAIT_PUSH(&library->allocator, library->entry_order, added)) {
             continue;
@@ -250,7 +251,8 @@ static void order_entries(gait_library *library) {
     }
     for (uint32_t i = 0; i < library->entry_order.count; i++) {
         const uint32_t index = (uint32_t)library->entry_order.items[i];
-        const gait_mode *mode = &library->modes[index];
+        gait_mode *mode = &library->modes[index];
+        mode->entry_rank = i;
         gait_add_to_modes(&library->water_modes, index, mode->needs_water);
         gait_add_to_modes(&library->tagged_modes, index, needs_added_tag(library, mode));
         gait_add_to_modes(&library->unprompted_modes, index, !mode->button);

@@ -26,6 +26,7 @@ typedef struct gait_mode {
     bool near_wall;           /* something solid must be that near, no lower than the center */
     bool needs_water;         /* and there must be some nearby */
     double priority;
+    uint32_t entry_rank; /* its place in the library's entry_order, or else UINT32_MAX; set on sealing */
     gait_stance stance;
     bool keeps_yaw;                       /* the character does not turn by itself */
     bool needs_control;                   /* the helpless tags block it, as they do any with a button */

@@ -122,20 +122,24 @@ void gait_allow_modes_near(gait_mode_set *possible, const gait_library *library,
     }
 }
 
-/* `candidates` are the modes that may follow the current one. */
-static void enter_best_of(gait_character *character, const gait_mode_set *candidates) {
+/* The modes that may follow the current one. */
+typedef struct candidates {
+    gait_mode_set modes;
+    uint32_t first, end; /* places in the library's entry_order, outside of which there are none */
+} candidates;
+
+static void enter_best_of(gait_character *character, const candidates *open) {
     const gait_library *library = character->library;
     const gait_montage *montage = gait_playing(&character->actor);
     if (montage && montage->is_airborne) {
         return; /* it only looks like falling */
     }
     const int32_t current = character->state->mode;
-    bool is_outranked = false;
-    for (uint32_t i = 0; i < library->entry_order.count; i++) {
+    for (uint32_t i = open->first; i < open->end; i++) {
         const int32_t index = library->entry_order.items[i];
         const gait_mode *mode = &library->modes[index];
-        is_outranked |= index == current;
-        if (!gait_is_among_modes(candidates, (uint32_t)index) || !button_is_held(character, mode) ||
+        const bool is_outranked = library->modes[current].entry_rank < i;
+        if (!gait_is_among_modes(&open->modes, (uint32_t)index) || !button_is_held(character, mode) ||
             !is_in_the_right_place(character, mode)) {
             continue;
         }
@@ -208,8 +212,7 @@ void gait_enter_modes(gait_character *character) {
         !tags_allow(character, gait_mode_of(character))) {
         gait_set_mode(character, state->grounded ? GAIT_WALKING : GAIT_FALLING);
     }
-    gait_mode_set candidates;
-    uint64_t any = 0;
+    candidates open = {.first = UINT32_MAX};
     for (uint32_t i = 0; i == 0 || i * GAIT_MODES_A_WORD < library->mode_count; i++) {
         const uint64_t prompted =
             state->buttons & library->entry_buttons ? UINT64_MAX : library->unprompted_modes.words[i];
@@ -221,10 +224,16 @@ void gait_enter_modes(gait_character *character) {
             !gait_is_observed(&character->actor)) {
             word &= ~library->tagged_modes.words[i];
         }
-        any |= candidates.words[i] = word;
+        for (open.modes.words[i] = word; word; word &= word - 1) {
+            const gait_mode *mode = &library->modes[i * GAIT_MODES_A_WORD + (uint32_t)__builtin_ctzll(word)];
+            if (button_is_held(character, mode)) {
+                open.first = mode->entry_rank < open.first ? mode->entry_rank : open.first;
+                open.end = mode->entry_rank < open.end ? open.end : mode->entry_rank + 1;
+            }
+        }
     }
-    if (any) {
-        enter_best_of(character, &candidates);
+    if (open.end > 0) {
+        enter_best_of(character, &open);
     }
 }
 
