@@ -77,3 +77,13 @@ static inline void gait_push_names(lua_State *L, const char *const *names, size_
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
 }
+
+/* Registers a type for luaL_checkudata, whose methods and metamethods are in one list. It is for the commands: a script
+ * could call those metamethods. */
+static inline void gait_register_userdata(lua_State *L, const char *type, const luaL_Reg *methods) {
+    luaL_newmetatable(L, type);
+    luaL_setfuncs(L, methods, 0);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, -2, "__index");
+    lua_pop(L, 1);
+}

@@ -1,7 +1,7 @@
 #include "tools/drafts.h"
 
 #include "gait/program.h"
-#include "lua/vm.h"
+#include "lua/tables.h"
 
 #define DRAFT_TYPE "gait.draft"
 
@@ -57,11 +57,7 @@ void gait_open_drafts(lua_State *L) {
                                        {"publish", publish},   {"discard", discard}, {"__close", discard},
                                        {"__gc", discard},      {NULL, NULL}};
     gait_survive_file_size_limit();
-    luaL_newmetatable(L, DRAFT_TYPE);
-    luaL_setfuncs(L, METHODS, 0);
-    lua_pushvalue(L, -1);
-    lua_setfield(L, -2, "__index");
-    lua_pop(L, 1);
+    gait_register_userdata(L, DRAFT_TYPE, METHODS);
     lua_pushcfunction(L, open_draft);
     lua_setfield(L, -2, "open_draft");
 }

@@ -158,11 +158,7 @@ void gait_open_explore(lua_State *L) {
     static const luaL_Reg METHODS[] = {
         {"search", run_round}, {"conclude", conclude},    {"status", status},     {"findings", findings},
         {"places", places},    {"__close", close_search}, {"__gc", close_search}, {NULL, NULL}};
-    luaL_newmetatable(L, EXPLORER_TYPE);
-    luaL_setfuncs(L, METHODS, 0);
-    lua_pushvalue(L, -1);
-    lua_setfield(L, -2, "__index");
-    lua_pop(L, 1);
+    gait_register_userdata(L, EXPLORER_TYPE, METHODS);
     lua_pushcfunction(L, create);
     lua_setfield(L, -2, "explorer");
 }

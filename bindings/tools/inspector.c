@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "lua/tables.h"
 #include "sim/callbacks.h"
 #include "sim/host.h"
 #include "sim/members.h"
@@ -301,11 +302,7 @@ void gait_open_inspector(lua_State *L) {
                                        {"close", close_inspector},
                                        {"__close", close_inspector},
                                        {NULL, NULL}};
-    luaL_newmetatable(L, INSPECTOR_TYPE);
-    luaL_setfuncs(L, METHODS, 0);
-    lua_pushvalue(L, -1);
-    lua_setfield(L, -2, "__index");
-    lua_pop(L, 1);
+    gait_register_userdata(L, INSPECTOR_TYPE, METHODS);
     lua_pushcfunction(L, create);
     lua_setfield(L, -2, "inspector");
 }

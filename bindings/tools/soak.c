@@ -1,7 +1,7 @@
 #include "tools/soak.h"
 
 #include "files/level.h"
-#include "lua/vec3.h"
+#include "lua/tables.h"
 #include "tools/world.h"
 
 #define SURVEY_TYPE "gait.survey"
@@ -110,20 +110,12 @@ static int totals(lua_State *L) {
     return 1;
 }
 
-static void define_type(lua_State *L, const char *type, const luaL_Reg *methods) {
-    luaL_newmetatable(L, type);
-    luaL_setfuncs(L, methods, 0);
-    lua_pushvalue(L, -1);
-    lua_setfield(L, -2, "__index");
-    lua_pop(L, 1);
-}
-
 void gait_open_soak(lua_State *L) {
     static const luaL_Reg SURVEY_METHODS[] = {
         {"pick_spot", pick_spot}, {"audit", new_audit}, {"__gc", collect_survey}, {NULL, NULL}};
     static const luaL_Reg AUDIT_METHODS[] = {{"step", step}, {"totals", totals}, {"__gc", collect_audit}, {NULL, NULL}};
-    define_type(L, SURVEY_TYPE, SURVEY_METHODS);
-    define_type(L, AUDIT_TYPE, AUDIT_METHODS);
+    gait_register_userdata(L, SURVEY_TYPE, SURVEY_METHODS);
+    gait_register_userdata(L, AUDIT_TYPE, AUDIT_METHODS);
     lua_pushcfunction(L, new_survey);
     lua_setfield(L, -2, "survey");
 }
