@@ -138,6 +138,15 @@ function TestExplore.test_shards_merge()
   support.expect(folder:run("explore", "pit.lua", "--merge", "--out", "half"), 2, "shard 1 of 2 is missing")
 end
 
+function TestExplore.test_shards_of_different_classes_do_not_merge()
+  folder:write("two.ini", "[/Script/Game.Light]\nMaxWalkSpeed=700\n[/Script/Game.Heavy]\nMaxWalkSpeed=300\n")
+  for shard, class in ipairs { "Light", "Heavy" } do
+    local options = { "--ini", "two.ini", "--class", class, "--shard", shard .. "/2", "--out", "classes" }
+    support.expect(folder:run("explore", "pit.lua", "--ticks", "9000", table.unpack(options)), 0)
+  end
+  support.expect(folder:run("explore", "pit.lua", "--merge", "--out", "classes"), 2, "run with different options")
+end
+
 function TestExplore.test_a_full_table_gets_coarser()
   folder:write(
     "field.lua",

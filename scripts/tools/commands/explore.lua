@@ -15,7 +15,8 @@ local function job_of(options)
   job.settings = require("loader.settings").load(options.ini, options.set, options.class)
   job.settings:check({ library }, false, true)
   if shard then
-    local shared = { options.use, options.set, options.ini, options.without, options.avoid, options.start or "" }
+    local shared = { options.use, options.set, options.ini, options.class, options.without, options.avoid }
+    shared[#shared + 1] = options.start or ""
     job.part = { index = shard.index, count = shard.count, level = require("loader.paths").name(options.level) }
     job.part.options = require "tools.literal"(shared)
     job.ticks = math.max((options.ticks or search.USUAL_TICKS) // shard.count, 1)

@@ -27,16 +27,25 @@ local function by_key(places)
   return found
 end
 
----Of a spot that was met with the props changed and without, it keeps the sooner time and the worse verdict.
+---Adds the places that are not yet `known` to `kept`. One that is gets the sooner time.
+---@param kept number[][]
+---@param known table<string, number[]> those, by key
 ---@param places number[][]
----@return number[][]
-function combining.distinct(places)
-  local known, kept = {}, {}
+---@param choose_verdict fun(a: number, b: number): number
+local function add_places(kept, known, places, choose_verdict)
   for _, place in ipairs(places) do
     local same = known[key_of(place)] or place
     kept[#kept + 1] = same == place and place or nil
-    known[key_of(place)], same[4], same[5] = same, math.min(same[4], place[4]), math.min(same[5], place[5])
+    known[key_of(place)], same[4], same[5] = same, math.min(same[4], place[4]), choose_verdict(same[5], place[5])
   end
+end
+
+---Of a spot that was met with the props changed and without, it keeps the worse verdict.
+---@param places number[][]
+---@return number[][]
+function combining.distinct(places)
+  local kept = {}
+  add_places(kept, {}, places, math.min)
   return kept
 end
 
@@ -89,12 +98,7 @@ function combining.merge(shards, level)
     merged.ticks, merged.cells = merged.ticks + shard.ticks, math.max(merged.cells, shard.cells)
     merged.cell_size, merged.unsettled =
       math.max(merged.cell_size, shard.cell_size), math.max(merged.unsettled, shard.unsettled)
-    for _, place in ipairs(shard.places) do
-      local same = known[key_of(place)]
-      merged.places[#merged.places + 1] = not same and place or nil
-      same = same or place
-      known[key_of(place)], same[4], same[5] = same, math.min(same[4], place[4]), math.max(same[5], place[5])
-    end
+    add_places(merged.places, known, shard.places, math.max)
   end
   for _, group in ipairs(folder.NAMED) do
     local quickest = {} ---@type table<string, Arrival>
