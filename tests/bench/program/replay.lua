@@ -70,7 +70,7 @@ return {
       tick_rate = crowd.TICK_RATE,
       seed = crowd.SEED + 1,
     }
-    local result = { characters = options.characters, replayed_ticks = DEPTH }
+    local result = { characters = options.characters, replayed_ticks = DEPTH } ---@type table<string, any>
     local rows = { { "characters", "%d" }, { "replayed_ticks", "%d" } }
     for _, side in ipairs(options.only and { options.only } or { "server", "client" }) do
       local figures, prefix = measure(prepared, input, side), side == "client" and "client_" or ""
