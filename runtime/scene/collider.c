@@ -2,7 +2,7 @@
 #include "scene/spheres.h"
 
 /* Packs are gathered beyond a query, so that the next queries reuse them. In cm: */
-#define SIDE_MARGIN 10.0
+#define SIDE_MARGIN 2.0
 #define HEADROOM 45.0 /* for a step up */
 #define FOOTROOM 80.0 /* for a floor probe */
 #define LONGEST_LEAD                                                                                                   \
