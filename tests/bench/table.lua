@@ -7,7 +7,7 @@ local GAIT_BENCH, GAIT_WEB = assert(os.getenv "GAIT_BENCH", "set GAIT_BENCH"), o
 local PEER_NAME, PEER = (os.getenv "PEER" or ""):match "^(.-)=(.+)$"
 local RUNS = math.tointeger(tonumber(os.getenv "RUNS" or "3"))
 -- These need no button, and so are at work whenever the crowd walks or falls.
-local NEVER_WAITING = "air_strafe ledge_hang planets recall side_on surf surfaces"
+local NEVER_WAITING = "air_strafe ledge_hang planets recall side_on surf surfaces wall_chain"
 local PROCESS_RUNS = 20
 
 local function quote(word)
