@@ -7,6 +7,7 @@ local native = require "gait.native"
 local sandbox = require "loader.sandbox"
 local parts = require "loader.settings.parts"
 local schema = require "loader.schema"
+local spawning = require "tools.spawning"
 local worlds = require "tools.worlds"
 
 local session = {}
@@ -198,47 +199,7 @@ function Session:escape(hero)
   end
 end
 
-local check_spawn = schema.record {
-  at = function(value, place)
-    return type(value) == "string" and value or schema.vector(value, place)
-  end,
-  yaw = schema.number,
-  up = schema.direction,
-  velocity = schema.vector,
-  mode = schema.string,
-  tree = schema.string,
-  name = schema.string,
-  player = schema.boolean,
-  params = schema.params,
-  resume = schema.map(schema.any),
-}
-
----@param level native.Level
----@param at? string|vec3
----@param place schema.Place
----@return vec3 at, number yaw, tools.Resident? resident if the start is one's
-local function find_start(level, at, place)
-  if at and type(at) ~= "string" then
-    return at, 0
-  end
-  local names = {}
-  for _, start in ipairs(level:starts()) do
-    if at == nil or start.name == at then
-      return start.at, start.yaw
-    end
-    names[#names + 1] = start.name ~= "" and start.name or nil
-  end
-  for _, resident in ipairs(at and require("tools.residents").of(level) or {}) do
-    if resident.name == at then
-      return resident.at, resident.yaw, resident
-    end
-    names[#names + 1] = resident.name
-  end
-  if at then
-    schema.fail(schema.inside(place, "at"), "the level has no start '%s'%s", at, native.suggest(tostring(at), names))
-  end
-  return vec3(0, 0, 0), 0
-end
+local check_spawn = spawning.checker { player = schema.boolean, resume = schema.map(schema.any) }
 
 ---@param hero Hero
 ---@param state table<string, any>
@@ -300,7 +261,7 @@ function Session:spawn(fields)
     schema.fail(place, "s:spawn makes a character, from a table; for a prop write s:spawn_prop(%q)", fields)
   end
   local spawn, id = check_spawn(fields == nil and {} or fields, place), #self.members + 1
-  local at, yaw, resident = find_start(self.level, spawn.at, place)
+  local at, yaw, resident = spawning.find_start(self.level, spawn.at, place)
   spawn.at, spawn.yaw = at, spawn.yaw or yaw
   if resident then
     spawn.name, spawn.player = spawn.name or resident.name, spawn.player or false

@@ -2,6 +2,7 @@
 local native = require "gait.native"
 local parts = require "loader.settings.parts"
 local schema = require "loader.schema"
+local spawning = require "tools.spawning"
 local values = require "tools.web.values"
 
 ---@class web.World
@@ -75,42 +76,15 @@ function World:inward(value)
   end)
 end
 
-local check_spawn = schema.record {
-  at = function(value, place)
-    return type(value) == "string" and value or schema.vector(value, place)
-  end,
-  yaw = schema.number,
-  up = schema.direction,
-  velocity = schema.vector,
-  mode = schema.string,
-  tree = schema.string,
-  name = schema.string,
-  params = schema.params,
-}
-
----@param level native.Level
----@param name? string nil for the first
----@return vec3 at, number yaw
-local function find_start(level, name)
-  local names = {}
-  for _, start in ipairs(level:starts()) do
-    if name == nil or start.name == name then
-      return start.at, start.yaw
-    end
-    names[#names + 1] = start.name
-  end
-  succeed(not name, name and ("the level has no start '%s'%s"):format(name, native.suggest(name, names)))
-  return vec3(0, 0, 0), 0
-end
+local check_spawn = spawning.checker {}
 
 ---@param options table
 ---@return table
 function World:spawn(options)
-  local def = check_spawn(self:inward(options), schema.here "spawn")
-  if type(def.at) ~= "userdata" then
-    local at, yaw = find_start(self.level, def.at --[[@as string?]])
-    def.at, def.yaw = at, def.yaw or yaw
-  end
+  local place = schema.here "spawn"
+  local def = check_spawn(self:inward(options), place)
+  local at, yaw = spawning.find_start(self.level, def.at, place)
+  def.at, def.yaw = at, def.yaw or yaw
   def.params, def.methods = parts.merged(self.library, def.params or {}), {}
   def.name = def.name or (self.spawned == 0 and "hero" or "hero" .. self.spawned + 1)
   local hero = succeed(self.world:spawn(def))
