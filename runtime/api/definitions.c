@@ -81,12 +81,12 @@ bool gait_library_define_gated_behavior(gait_library *library, const gait_behavi
     if (!def || !gates || (gates->during_count && !gates->during)) {
         return gait_fail(error, "a behavior needs a definition, and its gates their list of modes");
     }
-    gait_behavior behavior = {.button = def->button,
+    gait_behavior behavior = {.button = gates->idle_name ? 0 : def->button,
                               .waits_for_input = def->waits_for_input,
                               .for_mounts = def->for_mounts,
                               .idles = gates->idle_name != NULL,
                               .has_modes = gates->during_count > 0,
-                              .waking_buttons = gates->waking_buttons};
+                              .waking_buttons = gates->waking_buttons | def->button};
     if (!gait_check_definable(library, error) ||
         !gait_keep_callbacks(library, &def->callbacks, NULL, &behavior.handler, error)) {
         return false;

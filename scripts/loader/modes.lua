@@ -92,11 +92,16 @@ local behavior = {
   }, { "tick", "after_move", "can_jump", "on_event", "should_correct" }),
   build = function(definition, all)
     local body = definition.body
+    schema.succeed(
+      schema.inside(definition.place, "idles"),
+      not body.idles or body.button or (body.buttons or {})[1] or next(body.state or {}),
+      "it would idle for ever; give it a 'button' to wake it, or 'state' that another callback changes"
+    )
     local gates = { waits_for_input = body.waits_for_input, for_mounts = body.for_mounts, idles = body.idles }
     gates.during = listed_modes(definition, all, "during", "to tick in every mode")
     gates.button = definitions.button(definition, body.button)
     local scope = definitions.scope(definition)
-    gates.waking_buttons = gates.button or 0
+    gates.waking_buttons = 0
     for _, name in ipairs(body.buttons or {}) do
       gates.waking_buttons = gates.waking_buttons | definitions.button(definition, name)
     end

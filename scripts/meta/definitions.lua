@@ -90,7 +90,8 @@
 ---@field after_move? fun(self: Fields, c: Character, dt: number) runs on the same ticks, after the mode's `after_move`
 ---@field button? string it then ticks only while this is held, and on its release
 ---@field during? string[] it then ticks only in these modes, or their stand-ins
----it then waits while its `state` is as declared, but for the ticks on which one of its `buttons` is held or released
+---it then waits while its `state` is as declared, but for the ticks on which its `button`, or one of its `buttons`, is
+---held or released. It goes on with the button up until the state is as declared again
 ---@field idles? boolean
 ---it then ticks only when the move axes or the buttons have changed; not for the look direction, nor at the spawn
 ---@field waits_for_input? boolean

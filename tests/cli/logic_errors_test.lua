@@ -154,6 +154,12 @@ function TestLoading.test_listens_for_needs_names_and_a_listener()
   check(UNLOADABLE, 'task "t" {\n listens_for = { "landed" } } -- here', "unknown key 'listens_for'")
 end
 
+function TestLoading.test_a_behaviors_gates_must_be_able_to_open()
+  check(UNLOADABLE, 'behavior "b" { tick = print,\n idles = true } -- here', "would idle for ever")
+  check(UNLOADABLE, 'behavior "b" { tick = print,\n during = {} } -- here', "'during' is empty")
+  check(UNLOADABLE, 'behavior "b" { tick = print,\n during = { "faling" } } -- here', "did you mean 'falling'")
+end
+
 function TestLoading.test_duplicate_names()
   bad_state('name = "first"', "two states 'first'")
   for _, kind in ipairs { "task", "tree", "ability" } do

@@ -84,7 +84,7 @@ typedef struct gait_behavior_gates {
     const int32_t *during; /* the modes, also later ones, in which they run, or whose stand-ins; none for all */
     uint32_t during_count;
     /* If set, they wait while all the state that has been declared as "NAME.*" has its defaults, but for the ticks on
-     * which one of `waking_buttons` is held or released. */
+     * which one of `waking_buttons` is held or released. The behavior's `button` is then one of those, and no gate. */
     const char *idle_name;
     uint64_t waking_buttons;
     gait_reserved reserved;

@@ -41,7 +41,7 @@ behavior "airborne" {
 
 behavior "tank" {
   state = { fuel = 3 },
-  buttons = { "burn" },
+  button = "burn",
   idles = true,
   tick = function(self, c)
     c:emit "tank_ticked"
