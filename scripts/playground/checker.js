@@ -37,6 +37,7 @@ export class Checker {
     const isCurrent = () => this.#desk.entry.name === work.name;
     this.#isRunning = true;
     byId("run").textContent = "Stop";
+    byId("results").classList.remove("outdated");
     showResultLine("Running…");
     try {
       /** @type {import("./types.js").Result[]} */

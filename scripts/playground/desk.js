@@ -16,13 +16,16 @@ const HINTS = {
   script: "Change a number here or drag a slider below: it takes effect as you play.",
   scenario: "Scenarios play the script with scripted input, and check what happens.",
 };
+const READ_ONLY = 'These are the shipped scenarios. Press "Keep it" to edit them.';
 
 export class Desk {
   /** @type {Entry} */
   entry;
+  /** In place of a script that has a fault. */
+  runsShipped = false;
   /** @type {FileKind} */
   #kind = "script";
-  /** A link's script lives in the address, and never among the saved texts. @type {{ entry: Entry, script: string } | undefined} */
+  /** A link's script lives in the address, and never among the saved texts. @type {{ entry: Entry, script: string, isEdited?: boolean } | undefined} */
   #shared;
   #isSharedOpen = false;
   /** What is wrong, by who found it. @type {{ play: string[], spelling: string[], run: string[] }} */
@@ -46,7 +49,9 @@ export class Desk {
     for (const kind of KINDS) byId(`${kind}-tab`).onclick = () => this.#show(kind);
     byId("reset").onclick = () => this.#replace(this.entry[this.#kind]);
     byId("keep").onclick = () => this.#keepShared();
-    byId("dismiss").onclick = () => this.#closeShared();
+    byId("dismiss").onclick = () => {
+      if (!this.#shared?.isEdited || confirm("Close this script, and lose your changes to it?")) this.#closeShared();
+    };
     byId("verdict").onclick = () => this.#goToFault();
     addEventListener("hashchange", () => this.#readLink().then(isOpen => isOpen && this.#open(this.entry, true)));
   }
@@ -126,7 +131,7 @@ export class Desk {
   /** @param {string} text @param {boolean} isTyped */
   #onEdit(text, isTyped) {
     if (this.#isSharedOpen && this.#shared) {
-      this.#shared.script = text;
+      Object.assign(this.#shared, { script: text, isEdited: true });
     } else {
       this.#texts.set(this.entry, this.#kind, text);
     }
@@ -205,18 +210,19 @@ export class Desk {
       return line === undefined ? [] : [{ line, message: plain(message) }];
     });
     this.#editor.mark(marks);
-    const fault = play.length > 0 ? `${plain(play[0])}\nThe last good version runs on.` : plain(spelling[0] ?? "");
-    setText(byId("verdict"), fault || HINTS[this.#kind]);
+    const standIn = this.runsShipped ? "The shipped version runs meanwhile." : "The last good version runs on.";
+    const fault = play.length > 0 ? `${plain(play[0])}\n${standIn}` : plain(spelling[0] ?? "");
+    const isReadOnly = this.#isSharedOpen && this.#kind === "scenario";
+    setText(byId("verdict"), fault || (isReadOnly ? READ_ONLY : HINTS[this.#kind]));
     byId("verdict").className = fault ? "bad" : "";
   }
 
   #showState() {
     const changed = this.#entries.filter(entry => this.#texts.isChanged(entry));
     const full = "Not saved: this browser's storage is full or switched off. Download the project to keep your work.";
-    setText(
-      byId("saved"),
-      this.#texts.hasUnsaved ? full : changed.length > 0 ? "Your changes are saved in this browser" : "",
-    );
+    const saved = changed.length > 0 ? "Your changes are saved in this browser" : "";
+    const inAddress = this.#shared?.isEdited ? "Changes to this script are kept only in the address" : "";
+    setText(byId("saved"), this.#texts.hasUnsaved ? full : this.#isSharedOpen ? inAddress : saved);
     byId("saved").className = this.#texts.hasUnsaved ? "bad" : "";
     byId("reset", HTMLButtonElement).disabled = this.work[this.#kind] === this.entry[this.#kind];
 

@@ -2,7 +2,7 @@
 import { byId, make, messageOf, notify } from "./dom.js";
 import { recall, remember, saveLevel } from "./store.js";
 
-/** @import { Entry, OwnLevel } from "./types.js" */
+/** @import { Entry, LevelFile, OwnLevel } from "./types.js" */
 
 const LARGEST = 64 * 1024 * 1024; // bytes, of all the files
 const KINDS = ["glb", "gltf", "fbx", "map", "obj", "lua"]; // the order of choice, if no file returns a level
@@ -16,11 +16,13 @@ async function readLevel(chosen) {
     chosen.map(async file => ({ name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) })),
   );
   const candidates = KINDS.flatMap(kind => files.filter(({ name }) => name.toLowerCase().endsWith(`.${kind}`)));
-  const main = candidates.find(
-    ({ name, bytes }) => /\.lua$/i.test(name) && /^return level\b/m.test(new TextDecoder().decode(bytes)),
-  );
+  const isLuaWith = (/** @type {RegExp} */ pattern) => (/** @type {LevelFile} */ file) =>
+    /\.lua$/i.test(file.name) && pattern.test(new TextDecoder().decode(file.bytes));
+  const main = candidates.find(isLuaWith(/^return level\b/m));
   if (candidates.length === 0)
     throw new Error(`${files[0].name} is no level, whose name ends in .${KINDS.join(", .")}`);
+  if (!main && isLuaWith(/^(mode|behavior|hook)\s*["']/m)(candidates[0]))
+    throw new Error(`${candidates[0].name} is a move; to play it, paste its text under Script`);
   return { name: (main ?? candidates[0]).name, files };
 }
 
@@ -69,13 +71,14 @@ export class Levels {
     if (this.#choice !== "own") this.#choose("station");
   }
 
-  /** @param {string | OwnLevel} level */
+  /** @param {string | OwnLevel} level @returns {boolean} whether it has just been brought */
   opened(level) {
-    if (level !== this.#onTrial) return;
+    if (level !== this.#onTrial) return false;
     this.own = level;
     this.#onTrial = undefined;
     this.#choose("own");
     saveLevel(level).catch(() => notify("This browser has no room to keep the level, so a reload will lose it.", true));
+    return true;
   }
 
   /** @param {OwnLevel} level @param {string} message */

@@ -117,6 +117,7 @@ async function start() {
     },
     edited() {
       game.script = desk.work.script;
+      byId("results").classList.add("outdated");
     },
   });
   const checker = new Checker(desk, levels);
@@ -129,10 +130,10 @@ async function start() {
       starts.replaceChildren(
         ...listOf(outline.starts).map(name => make("option", { value: name, selected: name === start }, name)),
       );
-      levels.opened(level);
+      const isNew = levels.opened(level);
       explain();
       if (view) cover("");
-      if (outline.lacks_floor) notify(NO_FLOOR, true);
+      if (isNew && outline.lacks_floor) notify(NO_FLOOR, true);
     },
     edited(outline, script) {
       buttons = outline.buttons;
@@ -143,6 +144,7 @@ async function start() {
     drawn(picture, status) {
       view?.draw(picture);
       showStatus(status);
+      desk.runsShipped = status.runs_shipped;
       desk.report("play", status.problem ? [status.problem] : []);
       if (hadGamepad !== devices.hasGamepad) explain();
       hadGamepad = devices.hasGamepad;

@@ -110,7 +110,8 @@ export class Sliders {
         number.value = range.value;
         set(range.valueAsNumber);
       };
-      number.onchange = () => Number.isFinite(number.valueAsNumber) && set(number.valueAsNumber);
+      number.onchange = () =>
+        Number.isFinite(number.valueAsNumber) && number.reportValidity() && set(number.valueAsNumber);
       row.append(range, number);
     }
     row.dataset.type = type;
@@ -127,7 +128,9 @@ export class Sliders {
     if (typeof param.value === "boolean") {
       first.checked = param.value;
     } else if (first !== this.#dragged) {
-      Object.assign(first, travelOf(param, Number(usual), declarationOf(source, param.name)));
+      const limits = declarationOf(source, param.name);
+      Object.assign(first, travelOf(param, Number(usual), limits));
+      Object.assign(number, { min: String(limits?.low), max: String(limits?.high) }); // what is not finite sets none
       first.value = number.value = String(Number(param.value.toPrecision(7)));
     }
   }

@@ -64,6 +64,7 @@
  * @property {boolean} is_paused
  * @property {number} [path_change] after a replay
  * @property {{ corrections: number, largest_error: number }} [net]
+ * @property {boolean} runs_shipped no edited version has loaded and stayed free of errors
  * @property {string} [problem]
  */
 

@@ -1,4 +1,4 @@
--- Hold the button while falling to hang in the air, until the fuel runs out.
+-- Hold "template_name" while falling to hang in the air, until the fuel runs out.
 mode "template_name" {
   params = { -- tunable from outside, as template_name.speed
     speed = 400.0, -- cm/s

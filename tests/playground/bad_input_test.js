@@ -47,7 +47,7 @@ visit("an endless loop at a script's top does not lock the designer out, even af
   await tab.sees("#verdict.bad", /instructions|endless/);
   await tab.page.reload();
   await tab.sees(".cm-line", "while true do end");
-  await tab.sees("#verdict.bad", /instructions|endless/);
+  await tab.sees("#verdict.bad", /(instructions|endless).*The shipped version runs/s);
   await tab.plays();
   await tab.write(GOOD);
   await tab.runsWith("max_walk_speed", 321);
@@ -96,6 +96,7 @@ visit("a damaged level gives a message, and play goes on", async open => {
     ["cut.glb", "glTF\x02\0\0\0\x7f\x7f", /cut\.glb/],
     ["typo.lua", "return level {\n  bx {},\n}", /typo\.lua:2: /],
     ["endless.lua", "while true do end", /instructions|endless loop/],
+    ["hover.lua", 'mode "hover" {}', /hover\.lua is a move/],
     [`${MARKUP}.txt`, "words", /<img src=x>.* is no level/],
   ])) {
     await tab.drop(name, contents);
@@ -104,6 +105,16 @@ visit("a damaged level gives a message, and play goes on", async open => {
   }
   await tab.runsWith("max_walk_speed", 321);
   assert.equal(await tab.page.inputValue("#level"), "station");
+});
+
+visit("a warning about the last level does not hide the fault of the next", async open => {
+  const tab = await open();
+  await tab.drop("wall.obj", "v 0 0 0\nv 9 0 0\nv 0 9 0\nf 1 2 3\n");
+  await tab.sees("#notice.bad", "no flat floor");
+  await tab.drop("cut.glb", "glTF\x02\0\0\0\x7f\x7f");
+  await tab.sees("#notice.bad", "cut.glb");
+  await tab.plays(60);
+  await tab.sees("#notice.bad", "cut.glb");
 });
 
 visit("a link's script stays in the sandbox, leaves saved work alone, and its words stay text", async open => {
@@ -128,6 +139,9 @@ visit("a link's script stays in the sandbox, leaves saved work alone, and its wo
   await tab.sees("#notice.bad", "does not look like a move's script");
   assert.equal(await tab.page.locator("#injected, img[src=x]").count(), 0);
 
+  await tab.sees("#saved", "only in the address");
+  tab.page.once("dialog", dialog => dialog.dismiss());
+  await tab.page.click("#dismiss");
   await tab.page.reload();
   await tab.sees(".cm-line", 'scenario "mine"');
   await tab.page.click("#dismiss");

@@ -121,6 +121,8 @@ visit("sliders write their values into the script", async open => {
   const shipped = await tab.text();
   await tab.page.getByLabel("glide.speed", { exact: true }).fill("1500");
   await tab.sees(".cm-line", "speed = range(1500, 0, 100000)");
+  await tab.number("glide.speed").fill("100001"); // past its range
+  await tab.page.keyboard.press("Enter");
   await tab.page.fill("#search", "walk speed");
   await tab.number("max_walk_speed").fill("222");
   await tab.page.keyboard.press("Enter");

@@ -214,6 +214,7 @@ local function status(hero)
     is_paused = self.is_paused,
     path_change = path_change(),
     net = stage.is_linked and native.net_counts(stage.world) or nil,
+    runs_shipped = #self.versions == 1,
     problem = self.problem and text.printable(self.problem),
   }
 end
