@@ -10,13 +10,21 @@ Follower.__index = Follower
 
 ---@param body Body
 local function follow(body)
-  return setmetatable({ body = body, ticks = 0, error_sum = 0, worst = 0, jolt_squares = 0 }, Follower)
+  local follower = { body = body, ticks = 0, shown_on = {}, compared = 0, error_sum = 0, worst = 0, jolt_squares = 0 }
+  return setmetatable(follower, Follower)
 end
 
+---A client runs ahead, so what it shows is compared once the server has come to the same tick.
 ---@param shown vec3
-function Follower:sample(shown)
-  local distance = (shown - self.body.position):length()
-  self.ticks, self.error_sum, self.worst = self.ticks + 1, self.error_sum + distance, math.max(self.worst, distance)
+---@param watcher Hero
+function Follower:sample(shown, watcher)
+  self.ticks, self.shown_on[watcher.tick] = self.ticks + 1, shown
+  local earlier = self.shown_on[watcher.server.tick]
+  if earlier then
+    local distance = earlier:distance(self.body.position)
+    self.compared, self.error_sum = self.compared + 1, self.error_sum + distance
+    self.worst = math.max(self.worst, distance)
+  end
   if self.before_last then
     local jolt = shown - self.last * 2 + self.before_last -- how much this tick's step differs from the last one's
     self.jolt_squares = self.jolt_squares + jolt:dot(jolt)
@@ -27,10 +35,10 @@ end
 ---@param s Scenario
 ---@param name string
 function Follower:report(s, name)
-  s:measure(name .. "_mean_cm", self.error_sum / self.ticks)
+  s:measure(name .. "_mean_cm", self.error_sum / self.compared)
   s:measure(name .. "_worst_cm", self.worst)
   s:measure(name .. "_jolt_cm", math.sqrt(self.jolt_squares / (self.ticks - 2)))
-  lu.assertTrue(self.error_sum / self.ticks < 60)
+  lu.assertTrue(self.error_sum / self.compared < 60)
 end
 
 ---@param s Scenario
@@ -46,7 +54,7 @@ local function compare(s)
     for _ = 1, 3 * TICK_RATE do
       s:step()
       for _, follower in ipairs(followers) do
-        follower:sample(s.net:shown(watcher, follower.body).position)
+        follower:sample(s.net:shown(watcher, follower.body).position, watcher)
       end
     end
   end
