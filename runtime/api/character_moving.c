@@ -65,7 +65,7 @@ bool gait_character_face(gait_character *character, gait_vec3 direction, gait_er
         !(v3_is_finite(direction) || gait_fail(error, "the direction must be finite"))) {
         return gait_refuse(character, error);
     }
-    gait_face_toward(gait_begin_call(character), gait_motion_to_own(character->state, direction));
+    gait_face_toward(gait_begin_call(character), gait_direction_to_own(character->state, direction));
     gait_align_body(character);
     return gait_end_change(character, error);
 }
@@ -198,7 +198,7 @@ bool gait_character_step_velocity(gait_character *character, double dt, const ga
         return gait_refuse(character, error);
     }
     gait_pace own = *pace;
-    own.input = gait_motion_to_own(character->state, own.input);
+    own.input = gait_direction_to_own(character->state, own.input);
     if (is_spatial || v3_length_squared(own.input) > 1 + 1e-9) { /* the move input is 1 long only to within rounding */
         own.input = v3_clamp_length(own.input, 1);
     }

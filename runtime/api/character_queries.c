@@ -191,7 +191,7 @@ gait_trace_report gait_character_run_trace(const gait_character *character, gait
     }
     gait_trace_body *body = kind == GAIT_TRACE_HOP && goes_down ? gait_trace_hop_down : BODIES[kind];
     const gait_trace_record *record =
-        gait_run_trace(gait_begin_call(character), kind, body, gait_motion_to_own(character->state, direction));
+        gait_run_trace(gait_begin_call(character), kind, body, gait_direction_to_own(character->state, direction));
     if (!record) {
         return (gait_trace_report){.refusal = "out of memory"};
     }

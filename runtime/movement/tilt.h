@@ -30,6 +30,11 @@ static inline gait_vec3 gait_motion_to_own(const gait_state *state, gait_vec3 wo
     return state->is_tilted ? gait_without_noise(gait_to_own(state, world)) : world;
 }
 
+/* The same, for a direction of any size that a user may give: turning the largest would overflow. */
+static inline gait_vec3 gait_direction_to_own(const gait_state *state, gait_vec3 world) {
+    return gait_motion_to_own(state, isfinite(v3_length_squared(world)) ? world : gait_unit(world));
+}
+
 /* For what scripts read, so that a direction along one of the world's axes is exactly that. */
 static inline gait_vec3 gait_motion_to_world(const gait_state *state, gait_vec3 own) {
     return state->is_tilted ? gait_without_noise(gait_to_world(state, own)) : own;

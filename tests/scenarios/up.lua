@@ -116,6 +116,18 @@ rule("a bad up is an error", function(s)
   lu.assertEquals(hero.up, Z)
 end)
 
+scenario "a direction of any size is that direction" {
+  level = room(),
+  net = false,
+  run = function(s)
+    local hero, way = s:spawn { at = { 0, 0, 500 }, up = { 1e-9, 0, -1 } }, vec3(1, 1, 1)
+    hero:face(way * 1.7e308)
+    check.vector(hero.forward, way:with_z(0):normalized(), 1e-6, "forward")
+    hero:accelerate(0.01, { input = way * 1.7e308, acceleration = 1000 })
+    check.vector(hero.velocity:with_z(0):normalized(), way:with_z(0):normalized(), 1e-6, "the way that it goes")
+  end,
+}
+
 rule("one who stands on a wall blocks one who walks on the floor", function(s)
   local beam = s:spawn { at = { SIZE, 0, 100 }, up = -X, params = { mass = 1e5 } }
   local walker = s:spawn { at = { SIZE - 100, -300, 0 }, yaw = 90 }
