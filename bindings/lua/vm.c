@@ -54,7 +54,7 @@ static __attribute__((noinline)) void *reallocate(gait_vm *vm, void *block, size
         charge_string(vm, size);
     }
     old_size = block ? old_size : 0;
-    size_t used = vm->memory_used - old_size + size;
+    size_t used = vm->memory_used - old_size + size; // NOLINT(clang-analyzer-core.NullDereference): there is a VM
     if (used > vm->memory_limit && size > old_size && vm->budget.is_active) {
         if (used > 2 * vm->memory_limit) {
             return NULL;

@@ -10,7 +10,8 @@ Follower.__index = Follower
 
 ---@param body Body
 local function follow(body)
-  local follower = { body = body, ticks = 0, shown_on = {}, compared = 0, error_sum = 0, worst = 0, jolt_squares = 0 }
+  local follower = { body = body, ticks = 0, gap_sum = 0, jolt_squares = 0 }
+  follower.shown_on, follower.compared, follower.error_sum, follower.worst = {}, 0, 0, 0
   return setmetatable(follower, Follower)
 end
 
@@ -19,6 +20,7 @@ end
 ---@param watcher Hero
 function Follower:sample(shown, watcher)
   self.ticks, self.shown_on[watcher.tick] = self.ticks + 1, shown
+  self.gap_sum = self.gap_sum + shown:distance(self.body.position)
   local earlier = self.shown_on[watcher.server.tick]
   if earlier then
     local distance = earlier:distance(self.body.position)
@@ -38,7 +40,7 @@ function Follower:report(s, name)
   s:measure(name .. "_mean_cm", self.error_sum / self.compared)
   s:measure(name .. "_worst_cm", self.worst)
   s:measure(name .. "_jolt_cm", math.sqrt(self.jolt_squares / (self.ticks - 2)))
-  lu.assertTrue(self.error_sum / self.compared < 60)
+  lu.assertTrue(self.gap_sum / self.ticks < 60) -- cm from where the server has it at the same moment
 end
 
 ---@param s Scenario
