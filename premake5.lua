@@ -222,13 +222,17 @@ cpp_library("gait_draco", glob "runtime/adapters/draco/*.cpp")
 buildoptions "-fno-sanitize=vptr" -- that check needs a C++ runtime, which a link by CC leaves out
 
 c_target("gait-draco", "ConsoleApp", "bin", { "runtime/adapters/draco/main.c", platform_file "program/confinement.c" })
--- Static, so that it starts quickly and a host can ship it as one file.
-links { "libgait_draco", ":libdraco.a", ":libstdc++.a", "m" }
+if SYSTEM == "macos" then
+  files(path.getabsolute(platform_file "program/self.c")) -- it takes a thread to end with its parent there
+  links { "libgait_draco", "draco", "c++", "libgait", "iconv" }
+else -- static, so that it starts quickly and a host can ship it as one file
+  links { "libgait_draco", ":libdraco.a", ":libstdc++.a", "m" }
+end
 -- It must lie beside each program or library that starts it.
 if not IS_WINDOWS then
   postbuildcommands {
     "$(SILENT) cd $(TARGETDIR)/.. && mkdir -p tests fuzz lib/public && "
-      .. "for folder in tests fuzz lib/public; do ln -sfr bin/gait-draco $$folder/; done",
+      .. "ln -sf ../bin/gait-draco tests/ && ln -sf ../bin/gait-draco fuzz/ && ln -sf ../../bin/gait-draco lib/public/",
   }
 end
 -- ASan must find the shared C++ library at the start, or it stops at the first exception.
@@ -356,7 +360,7 @@ program(
   "gait-play",
   "bin",
   { "bindings/tools/main.c", glob("bindings/play/*.c") },
-  { "libgait_window", "libgait_ui", "imgui", "stb", "SDL2", SDL_NEEDS, "stdc++" }
+  { "libgait_window", "libgait_ui", "imgui", "stb", "SDL2", SDL_NEEDS, SYSTEM == "macos" and "c++" or "stdc++" }
 )
 
 library("gait_testing", glob("tests/c/*.c", { "_test%.c$" }))

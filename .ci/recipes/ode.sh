@@ -12,7 +12,9 @@ build() {
   echo '#include "typedefs.h"' >>"$scratch/config.h"
   flags=(-I"$scratch" -Iode/src -Iode/src/joints -Iou/include -DdNODEBUG -DODE_LIB
     -D_OU_NAMESPACE=odeou -D_OU_FEATURE_SET=_OU_FEATURE_SET_BASICS -DdOU_ENABLED=1 -DdTHREADING_INTF_DISABLED=1)
-  [[ $platform == windows ]] || flags+=(-D_OU_TARGET_OS=_OU_TARGET_OS_GENUNIX -DHAVE_GETTIMEOFDAY -DHAVE_SYS_TIME_H)
+  [[ $platform == windows ]] || flags+=(-DHAVE_GETTIMEOFDAY -DHAVE_SYS_TIME_H)
+  [[ $platform != web ]] || flags+=(-D_OU_TARGET_OS=_OU_TARGET_OS_GENUNIX)
+  [[ $platform != macos ]] || flags+=(-D_OU_TARGET_OS=_OU_TARGET_OS_MAC -DMAC_OS_X_VERSION=1050) # it insists on a version
   compile_as_one cpp ode/src/joints/*.cpp
   compile ou/src/ou/{customization,malloc}.cpp $(ls ode/src/*.cpp | grep -vE 'trimesh|gimpact|libccd|export')
   if [[ $platform == windows ]]; then
