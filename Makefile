@@ -105,7 +105,7 @@ endif
 
 # Two at a time, because each has stretches that use one core.
 check:
-	.ci/install build test format lint tidy clang fuzz aarch64 play xvfb package hosts $(if $(CHROMIUM),,web)
+	.ci/install build test format lint tidy clang fuzz aarch64 windows wine cross play xvfb package hosts $(if $(CHROMIUM),,web)
 	$(MAKE) --jobs=2 --keep-going --output-sync=target $(CHECKS)
 	echo "All checks passed"
 

@@ -20,18 +20,22 @@ bool gait_path_to_restart(gait_file_path *path, gait_error *error) {
     return gait_program_path(path, error);
 }
 
-static void *signal_when_parent_ends(void *signal_number) {
+static int ending_signal;
+
+static void *signal_when_parent_ends(void *unused) {
+    (void)unused;
     struct kevent ending;
     EV_SET(&ending, getppid(), EVFILT_PROC, EV_ADD, NOTE_EXIT, 0, NULL);
     if (kevent(kqueue(), &ending, 1, &ending, 1, NULL) == 1) {
-        kill(getpid(), (int)(intptr_t)signal_number);
+        kill(getpid(), ending_signal);
     }
     return NULL;
 }
 
 void gait_end_with_parent(int signal_number) {
     pthread_t waiter;
-    if (pthread_create(&waiter, NULL, signal_when_parent_ends, (void *)(intptr_t)signal_number) == 0) {
+    ending_signal = signal_number;
+    if (pthread_create(&waiter, NULL, signal_when_parent_ends, NULL) == 0) {
         pthread_detach(waiter);
     }
 }
