@@ -86,11 +86,18 @@ function Crowd:tilt(degrees)
   end
 end
 
+---@param ticks integer
+---@return string # for each character on each tick
+function Crowd:wandering_input(ticks)
+  local seed = crowd.SEED + 1 -- not the stream that chose the places
+  return native.wandering_input { characters = #self.places, ticks = ticks, tick_rate = crowd.TICK_RATE, seed = seed }
+end
+
 ---What sets one benchmark apart.
 ---@class bench.Workload
 ---@field mode? string to spawn in
 ---@field tree? string to spawn with
----@field input? string from `native.wandering_input`
+---@field input? string from `wandering_input`
 ---@field library? native.Library in place of the crowd's
 ---@field params_at? fun(place: vec3, id: integer): table<string, any> a character's own parameters
 

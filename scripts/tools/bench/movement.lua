@@ -41,12 +41,7 @@ return {
     end
     local workload = { mode = options.lua and "lua_walking" or nil } ---@type bench.Workload
     if not options.idle then
-      workload.input = require("gait.native").wandering_input {
-        characters = options.characters,
-        ticks = options.ticks,
-        tick_rate = crowd.TICK_RATE,
-        seed = crowd.SEED + 1, -- not the stream that chose the places
-      }
+      workload.input = prepared:wandering_input(options.ticks)
     end
     if options.export then
       require "tools.bench.export"(options.export, prepared, workload.input)

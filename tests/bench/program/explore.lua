@@ -33,9 +33,8 @@ end
 ---@param options table
 ---@return table<string, number>
 local function measure(options)
-  local input =
-    native.wandering_input { characters = options.characters, ticks = options.ticks, tick_rate = 60, seed = 2 }
-  local plain = crowd.prepare(options, options.use):run_once { input = input }
+  local prepared = crowd.prepare(options, options.use)
+  local plain = prepared:run_once { input = prepared:wandering_input(options.ticks) }
   local found, search_us = explore(options, false)
   local random = explore(options, true)
   return {

@@ -49,13 +49,6 @@ local function take_turns(worlds, ticks, inputs)
   return results
 end
 
----@param prepared bench.Crowd
----@param ticks integer
----@return string
-local function wandering(prepared, ticks)
-  return native.wandering_input { characters = #prepared.places, ticks = ticks, tick_rate = crowd.TICK_RATE, seed = 2 }
-end
-
 ---@param world native.World
 ---@return number # microseconds to save and restore it
 local function rollback_us(world)
@@ -66,7 +59,7 @@ end
 ---@param figures table<string, number>
 local function measure_waiting(options, figures)
   local prepared = crowd.prepare(options, SCRIPTS)
-  local bare, input = prepared:spawn {}, wandering(prepared, options.ticks)
+  local bare, input = prepared:spawn {}, prepared:wandering_input(options.ticks)
   prepared.level = require "tools.bench.level"(options.triangles, 0, waiting_props(options.depth, options.props))
   local full = prepared:spawn {}
   local results = take_turns({ full, bare }, options.ticks, { input, input })
@@ -93,7 +86,8 @@ local function measure_flying(options, figures)
   local ticks = 240
   local prepared =
     crowd.prepare(setmetatable({ characters = ROCKETS }, { __index = options }), { LUA_WALKING, "rocket" })
-  local walkers, input, places = prepared:spawn { mode = "lua_walking" }, wandering(prepared, ticks), prepared.places
+  local walkers, input, places =
+    prepared:spawn { mode = "lua_walking" }, prepared:wandering_input(ticks), prepared.places
   prepared.places = {}
   local sky = prepared:spawn {}
   for _, place in ipairs(places) do

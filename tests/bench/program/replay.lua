@@ -64,12 +64,7 @@ return {
 
   run = function(options)
     local prepared = crowd.prepare(options, options.use)
-    local input = native.wandering_input {
-      characters = options.characters,
-      ticks = options.ticks,
-      tick_rate = crowd.TICK_RATE,
-      seed = crowd.SEED + 1,
-    }
+    local input = prepared:wandering_input(options.ticks)
     local result = { characters = options.characters, replayed_ticks = DEPTH } ---@type table<string, any>
     local rows = { { "characters", "%d" }, { "replayed_ticks", "%d" } }
     for _, side in ipairs(options.only and { options.only } or { "server", "client" }) do

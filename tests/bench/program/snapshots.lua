@@ -46,14 +46,9 @@ end
 ---@return table
 local function measure_characters(options)
   local crowd = require "tools.bench.crowd"
-  local world = crowd.prepare(options, {}):spawn {}
-  local input = native.wandering_input {
-    characters = options.characters,
-    ticks = options.ticks,
-    tick_rate = crowd.TICK_RATE,
-    seed = crowd.SEED + 1,
-  }
-  local result = measure(options.ticks, 30, world, input)
+  local prepared = crowd.prepare(options, {})
+  local world = prepared:spawn {}
+  local result = measure(options.ticks, 30, world, prepared:wandering_input(options.ticks))
   world:close()
   return result
 end
